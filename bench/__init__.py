@@ -1,0 +1,1 @@
+"""Benchmarks of cutset against its peers; docs/benchmarks.md gives the method."""

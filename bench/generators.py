@@ -1,0 +1,132 @@
+"""Seeded graph families. A suite may add its own entries to `GENERATORS`."""
+
+from collections.abc import Callable
+from functools import partial, reduce
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+from scipy import sparse
+
+from bench.graphs import Matrix
+
+Maker = Callable[[Generator], Matrix]
+
+
+def from_pairs(nodes: int, sources: NDArray[Any], targets: NDArray[Any]) -> Matrix:
+    """The unweighted graph on these pairs, without loops or repeats."""
+    keep = sources != targets
+    arcs = Matrix((np.ones(keep.sum()), (sources[keep], targets[keep])), shape=(nodes, nodes))
+    return (arcs + arcs.T).sign()
+
+
+def lattice(_: Generator, sides: tuple[int, ...], *, wrap: bool = False) -> Matrix:
+    def line(side: int) -> Matrix:
+        nodes = np.arange(side if wrap else side - 1)
+        return from_pairs(side, nodes, (nodes + 1) % side)
+
+    return reduce(partial(sparse.kronsum, format="csr"), map(line, sides))
+
+
+def delaunay(random: Generator, nodes: int) -> Matrix:
+    """A triangulation of random points, numbered in strips as a mesher would."""
+    from scipy.spatial import Delaunay
+
+    points = random.random((nodes, 2))
+    points = points[np.lexsort((points[:, 0], (points[:, 1] * np.sqrt(nodes) / 8).astype(int)))]
+    triangles = Delaunay(points).simplices
+    return from_pairs(nodes, triangles.ravel(), np.roll(triangles, 1, axis=1).ravel())
+
+
+def neighbours(points: NDArray[Any], *, gaussian: bool = False, count: int = 15) -> Matrix:
+    """Joins each point to its nearest others, with unit weights or a Gaussian of the distance."""
+    from scipy.spatial import KDTree
+
+    distance, index = KDTree(points).query(points, k=range(2, count + 2), workers=-1)
+    weights = np.exp(-((distance / distance[:, -1:]) ** 2) * 3) if gaussian else np.ones(index.shape)
+    offsets = np.arange(len(points) + 1) * count
+    arcs = Matrix((weights.ravel(), index.ravel(), offsets), shape=(len(points), len(points)))
+    return arcs.maximum(arcs.T)
+
+
+def uniform_neighbours(random: Generator, nodes: int) -> Matrix:
+    return neighbours(random.random((nodes, 6)))
+
+
+def blob_neighbours(random: Generator, nodes: int) -> Matrix:
+    """Overlapping clusters with Gaussian weights, as in single-cell data."""
+    centres = random.normal(scale=2, size=(30, 6))
+    points = random.choice(centres, nodes) + random.normal(size=(nodes, 6))
+    return neighbours(points, gaussian=True)
+
+
+def moons(random: Generator, nodes: int) -> Matrix:
+    from sklearn.datasets import make_moons
+
+    return neighbours(make_moons(nodes, noise=0.1, random_state=random.integers(2**31))[0])
+
+
+def regular(random: Generator, nodes: int, degree: int) -> Matrix:
+    """A union of random cycles: regular but for the few edges that two cycles share."""
+    cycles = np.array([random.permutation(nodes) for _ in range(degree // 2)])
+    return from_pairs(nodes, cycles.ravel(), np.roll(cycles, 1, axis=1).ravel())
+
+
+def _networkit(random: Generator) -> Any:
+    import networkit
+
+    networkit.setNumberOfThreads(1)  # Its generators repeat only on one thread.
+    networkit.setSeed(int(random.integers(2**31)), False)
+    return networkit
+
+
+def _from_networkit(graph: Any) -> Matrix:
+    pairs = np.fromiter(graph.iterEdges(), dtype=(np.int32, 2), count=graph.numberOfEdges())
+    return from_pairs(graph.numberOfNodes(), pairs[:, 0], pairs[:, 1])
+
+
+def hyperbolic(random: Generator, nodes: int) -> Matrix:
+    generator = _networkit(random).generators.HyperbolicGenerator(nodes, k=16, gamma=3)
+    return _from_networkit(generator.generate())
+
+
+def lfr(random: Generator, nodes: int) -> Matrix:
+    generator = _networkit(random).generators.LFRGenerator(nodes)
+    generator.generatePowerlawDegreeSequence(20, 200, -2)
+    generator.generatePowerlawCommunitySizeSequence(50, 1000, -1)
+    generator.setMu(0.3)
+    return _from_networkit(generator.generate())
+
+
+def weighted(make: Maker, *, whole: bool) -> Maker:
+    """Gives a family random weights: whole ones from 1 to 100, or log-normal ones."""
+
+    def make_weighted(random: Generator) -> Matrix:
+        upper = sparse.triu(make(random), format="csr")
+        count = upper.nnz
+        upper.data = random.integers(1, 101, count) if whole else random.lognormal(size=count)
+        return upper + upper.T
+
+    return make_weighted
+
+
+GENERATORS: dict[str, tuple[str, Maker]] = {
+    "grid2d": ("2D mesh", partial(lattice, sides=(800, 500))),
+    "delaunay": ("2D mesh", partial(delaunay, nodes=700_000)),
+    "delaunay-small": ("2D mesh", partial(delaunay, nodes=35_000)),
+    "delaunay-real": ("2D mesh", weighted(partial(delaunay, nodes=200_000), whole=False)),
+    "delaunay-integer": ("2D mesh", weighted(partial(delaunay, nodes=200_000), whole=True)),
+    "grid3d": ("3D mesh", partial(lattice, sides=(70, 60, 50))),
+    "torus3d": ("3D mesh", partial(lattice, sides=(50, 45, 40), wrap=True)),
+    "knn": ("neighbours", partial(uniform_neighbours, nodes=150_000)),
+    "knn-small": ("neighbours", partial(uniform_neighbours, nodes=10_000)),
+    "knn-real": ("neighbours", partial(blob_neighbours, nodes=100_000)),
+    "moons": ("neighbours", partial(moons, nodes=20_000)),
+    "hyperbolic": ("hyperbolic", partial(hyperbolic, nodes=500_000)),
+    "hyperbolic-small": ("hyperbolic", partial(hyperbolic, nodes=50_000)),
+    "lfr": ("LFR", partial(lfr, nodes=300_000)),
+    "lfr-small": ("LFR", partial(lfr, nodes=10_000)),
+    "lfr-integer": ("LFR", weighted(partial(lfr, nodes=100_000), whole=True)),
+    "regular": ("regular", partial(regular, nodes=50_000, degree=8)),
+}
