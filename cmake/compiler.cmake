@@ -1,0 +1,16 @@
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# Fused multiply-adds would make answers depend on the processor. Vector types never cross a
+# library boundary, so the warning about their calling convention does not apply.
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -Wno-psabi -ffp-contract=off
+                    -fno-math-errno)
+
+if(CUTSET_SANITIZE)
+  add_compile_options(-fsanitize=${CUTSET_SANITIZE} -fno-sanitize-recover=all -O1 -g1)
+  add_compile_definitions(CUTSET_SANITIZE _GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=${CUTSET_SANITIZE})
+endif()

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "cutset/bisect.hpp"
+#include "cutset/build.hpp"
+#include "cutset/error.hpp"
+#include "cutset/graph.hpp"
+#include "cutset/info.hpp"
+#include "cutset/score.hpp"
+#include "cutset/spectrum.hpp"

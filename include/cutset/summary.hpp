@@ -1,0 +1,60 @@
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
+
+namespace cutset {
+
+struct Fact;
+using List = std::vector<Fact>;
+using Record = std::vector<std::pair<std::string, Fact>>;
+
+/// A JSON value in the library's own types.
+struct Fact {
+  std::variant<bool, std::int64_t, double, std::string, List, Record> value;
+
+  // Implicit, so that records read like the JSON that they become.
+  Fact(bool flag) : value(flag) {}
+  template <std::integral T>
+  Fact(T number) : value(static_cast<std::int64_t>(number)) {}
+  Fact(double number) : value(number) {}
+  Fact(const char* text) : value(std::string(text)) {}
+  Fact(std::string_view text) : value(std::string(text)) {}
+  Fact(std::string text) : value(std::move(text)) {}
+  Fact(List list) : value(std::move(list)) {}
+  Fact(Record record) : value(std::move(record)) {}
+  template <class T>
+  Fact(const std::vector<T>& items) : value(List(items.begin(), items.end())) {}
+};
+
+/// A result explained: once for programs (`facts`) and once for people (the rest). Each job has a
+/// `summarize(graph, result)`; the command line, Python and the report all show that.
+struct Summary {
+  struct Figure {
+    std::string name;
+    std::string value;
+    std::string meaning;
+  };
+  struct Table {
+    std::vector<std::string> header;
+    std::vector<std::vector<std::string>> rows;
+  };
+
+  Record facts;
+  std::string headline;
+  std::vector<Figure> figures;
+  std::vector<Table> tables;
+  std::vector<std::string> notes;
+};
+
+/// Aligned plain text. Control characters in names are shown as spaces.
+[[nodiscard]] std::string to_text(const Summary& summary);
+/// One line of JSON with numbers in full; a number that is not finite becomes null.
+[[nodiscard]] std::string to_json(const Record& facts);
+
+}  // namespace cutset

@@ -1,0 +1,69 @@
+#include "graph/components.hpp"
+
+#include "graph/view.hpp"
+
+namespace cutset {
+namespace {
+
+// Afforest's idea: two edges a node already connect nearly everything. An edge is stored at both
+// ends, so the nodes of one set in each group can then skip the rest of their edges.
+template <class GroupOf>
+Clustering connect(const Adjacency& graph, NodeId groups, const GroupOf& group_of,
+                   const Context& context) {
+  const View<false> view(graph);
+  const NodeId nodes = view.nodes();
+  UnionFind sets(nodes, context);
+  const auto join_edge = [&](NodeId u, EdgeId edge) {
+    if (group_of(view.target(edge)) == group_of(u)) sets.join(u, view.target(edge));
+  };
+  for_each_index(context, nodes, [&](NodeId u) {
+    if (view.neighbor_count(u) == 0) return;
+    join_edge(u, view.begin(u));
+    join_edge(u, view.end(u) - 1);
+  });
+
+  // A majority vote over a sample picks each group's set; any choice gives the same components.
+  constexpr NodeId kSamplesPerGroup = 32;
+  struct Vote {
+    NodeId root = kNoNode;
+    NodeId lead = 0;
+  };
+  std::vector<Vote> votes(groups);
+  for (NodeId u = 0; u < nodes; u += nodes / kSamplesPerGroup / groups + 1) {
+    Vote& vote = votes[group_of(u)];
+    if (vote.lead == 0) vote.root = sets.find(u);
+    vote.lead += vote.root == sets.find(u) ? 1 : -1;
+  }
+  const auto join_rest = [&](NodeId u) {
+    if (view.neighbor_count(u) <= 2) return;
+    const NodeId chosen = votes[group_of(u)].root;
+    if (chosen != kNoNode && sets.find(u) == sets.find(chosen)) return;
+    for (EdgeId edge = view.begin(u) + 1; edge + 1 < view.end(u); ++edge) join_edge(u, edge);
+  };
+  for_each_index(context, nodes, join_rest, kNodeGrain);
+  return sets.sets(context);
+}
+
+}  // namespace
+
+Clustering components(const Adjacency& graph, const Context& context) {
+  return connect(
+      graph, 1, [](NodeId) { return NodeId{0}; }, context);
+}
+
+Clustering components_within(const Adjacency& graph, std::span<const NodeId> labels,
+                             const Context& context) {
+  if (labels.empty()) return {};
+  const NodeId groups = *std::max_element(labels.begin(), labels.end()) + 1;
+  return connect(
+      graph, groups, [&](NodeId u) { return labels[u]; }, context);
+}
+
+Array<NodeId> cluster_sizes(const Clustering& clustering) {
+  if (clustering.count == 1) return {static_cast<NodeId>(clustering.labels.size())};
+  Array<NodeId> sizes(clustering.count, 0);
+  for (const NodeId label : clustering.labels) ++sizes[label];
+  return sizes;
+}
+
+}  // namespace cutset

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <span>
+
+#include "graph/union_find.hpp"
+
+namespace cutset {
+
+[[nodiscard]] Clustering components(const Adjacency& graph, const Context& context);
+
+/// The connected pieces of the groups: components over the edges whose ends share a label.
+[[nodiscard]] Clustering components_within(const Adjacency& graph, std::span<const NodeId> labels,
+                                           const Context& context);
+
+/// How many nodes each cluster has.
+[[nodiscard]] Array<NodeId> cluster_sizes(const Clustering& clustering);
+
+}  // namespace cutset

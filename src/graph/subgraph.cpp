@@ -1,0 +1,49 @@
+#include "graph/subgraph.hpp"
+
+#include "base/wording.hpp"
+#include "graph/components.hpp"
+
+namespace cutset {
+
+Subgraph subgraph(const Graph& graph, Array<NodeId> nodes, const Context& context) {
+  Array<NodeId> number(graph.nodes(), kNoNode);
+  for (NodeId i = 0; i < nodes.size(); ++i) number[nodes[i]] = i;
+  const auto renumber = [&](NodeId u) { return number[u]; };
+  const auto pick = [&](const Array<double>& values) {
+    return tabulate<double>(context, nodes.size(), [&](std::size_t i) { return values[nodes[i]]; });
+  };
+
+  const GraphData& whole = graph.data();
+  GraphData part;
+  part.adjacency = induce(whole.adjacency, nodes, renumber, context);
+  if (whole.arcs) part.arcs = induce(*whole.arcs, nodes, renumber, context);
+  if (!whole.loops.empty()) part.loops = pick(whole.loops);
+  for (const auto& [u, v] : whole.weightless)
+    if (number[u] != kNoNode && number[v] != kNoNode)
+      part.weightless.emplace_back(number[u], number[v]);
+  for (const Array<double>& weights : whole.node_weights)
+    part.node_weights.push_back(pick(weights));
+  part.names = whole.names.subset(nodes);
+  if (whole.labels) part.labels = whole.labels->subset(nodes);
+  part.notes = whole.notes;
+  return {Graph(std::move(part)), std::move(nodes), graph.nodes()};
+}
+
+Subgraph largest_component(const Graph& graph, const Execution& execution) {
+  const Context context(execution);
+  const Clustering pieces = components(graph.adjacency(), context);
+  const Array<NodeId> sizes = cluster_sizes(pieces);
+  const NodeId largest = std::max_element(sizes.begin(), sizes.end()) - sizes.begin();
+  const auto inside = [&](NodeId u) { return pieces.labels[u] == largest; };
+  Subgraph kept = subgraph(graph, select_indices(context, graph.nodes(), inside), context);
+  if (pieces.count > 1) {
+    const NodeId left_out = graph.nodes() - kept.graph.nodes();
+    GraphData data = std::move(kept.graph).release();
+    data.notes.push_back("This is the largest of " + counted(pieces.count, "component") +
+                         "; the others hold " + counted(left_out, "node") + ".");
+    kept.graph = Graph(std::move(data));
+  }
+  return kept;
+}
+
+}  // namespace cutset

@@ -1,0 +1,121 @@
+#include "score/summary.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "base/wording.hpp"
+
+namespace cutset {
+namespace {
+
+struct ScoreField {
+  const char* key;
+  const char* name;
+  double Scores::*value;
+  const char* meaning;
+};
+
+constexpr std::array<ScoreField, 6> kScoreFields{{
+    {"cut", "cut", &Scores::cut, "weight of the edges between parts"},
+    {"ratio_cut", "ratio cut", &Scores::ratio_cut, "cut per node, summed over the parts"},
+    {"normalized_cut", "normalized cut", &Scores::normalized_cut,
+     "share of a part's ties that leave it, summed over the parts"},
+    {"quotient_cut", "quotient cut", &Scores::quotient_cut, "conductance of the worst part"},
+    {"modularity", "modularity", &Scores::modularity,
+     "share of weight inside parts, beyond chance; higher is better"},
+    {"imbalance", "imbalance", &Scores::imbalance, "largest part's excess over an even share"},
+}};
+
+std::string describe(const Bound& bound, double reached) {
+  if (bound.kind == Bound::Kind::kExact) return "this answer is optimal";
+  if (bound.kind == Bound::Kind::kProbabilistic)
+    return fmt::format("the chance that a lighter cut exists is at most {:.2g}", bound.failure);
+  if (reached <= bound.value) return "no answer is lower, so this one is optimal";
+  if (bound.value <= 0) return "the eigenvalues prove no more than this";
+  return fmt::format("no answer is lower: this one is at most {:.3g} times the optimum",
+                     reached / bound.value);
+}
+
+Summary::Table table_of_largest(const std::vector<PartFigures>& parts, std::size_t most) {
+  std::vector<std::size_t> order(parts.size());
+  std::iota(order.begin(), order.end(), 0);
+  if (parts.size() > most) {
+    std::stable_sort(order.begin(), order.end(),
+                     [&](std::size_t a, std::size_t b) { return parts[a].size > parts[b].size; });
+    order.resize(most);
+  }
+  Summary::Table table{{"part", "size", "volume", "conductance", "modularity", "connected"}};
+  for (const std::size_t index : order) {
+    const PartFigures& part = parts[index];
+    table.rows.push_back({part.name, with_commas(part.size), rounded(part.volume),
+                          rounded(part.conductance), rounded(part.modularity),
+                          part.connected ? "yes" : "no"});
+  }
+  return table;
+}
+
+}  // namespace
+
+Summary summarize_partition(const Partition& result) {
+  Summary summary;
+  Record scores;
+  for (const ScoreField& field : kScoreFields) {
+    const double value = result.scores.*field.value;
+    scores.emplace_back(field.key, value);
+    summary.figures.push_back({field.name, rounded(value), field.meaning});
+    if (result.bound && result.bound->score == field.key)
+      summary.figures.push_back(
+          {"  lower bound", rounded(result.bound->value), describe(*result.bound, value)});
+  }
+  summary.facts = {{"parts", result.parts}, {"sizes", result.sizes}, {"scores", scores}};
+  if (const std::optional<Bound>& bound = result.bound) {
+    Record facts{{"score", bound->score}, {"value", bound->value}, {"kind", name_of(bound->kind)}};
+    if (bound->kind == Bound::Kind::kProbabilistic) facts.emplace_back("failure", bound->failure);
+    summary.facts.emplace_back("bound", facts);
+  }
+
+  summary.headline = counted(result.parts, "part");
+  if (result.parts > 0) {
+    const auto [least, most] = std::minmax_element(result.sizes.begin(), result.sizes.end());
+    summary.headline += " of ";
+    if (*least != *most)
+      summary.headline += with_commas(*least) + (result.parts == 2 ? " and " : " to ");
+    summary.headline += counted(*most, "node");
+  }
+  summary.headline += '.';
+  return summary;
+}
+
+Summary summarize(const Graph& /*graph*/, const ScoredPartition& result) {
+  Summary summary = summarize_partition(result);
+  if (const std::optional<Agreement>& truth = result.truth) {
+    summary.facts.emplace_back(
+        "truth", Record{{"adjusted_rand_index", truth->adjusted_rand_index},
+                        {"normalized_mutual_information", truth->normalized_mutual_information}});
+    summary.figures.push_back({"adjusted Rand index", rounded(truth->adjusted_rand_index),
+                               "agreement with the truth: 1 is equal, 0 is chance"});
+    summary.figures.push_back({"mutual information", rounded(truth->normalized_mutual_information),
+                               "normalized: 1 is equal, 0 is unrelated"});
+  }
+  List parts;
+  for (const PartFigures& part : result.part_figures)
+    parts.emplace_back(Record{{"name", part.name},
+                              {"size", part.size},
+                              {"volume", part.volume},
+                              {"cut", part.cut},
+                              {"conductance", part.conductance},
+                              {"modularity", part.modularity},
+                              {"connected", part.connected}});
+  summary.facts.emplace_back("part_figures", std::move(parts));
+
+  constexpr std::size_t kPartsShown = 20;
+  summary.tables.push_back(table_of_largest(result.part_figures, kPartsShown));
+  if (result.part_figures.size() > kPartsShown)
+    summary.notes.push_back(
+        fmt::format("These are the {} largest parts; --json lists them all.", kPartsShown));
+  return summary;
+}
+
+}  // namespace cutset

@@ -1,0 +1,20 @@
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp)
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+
+add_library(test_support STATIC ${support_sources})
+target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(test_support PUBLIC cutset fmt::fmt GTest::gmock GTest::gtest_main)
+# The library is what must be fast; tests only need to compile quickly.
+target_compile_options(test_support PUBLIC -O1)
+
+# One program for each folder: tests/graph/*_test.cpp become graph_tests.
+foreach(source IN LISTS test_sources)
+  cmake_path(GET source PARENT_PATH folder)
+  cmake_path(GET folder FILENAME module)
+  if(NOT TARGET ${module}_tests)
+    add_executable(${module}_tests)
+    target_link_libraries(${module}_tests PRIVATE test_support)
+    add_test(NAME ${module} COMMAND ${module}_tests --gtest_brief=1)
+  endif()
+  target_sources(${module}_tests PRIVATE ${source})
+endforeach()
