@@ -29,7 +29,7 @@ FAVOURITES: dict[str, Solver] = {
     "hyperbolic": shift_invert,
     "3D mesh": lobpcg,
     "neighbours": lobpcg,
-    "web": lobpcg,
+    "web": shift_invert,
 }
 
 
