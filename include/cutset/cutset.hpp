@@ -5,5 +5,6 @@
 #include "cutset/error.hpp"
 #include "cutset/graph.hpp"
 #include "cutset/info.hpp"
+#include "cutset/mincut.hpp"
 #include "cutset/score.hpp"
 #include "cutset/spectrum.hpp"
