@@ -6,5 +6,6 @@
 #include "cutset/graph.hpp"
 #include "cutset/info.hpp"
 #include "cutset/mincut.hpp"
+#include "cutset/partition.hpp"
 #include "cutset/score.hpp"
 #include "cutset/spectrum.hpp"
