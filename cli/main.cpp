@@ -1,1 +1,38 @@
-int main() { return 0; }
+#include <csignal>
+#include <cstdio>
+#include <new>
+
+#include "commands/commands.hpp"
+#include "program.hpp"
+
+namespace {
+
+constexpr int kBadInput = 1;
+constexpr int kBadUsage = 2;
+
+int fail(int status, const char* message) {
+  std::fprintf(stderr, "cutset: %s\n", message);
+  return status;
+}
+
+}  // namespace
+
+int main(int count, char** arguments) {
+  using namespace cutset::cli;
+  // A closed pipe or a file size limit then fails the write, which has a message and cleans up.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  try {
+    Job job;
+    std::vector<Command> commands = all_commands();
+    for (Command& command : commands) job.add_options_to(command);
+    if (const Command* command = parse_arguments(commands, count, arguments)) job.run(*command);
+    return 0;
+  } catch (const UsageError& error) {
+    return fail(kBadUsage, error.what());
+  } catch (const std::bad_alloc&) {
+    return fail(kBadInput, "out of memory");
+  } catch (const std::exception& error) {
+    return fail(kBadInput, error.what());
+  }
+}

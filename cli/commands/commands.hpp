@@ -1,0 +1,22 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "command.hpp"
+#include "job.hpp"
+
+namespace cutset::cli {
+
+Command info_command();
+Command score_command();
+
+/// In the order of --help.
+inline std::vector<Command> all_commands() {
+  return {
+      info_command(),
+      score_command(),
+  };
+}
+
+}  // namespace cutset::cli

@@ -1,0 +1,33 @@
+#include "commands/commands.hpp"
+
+namespace cutset::cli {
+
+Command score_command() {
+  struct Arguments {
+    std::string partition;
+    std::string truth;
+    ScoreOptions options;
+  };
+  const auto given = std::make_shared<Arguments>();
+  Command command("score", "Score a partition that you already have",
+                  "cutset score friends.csv groups.csv --truth classes.csv");
+  command.option("PARTITION", given->partition, "A node,part table, or one part a line").required =
+      true;
+  command.option("--resolution", given->options.resolution, "The resolution of the modularity");
+  command.option("--truth", given->truth, "Known labels to compare the partition with").value_name =
+      "LABELS";
+  command.run = [given](Job& job) {
+    const Labelling parts = job.read_labels(given->partition);
+    const Labelling truth = given->truth.empty() ? Labelling{} : job.read_labels(given->truth);
+    given->options.truth = truth.labels;
+    ScoredPartition result = job.solve(
+        [&] { return score(job.graph(), parts.labels, given->options, job.execution()); });
+    if (!parts.names.empty())
+      for (NodeId u = 0; u < job.graph().nodes(); ++u)
+        result.part_figures[result.labels[u]].name = parts.names[parts.labels[u]];
+    job.answer(result);
+  };
+  return command;
+}
+
+}  // namespace cutset::cli

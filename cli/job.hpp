@@ -1,0 +1,93 @@
+#pragma once
+
+#include <chrono>
+#include <concepts>
+#include <optional>
+#include <string>
+
+#include "command.hpp"
+#include "cutset/info.hpp"
+#include "cutset/io.hpp"
+#include "cutset/score.hpp"
+#include "cutset/spectrum.hpp"
+
+namespace cutset::cli {
+
+/// One run of a command: what all commands share, from reading the graph to printing the summary.
+class Job {
+ public:
+  /// Adds the graph argument and the shared options, bound to this job.
+  void add_options_to(Command& command);
+  /// Reads the graph and runs the command.
+  void run(const Command& command);
+
+  /// The graph to work on: under --largest-component, that component.
+  [[nodiscard]] const Graph& graph() const { return largest_ ? largest_->graph : whole_; }
+  [[nodiscard]] const GraphInfo& graph_info();
+  [[nodiscard]] const Execution& execution() const { return execution_; }
+  [[nodiscard]] const WriteOptions& write_options() const { return write_options_; }
+
+  /// Reads labels of the whole graph's nodes, and keeps those of graph().
+  [[nodiscard]] Labelling read_labels(const std::string& path);
+
+  template <class Work>
+  auto solve(const Work& work) {
+    const Timer timer(seconds_.solve);
+    return work();
+  }
+
+  /// Runs work that writes files and returns its notes for the summary.
+  template <class Work>
+  void write(const Work& work) {
+    const Timer timer(seconds_.write);
+    for (std::string& note : work()) notes_.push_back(std::move(note));
+  }
+
+  /// Writes the files that were asked for, then prints the summary.
+  template <class Result>
+  void answer(const Result& result) {
+    if (!output_.empty()) write([&] { return write_nodes(result); });
+    print(summarize(graph(), result));
+  }
+
+  void print(const Summary& summary);
+
+  /// Throws if writing `path` would fail for want of a folder, or would replace an input.
+  void check_output(const std::string& path) const;
+
+ private:
+  class Timer {
+   public:
+    explicit Timer(double& seconds) : seconds_(seconds) {}
+    ~Timer() { seconds_ += std::chrono::duration<double>(Clock::now() - start_).count(); }
+
+   private:
+    using Clock = std::chrono::steady_clock;
+    double& seconds_;
+    Clock::time_point start_ = Clock::now();
+  };
+
+  [[nodiscard]] Notes write_nodes(const Partition& result) const;
+  [[nodiscard]] Notes write_nodes(const Spectrum& result) const;
+
+  std::string input_;
+  std::string output_;
+  ReadOptions read_options_;
+  WriteOptions write_options_;
+  Execution execution_;
+  bool largest_only_ = false;
+  bool json_ = false;
+  bool quiet_ = false;
+
+  Graph whole_;
+  std::optional<Subgraph> largest_;
+  std::optional<GraphInfo> info_;
+  Notes notes_;
+  struct {
+    double read = 0;
+    double solve = 0;
+    double write = 0;
+  } seconds_;
+};
+
+}  // namespace cutset::cli
