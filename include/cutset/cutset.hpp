@@ -2,6 +2,7 @@
 
 #include "cutset/bisect.hpp"
 #include "cutset/build.hpp"
+#include "cutset/communities.hpp"
 #include "cutset/error.hpp"
 #include "cutset/graph.hpp"
 #include "cutset/info.hpp"
