@@ -1,0 +1,58 @@
+#include "moves/label_mover.hpp"
+
+#include <gtest/gtest.h>
+
+#include <numeric>
+
+#include "support/graphs.hpp"
+
+namespace cutset::testing {
+namespace {
+
+// Label propagation in which no label may hold more than `limit` nodes.
+struct SizeLimit {
+  using Load = int;
+  int limit;
+
+  [[nodiscard]] static Load load(NodeId /*u*/) { return 1; }
+  [[nodiscard]] static double tolerance(NodeId /*u*/) { return 0; }
+  [[nodiscard]] auto appraiser(NodeId /*u*/) const {
+    return
+        [limit = limit](NodeId, double tie, Load size) { return size < limit ? tie : kForbidden; };
+  }
+};
+
+std::vector<NodeId> propagate(const Graph& graph, int limit, int threads) {
+  const Context context({.threads = threads});
+  std::vector<NodeId> labels(graph.nodes());
+  std::iota(labels.begin(), labels.end(), 0);
+  std::vector<int> sizes(graph.nodes(), 1);
+  LabelMover mover(View<false>(graph.adjacency()), SizeLimit{limit}, labels, sizes, context);
+  EXPECT_GT(mover.sweep_without_waking(0).moves, 0U);
+  for (int round = 1; round < 5; ++round) mover.sweep(round);
+
+  std::vector<int> counted(graph.nodes(), 0);
+  for (const NodeId label : labels) ++counted[label];
+  EXPECT_EQ(sizes, counted);
+  EXPECT_EQ(*std::max_element(sizes.begin(), sizes.end()), limit);
+  return labels;
+}
+
+TEST(LabelMover, KeepsALimitExactlyAndIgnoresTheThreads) {
+  for (const Graph& graph : {star(40000), scale_free(20000, 4, 1), clique(30)})
+    EXPECT_EQ(propagate(graph, 7, 1), propagate(graph, 7, 3));
+}
+
+TEST(WaveSchedule, CoversEachItemOnce) {
+  for (const std::size_t items : {1, 5, 1000, 77777}) {
+    const WaveSchedule schedule(items, items * 30000 / (items / 100 + 1), items);
+    std::vector<int> visits(items, 0);
+    for (std::size_t wave = 0; wave < schedule.waves(); ++wave)
+      for (std::size_t index = 0; index < schedule.blocks(wave); ++index)
+        for (auto [i, end] = schedule.block(wave, index); i < end; ++i) ++visits[i];
+    EXPECT_EQ(visits, std::vector<int>(items, 1));
+  }
+}
+
+}  // namespace
+}  // namespace cutset::testing
