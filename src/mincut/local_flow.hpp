@@ -1,0 +1,229 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <vector>
+
+#include "base/parallel.hpp"
+#include "graph/view.hpp"
+#include "mincut/cut.hpp"
+#include "mincut/order.hpp"
+
+namespace cutset::cuts {
+
+/// Whether paths of one or two edges carry `demand` from `source` to the nodes before it. No two
+/// of them share an edge, so this needs no memory; it settles most nodes.
+template <class View>
+bool short_paths_carry(const View& view, const Order& order, NodeId source, double demand,
+                       std::int64_t work_limit) {
+  const std::uint64_t rank = order.rank(source);
+  typename View::Weight flow = 0;
+  for (const auto [v, weight] : view.neighbors(source)) flow += weight * (order.rank(v) < rank);
+  if (flow >= demand) return true;
+  for (const auto [via, weight] : view.neighbors(source)) {
+    if (order.rank(via) < rank) continue;
+    typename View::Weight onward = 0;
+    for (const auto [v, next_weight] : view.neighbors(via)) {
+      if (--work_limit < 0) return false;
+      if (order.rank(v) < rank && (onward += next_weight) >= weight) break;
+    }
+    if ((flow += std::min(onward, weight)) >= demand) return true;
+  }
+  return false;
+}
+
+/// Flow from one node to those before it in an order, the sinks, at a cost that depends only on
+/// the part of the graph that it visits. Each phase grows a breadth-first tree in the residual
+/// graph and sends flow down the tree whenever it meets a sink.
+template <class View>
+class LocalFlow {
+ public:
+  LocalFlow(const View& view, const Order& order, const Context& context)
+      : view_(view), order_(order), context_(context), site_of_(view.nodes(), kNoNode) {}
+
+  /// Makes `best` the lightest cut between `source` and the sinks, if that is lighter. Returns
+  /// false, with nothing learnt, if that takes more than about `work_limit` visits to edges.
+  bool separate(NodeId source, Cut& best, std::int64_t work_limit) {
+    start(source, best.weight);
+    while (work_ <= work_limit) {
+      const bool sent = run_phase(work_limit);
+      if (missing_ <= enough_) return true;
+      if (sent) {
+        record_flow();
+      } else if (widest_skipped_ > 0) {
+        narrowest_ = widest_skipped_ / kWidthStep;
+      } else if (work_ <= work_limit) {
+        best.keep_lighter(reached_cut());
+        return true;
+      }
+    }
+    return false;
+  }
+
+ private:
+  /// Arcs far narrower than the flow that is missing wait until the wider ones are used up.
+  static constexpr double kWidthStep = 32;
+  static constexpr std::size_t kNoRecord = SIZE_MAX;
+  static constexpr NodeId kSource = 0;
+
+  /// A node that the search has touched. Sites are numbered as they appear.
+  struct Site {
+    NodeId node;
+    std::uint32_t phase = 0;  ///< The last one in which it joined the tree.
+    NodeId parent = kSource;
+    NodeId branch = kSource;  ///< Its ancestor next to the source.
+    double room = 0;          ///< What the arc from the parent can still take.
+    double taken = 0;         ///< What that arc took in this phase.
+    double inflow = 0;        ///< Net flow from the site whose row is being scanned.
+    std::size_t last_record = kNoRecord;
+  };
+
+  /// Flow that a site sent to another, negative if it received it. Each site has a list of these.
+  struct Record {
+    NodeId to;
+    double amount;
+    std::size_t previous;
+  };
+
+  void start(NodeId source, double demand) {
+    for (const Site& site : sites_) site_of_[site.node] = kNoNode;
+    sites_.clear();
+    records_.clear();
+    site(source);
+    rank_ = order_.rank(source);
+    missing_ = demand;
+    enough_ = demand * kRounding;
+    narrowest_ = demand;
+    phase_ = 0;
+    work_ = 0;
+  }
+
+  NodeId site(NodeId node) {
+    if (site_of_[node] == kNoNode) {
+      site_of_[node] = sites_.size();
+      sites_.push_back({node});
+    }
+    return site_of_[node];
+  }
+
+  // Returns whether any flow was sent. Branches that are full still stand in the others' way, so a
+  // phase that has gone long without success ends, and the next starts without them.
+  bool run_phase(std::int64_t work_limit) {
+    tree_.assign(1, kSource);
+    sites_[kSource].phase = ++phase_;
+    widest_skipped_ = 0;
+    narrowest_ = std::min(narrowest_, missing_ / kWidthStep);
+    const std::int64_t start = work_;
+    std::int64_t patience = work_limit;
+    bool sent = false;
+    for (std::size_t next = 0; next < tree_.size() && work_ <= patience; ++next) {
+      if (next % kNodeGrain == kNodeGrain - 1) context_.check_cancelled();
+      const NodeId at = tree_[next];
+      if (at != kSource && sites_[sites_[at].branch].room == 0) continue;
+      if (!scan(at)) continue;
+      sent = true;
+      if (missing_ <= enough_) break;
+      patience = std::min(work_limit, 2 * work_ - start);
+    }
+    return sent;
+  }
+
+  // Adds the site's new neighbours to the tree, and returns whether it sent flow to a sink.
+  bool scan(NodeId at) {
+    for_each_record(at, [&](const Record& record) { sites_[record.to].inflow += record.amount; });
+    bool sent = false;
+    for (const auto [v, weight] : view_.neighbors(sites_[at].node)) {
+      ++work_;
+      const NodeId to = site(v);
+      Site& target = sites_[to];
+      if (target.phase == phase_) continue;
+      const double room = weight - target.inflow;
+      if (!is_usable(room, weight)) continue;
+      if (order_.rank(v) < rank_) {
+        const double amount = send(at, room);
+        if (amount > 0) add_record(at, to, amount);
+        sent = sent || amount > 0;
+        if (amount < room || (at != kSource && sites_[sites_[at].branch].room == 0)) break;
+      } else {
+        target.phase = phase_;
+        target.parent = at;
+        target.branch = at == kSource ? to : sites_[at].branch;
+        target.room = room;
+        tree_.push_back(to);
+      }
+    }
+    for_each_record(at, [&](const Record& record) { sites_[record.to].inflow = 0; });
+    return sent;
+  }
+
+  bool is_usable(double room, double weight) {
+    if constexpr (!View::kWeighted) return room > 0;
+    if (room <= weight * kRounding) return false;
+    if (room < narrowest_) widest_skipped_ = std::max(widest_skipped_, room);
+    return room >= narrowest_;
+  }
+
+  // Sends as much of `amount` as the tree can bring to the site, and returns that.
+  double send(NodeId end, double amount) {
+    amount = std::min(amount, missing_);
+    for (NodeId at = end; at != kSource && amount > 0; at = sites_[at].parent, ++work_)
+      amount = std::min(amount, sites_[at].room);
+    for (NodeId at = end; at != kSource && amount > 0; at = sites_[at].parent) {
+      sites_[at].room -= amount;
+      sites_[at].taken += amount;
+    }
+    missing_ -= amount;
+    return amount;
+  }
+
+  void record_flow() {
+    for (const NodeId at : tree_) {
+      const double amount = std::exchange(sites_[at].taken, 0);
+      if (amount == 0) continue;
+      add_record(sites_[at].parent, at, amount);
+      add_record(at, sites_[at].parent, -amount);
+    }
+  }
+
+  void add_record(NodeId from, NodeId to, double amount) {
+    records_.push_back({to, amount, std::exchange(sites_[from].last_record, records_.size())});
+  }
+
+  template <class Visit>
+  void for_each_record(NodeId at, const Visit& visit) {
+    for (std::size_t i = sites_[at].last_record; i != kNoRecord; i = records_[i].previous)
+      visit(records_[i]);
+  }
+
+  // The tree of a phase that found no sink. Every edge that leaves it is full, so it has a record.
+  // The weight is summed afresh, since the demand less what is missing would lose a light cut.
+  Cut reached_cut() {
+    Cut cut{0};
+    cut.side.reserve(tree_.size());
+    for (const NodeId at : tree_) {
+      cut.side.push_back(sites_[at].node);
+      if (sites_[at].last_record == kNoRecord) continue;
+      for (const auto [v, weight] : view_.neighbors(sites_[at].node))
+        if (sites_[site_of_[v]].phase != phase_) cut.weight += weight;
+    }
+    return cut;
+  }
+
+  View view_;
+  const Order& order_;
+  const Context& context_;
+  Array<NodeId> site_of_;
+  std::vector<Site> sites_;
+  std::vector<Record> records_;
+  std::vector<NodeId> tree_;
+
+  std::uint64_t rank_ = 0;  ///< The source's.
+  double missing_ = 0;
+  double enough_ = 0;
+  double narrowest_ = 0;
+  double widest_skipped_ = 0;
+  std::uint32_t phase_ = 0;
+  std::int64_t work_ = 0;
+};
+
+}  // namespace cutset::cuts

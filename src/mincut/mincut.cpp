@@ -1,0 +1,81 @@
+#include "cutset/mincut.hpp"
+
+#include "base/require.hpp"
+#include "graph/components.hpp"
+#include "graph/view.hpp"
+#include "mincut/exact.hpp"
+#include "mincut/karger.hpp"
+#include "score/scoring.hpp"
+
+namespace cutset {
+namespace {
+
+void require_valid(const Graph& graph, const MincutOptions& options) {
+  require(graph.nodes() >= 2, "a cut needs at least two nodes, and the graph has {}", graph.nodes());
+  require(options.method != MincutMethod::kExact || (!options.trials && !options.failure),
+          "trials and failure apply to the methods karger and karger-stein, not to exact");
+  require(!options.trials || !options.failure, "give either trials or failure, not both");
+  if (options.trials)
+    require(*options.trials >= 1, "trials must be 1 or more, not {}", *options.trials);
+  if (options.failure)
+    require(*options.failure > 0 && *options.failure < 1,
+            "failure must be a probability above 0 and below 1, not {}", *options.failure);
+}
+
+cuts::Cut around_largest(const Clustering& pieces, const Context& context) {
+  const Array<NodeId> sizes = cluster_sizes(pieces);
+  const NodeId largest = std::max_element(sizes.begin(), sizes.end()) - sizes.begin();
+  return {0, select_indices(context, static_cast<NodeId>(pieces.labels.size()),
+                            [&](NodeId u) { return pieces.labels[u] != largest; })};
+}
+
+cuts::SampledCut find_cut(const Adjacency& graph, const MincutOptions& options,
+                          const Context& context) {
+  if (const Clustering pieces = components(graph, context); pieces.count > 1)
+    return {around_largest(pieces, context)};
+  if (options.method == MincutMethod::kExact) return {cuts::exact_cut(graph, context)};
+  return cuts::sample_cuts(graph, options, context);
+}
+
+Array<NodeId> labels_of(const Array<NodeId>& side, NodeId nodes, const Context& context) {
+  const NodeId outside = std::find(side.begin(), side.end(), 0) != side.end();
+  auto labels = tabulate<NodeId>(context, nodes, [&](NodeId) { return outside; });
+  for (const NodeId u : side) labels[u] = 1 - outside;
+  return labels;
+}
+
+std::vector<CutEdge> crossing_edges(const Adjacency& graph, const Partition& parts) {
+  const PartId smaller = parts.sizes[1] < parts.sizes[0];
+  std::vector<CutEdge> edges;
+  with_view(graph, [&](const auto& view) {
+    for (NodeId u = 0; u < view.nodes(); ++u) {
+      if (parts.labels[u] != smaller) continue;
+      for (const auto [v, weight] : view.neighbors(u))
+        if (parts.labels[v] != smaller)
+          edges.push_back({smaller ? v : u, smaller ? u : v, static_cast<double>(weight)});
+    }
+  });
+  std::sort(edges.begin(), edges.end(), [](const CutEdge& a, const CutEdge& b) {
+    return std::pair(a.source, a.target) < std::pair(b.source, b.target);
+  });
+  return edges;
+}
+
+}  // namespace
+
+MinimumCut mincut(const Graph& graph, const MincutOptions& options, const Execution& execution) {
+  require_valid(graph, options);
+  const Context context(execution);
+  const cuts::SampledCut found = find_cut(graph.adjacency(), options, context);
+  const Array<NodeId> labels = labels_of(found.cut.side, graph.nodes(), context);
+  MinimumCut result{make_partition(graph, labels, 2, context), options.method};
+  result.cut_edges = crossing_edges(graph.adjacency(), result);
+  result.trials = found.trials;
+  result.hits = found.hits;
+  result.bound = {"cut", result.scores.cut,
+                  found.trials > 0 ? Bound::Kind::kProbabilistic : Bound::Kind::kExact,
+                  found.failure};
+  return result;
+}
+
+}  // namespace cutset

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "base/context.hpp"
+#include "cutset/graph.hpp"
+
+namespace cutset::cuts {
+
+/// An order of the nodes: by key, then by number. Those with key 0 are roots; no cut that is still
+/// of interest separates two roots.
+struct Order {
+  Array<std::uint32_t> keys;
+
+  [[nodiscard]] std::uint64_t rank(NodeId u) const { return std::uint64_t{keys[u]} << 32 | u; }
+  [[nodiscard]] bool is_root(NodeId u) const { return keys[u] == 0; }
+};
+
+/// Breadth first from the node with the most neighbours, and hubs first within a level, so that
+/// most nodes have many earlier ones close by. The graph is connected.
+[[nodiscard]] Order outward_order(const Adjacency& graph, const Context& context);
+
+/// Reorders for when every cut of interest has one of `open` on the side without the roots. Nodes
+/// before all of `open` become roots. Then come, at random, `open` and as many nodes drawn by their
+/// number of edges, which keep searches short; these are returned. All others come last.
+[[nodiscard]] Array<NodeId> scatter(Order& order, std::span<const NodeId> open,
+                                    const Adjacency& graph, const Context& context);
+
+}  // namespace cutset::cuts

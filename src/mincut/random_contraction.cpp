@@ -1,0 +1,100 @@
+#include "mincut/random_contraction.hpp"
+
+#include <numeric>
+
+#include "graph/view.hpp"
+
+namespace cutset::cuts {
+namespace {
+
+/// A draw costs about as much as looking at this many edges in turn.
+constexpr std::size_t kEdgesPerDraw = 4;
+
+}  // namespace
+
+void RandomContraction::Urn::add_up_weights() {
+  running_weight.resize(edges.size());
+  double sum = 0;
+  for (std::size_t i = 0; i < edges.size(); ++i) running_weight[i] = sum += edges[i].weight;
+}
+
+const RandomContraction::Edge& RandomContraction::Urn::draw(Random& random) const {
+  if (running_weight.empty()) return edges[random.below(edges.size())];
+  const double point = random.unit() * running_weight.back();
+  // A binary search without branches, which would go wrong every second time.
+  std::size_t first = 0;
+  for (std::size_t size = edges.size(); size > 1; size -= size / 2)
+    first += running_weight[first + size / 2 - 1] < point ? size / 2 : 0;
+  return edges[first];
+}
+
+RandomContraction::RandomContraction(const Adjacency& graph) : parent_(graph.nodes()) {
+  all_.edges.resize(graph.entries() / 2 + 1);
+  std::size_t count = 0;
+  with_view(graph, [&](const auto& view) {
+    for (NodeId u = 0; u < view.nodes(); ++u) {
+      for (const auto [v, weight] : view.neighbors(u)) {
+        all_.edges[count] = {u, v, static_cast<double>(weight)};
+        count += u < v;
+      }
+    }
+  });
+  all_.edges.resize(count);
+  if (graph.weighted()) all_.add_up_weights();
+}
+
+// Drawing again after an edge inside a group gives the others their right chances. When that has
+// happened often, such edges are dropped.
+void RandomContraction::run(NodeId groups, Random& random) {
+  std::iota(parent_.begin(), parent_.end(), 0);
+  dropped_ = false;
+  std::size_t misses = 0;
+  for (NodeId left = parent_.size(); left > groups;) {
+    const Urn& urn = dropped_ ? remaining_ : all_;
+    const Edge& edge = urn.draw(random);
+    const NodeId first = find(edge.source);
+    const NodeId second = find(edge.target);
+    parent_[std::max(first, second)] = std::min(first, second);
+    left -= first != second;
+    misses += first == second;
+    if (misses * kEdgesPerDraw > urn.edges.size()) {
+      drop_inner_edges();
+      misses = 0;
+    }
+  }
+}
+
+double RandomContraction::weight_between_groups() {
+  drop_inner_edges();
+  double weight = 0;
+  for (const Edge& edge : remaining_.edges) weight += edge.weight;
+  return weight;
+}
+
+Clustering RandomContraction::groups() {
+  Clustering groups{Array<NodeId>(parent_.size())};
+  for (NodeId u = 0; u < parent_.size(); ++u)
+    groups.labels[u] = parent_[u] == u ? groups.count++ : groups.labels[parent_[u]];
+  return groups;
+}
+
+NodeId RandomContraction::find(NodeId u) {
+  while (parent_[u] != parent_[parent_[u]]) u = parent_[u] = parent_[parent_[u]];
+  return parent_[u];
+}
+
+void RandomContraction::drop_inner_edges() {
+  const Array<Edge>& edges = dropped_ ? remaining_.edges : all_.edges;
+  remaining_.edges.resize(edges.size());
+  std::size_t count = 0;
+  for (const Edge& edge : edges) {
+    const Edge between{find(edge.source), find(edge.target), edge.weight};
+    remaining_.edges[count] = between;
+    count += between.source != between.target;
+  }
+  remaining_.edges.resize(count);
+  if (!all_.running_weight.empty()) remaining_.add_up_weights();
+  dropped_ = true;
+}
+
+}  // namespace cutset::cuts

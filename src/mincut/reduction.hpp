@@ -1,0 +1,43 @@
+#pragma once
+
+#include <vector>
+
+#include "graph/union_find.hpp"
+#include "mincut/cut.hpp"
+
+namespace cutset::cuts {
+
+/// Up to here, every cut has a single node on one side.
+constexpr NodeId kTrivialNodes = 3;
+
+/// A connected graph, contracted step by step, and the lightest cut seen on the way.
+class Reduction {
+ public:
+  /// Only cuts lighter than `bound` are of interest.
+  Reduction(const Adjacency& graph, double bound, const Context& context)
+      : original_(graph), context_(context), best_{bound} {}
+
+  [[nodiscard]] const Adjacency& graph() const { return merges_.empty() ? original_ : contracted_; }
+  [[nodiscard]] double bound() const { return best_.weight; }
+
+  /// Takes a cut of `graph()`.
+  void offer(Cut cut);
+  void merge(Clustering groups);
+
+  /// Tries each single node as a cut, and contracts edges that a lighter cut can do without, for as
+  /// long as that pays. Returns whether a lighter cut may remain in `graph()`.
+  bool simplify();
+
+  /// The best cut, in the nodes of the original graph.
+  [[nodiscard]] Cut finish() &&;
+
+ private:
+  const Adjacency& original_;
+  const Context& context_;
+  Adjacency contracted_;
+  std::vector<Clustering> merges_;
+  Cut best_;
+  std::size_t merges_before_best_ = 0;
+};
+
+}  // namespace cutset::cuts
