@@ -9,6 +9,7 @@
 namespace cutset::cli {
 
 Command info_command();
+Command mincut_command();
 Command score_command();
 
 /// In the order of --help.
@@ -16,6 +17,7 @@ inline std::vector<Command> all_commands() {
   return {
       info_command(),
       score_command(),
+      mincut_command(),
   };
 }
 

@@ -11,7 +11,8 @@ namespace cutset {
 namespace {
 
 void require_valid(const Graph& graph, const MincutOptions& options) {
-  require(graph.nodes() >= 2, "a cut needs at least two nodes, and the graph has {}", graph.nodes());
+  require(graph.nodes() >= 2, "a cut needs at least two nodes, and the graph has {}",
+          graph.nodes());
   require(options.method != MincutMethod::kExact || (!options.trials && !options.failure),
           "trials and failure apply to the methods karger and karger-stein, not to exact");
   require(!options.trials || !options.failure, "give either trials or failure, not both");

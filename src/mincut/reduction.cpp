@@ -63,7 +63,8 @@ void Reduction::merge(Clustering groups) {
 
 bool Reduction::simplify() {
   while (true) {
-    Cut single = with_view(graph(), [&](const auto& view) { return lightest_node(view, context_); });
+    Cut single =
+        with_view(graph(), [&](const auto& view) { return lightest_node(view, context_); });
     const double least_degree = single.weight;
     offer(std::move(single));
     if (graph().nodes() <= kTrivialNodes) return false;

@@ -27,7 +27,8 @@ void describe_trials(const MinimumCut& result, Summary& summary) {
   summary.facts.emplace_back("hits", result.hits);
   if (result.trials == 0) return;
   summary.figures.push_back({"trials", with_commas(result.trials), "independent random runs"});
-  summary.figures.push_back({"hits", with_commas(result.hits), "trials that found a cut this light"});
+  summary.figures.push_back(
+      {"hits", with_commas(result.hits), "trials that found a cut this light"});
 }
 
 void describe_edges(const Graph& graph, const MinimumCut& result, Summary& summary) {

@@ -49,7 +49,8 @@ double lightest_by_stoer_wagner(const Graph& graph) {
     for (auto next = alive.begin(); next != alive.end(); ++next) {
       std::iter_swap(next, std::max_element(next, alive.end(),
                                             [&](NodeId a, NodeId b) { return tie[a] < tie[b]; }));
-      for (auto later = next + 1; later != alive.end(); ++later) tie[*later] += matrix[*next][*later];
+      for (auto later = next + 1; later != alive.end(); ++later)
+        tie[*later] += matrix[*next][*later];
     }
     const NodeId last = alive.back();
     const NodeId kept = alive[alive.size() - 2];
@@ -229,8 +230,9 @@ double chance_of_weight(const Edges& edges, const std::vector<PartId>& labels, N
 
 TEST(Karger, OneTrialSucceedsAsOftenAsTheorySays) {
   constexpr std::int64_t kTrials = 100000;
-  for (const Graph& graph : {two_triangles(), clique(6), reweighted(clique(6), Weights::kSmallIntegers, 3),
-                             reweighted(grid(2, 3), Weights::kSmallIntegers, 4)}) {
+  for (const Graph& graph :
+       {two_triangles(), clique(6), reweighted(clique(6), Weights::kSmallIntegers, 3),
+        reweighted(grid(2, 3), Weights::kSmallIntegers, 4)}) {
     const double chance =
         chance_of_weight(edges_of(graph), {0, 1, 2, 3, 4, 5}, 6, lightest_by_enumeration(graph));
     const MinimumCut cut = mincut(graph, {.method = MincutMethod::kKarger, .trials = kTrials});
