@@ -2,12 +2,12 @@
 
 #include <atomic>
 #include <cmath>
-#include <numbers>
+#include <mutex>
 
 #include "base/require.hpp"
 #include "base/wording.hpp"
+#include "mincut/karger_stein.hpp"
 #include "mincut/random_contraction.hpp"
-#include "mincut/reduction.hpp"
 
 namespace cutset::cuts {
 namespace {
@@ -27,7 +27,10 @@ class KargerTrial {
   KargerTrial(const Adjacency& graph, const Context& /*context*/) : contraction_(graph) {}
 
   double run(Random random) {
-    contraction_.run(2, random);
+    for (contraction_.restart(); contraction_.groups_left() > 2;) {
+      const auto [first, second] = contraction_.draw(random);
+      contraction_.merge(first, second);
+    }
     return contraction_.weight_between_groups();
   }
 
@@ -45,62 +48,53 @@ class KargerTrial {
 
 class KargerSteinTrial {
  public:
-  static constexpr double kSecondsPerEdge = 3e-7;
+  static constexpr double kSecondsPerEdge = 1e-7;
 
-  /// A level succeeds if either branch keeps the cut and then finds it.
-  static double success(NodeId nodes) {
-    double chance = 1;
-    for (; nodes > kTrivialNodes; nodes = nodes_to_keep(nodes)) chance -= chance * chance / 4;
-    return chance;
-  }
+  static double success(NodeId nodes) { return karger_stein_success(nodes); }
 
   KargerSteinTrial(const Adjacency& graph, const Context& context)
       : graph_(graph), context_(context.serial()) {}
 
   double run(Random random) {
-    Reduction whole(graph_, Cut().weight, context_);
-    branch(whole, random);
-    cut_ = std::move(whole).finish();
+    cut_ = karger_stein_cut(graph_, random, context_);
     return cut_.weight;
   }
 
   Array<NodeId> side() { return std::move(cut_.side); }
 
  private:
-  /// Contraction to this many nodes keeps a given minimum cut at least half of the time.
-  static NodeId nodes_to_keep(NodeId nodes) {
-    return std::min(nodes - 1, static_cast<NodeId>(std::ceil(1 + nodes / std::numbers::sqrt2)));
-  }
-
-  // Safe contractions only shorten the recursion, so they cannot lower the chance of success.
-  void branch(Reduction& reduction, Random& random) {
-    context_.check_cancelled();
-    if (!reduction.simplify()) return;
-    RandomContraction contraction(reduction.graph());
-    for (int repeat = 0; repeat < 2; ++repeat) {
-      contraction.run(nodes_to_keep(reduction.graph().nodes()), random);
-      Reduction smaller(reduction.graph(), reduction.bound(), context_);
-      smaller.merge(contraction.groups());
-      branch(smaller, random);
-      reduction.offer(std::move(smaller).finish());
-    }
-  }
-
   const Adjacency& graph_;
   Context context_;
   Cut cut_;
 };
 
-/// The lightest cut of some trials, the first trial that found it, and how many did.
+/// The lightest cut of some trials, and how many of them found one of that weight.
 struct Tally {
   double weight = Cut().weight;
-  std::size_t first = 0;
   std::int64_t hits = 0;
 
   Tally operator+(const Tally& later) const {
     if (later.weight < weight * (1 - kRounding)) return later;
-    return {weight, first, hits + (weight < later.weight * (1 - kRounding) ? 0 : later.hits)};
+    return {weight, hits + (weight < later.weight * (1 - kRounding) ? 0 : later.hits)};
   }
+};
+
+/// The side of the lightest cut that any thread has found; the earliest trial wins a tie.
+class Winner {
+ public:
+  void offer(Cut cut, std::size_t trial) {
+    const std::scoped_lock lock(mutex_);
+    if (std::pair(cut.weight, trial) > std::pair(cut_.weight, trial_)) return;
+    cut_ = std::move(cut);
+    trial_ = trial;
+  }
+
+  Cut take() { return std::move(cut_); }
+
+ private:
+  std::mutex mutex_;
+  Cut cut_;
+  std::size_t trial_ = 0;
 };
 
 template <class Trial>
@@ -121,7 +115,7 @@ template <class Trial>
 SampledCut run_trials(const Adjacency& graph, const MincutOptions& options,
                       const Context& context) {
   const std::int64_t trials = plan_trials<Trial>(graph, options);
-  const auto randomness = [&](std::size_t trial) { return Random(hash(options.seed, trial)); };
+  Winner winner;
   PerWorker<Trial> workers(context);
   const std::size_t trials_per_report = chunk_count(kLightGrain, graph.entries());
   std::atomic<std::size_t> done = 0;
@@ -129,7 +123,9 @@ SampledCut run_trials(const Adjacency& graph, const MincutOptions& options,
     Trial& trial = workers.get(chunk.worker, graph, context);
     Tally tally;
     for (std::size_t i = chunk.begin; i < chunk.end; ++i) {
-      tally = tally + Tally{trial.run(randomness(i)), i, 1};
+      const double weight = trial.run(Random(hash(options.seed, i)));
+      if (weight < tally.weight) winner.offer({weight, trial.side()}, i);
+      tally = tally + Tally{weight, 1};
       if (i % trials_per_report == 0)
         context.report("trials", static_cast<double>(done += trials_per_report) / trials);
     }
@@ -138,9 +134,7 @@ SampledCut run_trials(const Adjacency& graph, const MincutOptions& options,
   const Tally best =
       reduce_chunks(context, trials, chunk_count(trials, kMostTasks), Tally{}, run_chunk);
 
-  // Repeating the best trial is cheaper than keeping the sides of all.
-  Trial& trial = workers.get(0, graph, context);
-  return {.cut = {trial.run(randomness(best.first)), trial.side()},
+  return {.cut = winner.take(),
           .trials = trials,
           .hits = best.hits,
           .failure = std::exp(trials * std::log1p(-Trial::success(graph.nodes())))};

@@ -13,8 +13,10 @@ constexpr std::uint32_t kLast = UINT32_MAX;
 /// A key is the level, above the leading zeros of the number of neighbours.
 constexpr int kLevelShift = 5;
 constexpr std::uint32_t kDeepestLevel = (kLast >> kLevelShift) - 1;
-/// A level with more than one in this many nodes is wide: the next is found from the other end.
-constexpr NodeId kWideLevel = 40;
+/// A level is wide if its nodes have more than one in this many of the edges that lie ahead.
+constexpr EdgeId kWideLevel = 6;
+/// How many times rarer than by chance local minima are in a numbering that follows the edges.
+constexpr double kRareMinima = 4;
 constexpr std::size_t kPrefetchDistance = 8;
 
 NodeId largest_hub(const View<false>& view, const Context& context) {
@@ -29,20 +31,29 @@ NodeId largest_hub(const View<false>& view, const Context& context) {
   return reduce_chunks(context, view.nodes(), kLightGrain, NodeId{0}, largest_of, larger);
 }
 
+// Meshes often come numbered so that nearly every node has an earlier neighbour.
+bool is_numbered_locally(const View<false>& view, const Context& context) {
+  const auto excess = [&](NodeId u) {
+    const bool is_minimum = view.target(view.begin(u)) > u;
+    return kRareMinima * is_minimum - 1.0 / (view.neighbor_count(u) + 1);
+  };
+  return sum_over<double>(context, view.nodes(), excess) < 0;
+}
+
 // Each node of a narrow level marks its neighbours.
-Array<NodeId> spread_from(const Array<NodeId>& level, std::uint32_t key, const View<false>& view,
-                          Array<std::uint32_t>& keys) {
-  Array<NodeId> next;
-  next.reserve(2 * level.size());
+Array<NodeId> spread_from(const Array<NodeId>& level, EdgeId entries, std::uint32_t key,
+                          const View<false> view, std::uint32_t* keys) {
+  Array<NodeId> next(entries);
+  std::size_t count = 0;
   for (std::size_t i = 0; i < level.size(); ++i) {
     if (i + kPrefetchDistance < level.size()) view.prefetch_row(level[i + kPrefetchDistance]);
     for (const auto neighbor : view.neighbors(level[i])) {
-      if (keys[neighbor.node] != kLast) continue;
-      keys[neighbor.node] = key;
-      view.prefetch_offset(neighbor.node);
-      next.push_back(neighbor.node);
+      next[count] = neighbor.node;
+      count += keys[neighbor.node] == kLast;
+      keys[neighbor.node] = std::min(keys[neighbor.node], key);
     }
   }
+  next.resize(count);
   return next;
 }
 
@@ -61,23 +72,32 @@ Array<NodeId> gather_next(std::uint32_t key, const View<false>& view, Array<std:
   return next;
 }
 
-}  // namespace
-
-Order outward_order(const Adjacency& graph, const Context& context) {
-  const View<false> view(graph);
+Order outward_from_hub(const View<false>& view, const Context& context) {
   auto keys = tabulate<std::uint32_t>(context, view.nodes(), [](NodeId) { return kLast; });
   Array<NodeId> level{largest_hub(view, context)};
   keys[level[0]] = 0;
   std::uint32_t depth = 0;
-  for (NodeId reached = 1; reached < view.nodes(); reached += level.size()) {
+  for (EdgeId ahead = view.entries();;) {
+    const auto entries = sum_over<EdgeId>(
+        context, level.size(), [&](std::size_t i) { return view.neighbor_count(level[i]); });
+    if ((ahead -= entries) == 0) break;
     depth = std::min(depth + 1, kDeepestLevel);
-    level = level.size() > view.nodes() / kWideLevel ? gather_next(depth, view, keys, context)
-                                                     : spread_from(level, depth, view, keys);
+    level = entries * kWideLevel > ahead + view.nodes()
+                ? gather_next(depth, view, keys, context)
+                : spread_from(level, entries, depth, view, keys.data());
   }
   for_each_index(context, view.nodes(), [&](NodeId u) {
     if (keys[u] > 0) keys[u] = keys[u] << kLevelShift | std::countl_zero(view.neighbor_count(u));
   });
   return {std::move(keys)};
+}
+
+}  // namespace
+
+Order outward_order(const Adjacency& graph, const Context& context) {
+  const View<false> view(graph);
+  if (!is_numbered_locally(view, context)) return outward_from_hub(view, context);
+  return {tabulate<std::uint32_t>(context, view.nodes(), [](NodeId u) { return u; })};
 }
 
 Array<NodeId> scatter(Order& order, std::span<const NodeId> open, const Adjacency& graph,

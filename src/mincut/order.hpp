@@ -17,8 +17,8 @@ struct Order {
   [[nodiscard]] bool is_root(NodeId u) const { return keys[u] == 0; }
 };
 
-/// Breadth first from the node with the most neighbours, and hubs first within a level, so that
-/// most nodes have many earlier ones close by. The graph is connected.
+/// An order of a connected graph in which most nodes have many earlier ones close by: the graph's
+/// own if that will do, else breadth first from the largest hub, with hubs first within a level.
 [[nodiscard]] Order outward_order(const Adjacency& graph, const Context& context);
 
 /// Reorders for when every cut of interest has one of `open` on the side without the roots. Nodes

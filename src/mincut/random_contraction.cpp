@@ -43,24 +43,22 @@ RandomContraction::RandomContraction(const Adjacency& graph) : parent_(graph.nod
   if (graph.weighted()) all_.add_up_weights();
 }
 
+void RandomContraction::restart() {
+  std::iota(parent_.begin(), parent_.end(), 0);
+  groups_left_ = parent_.size();
+  dropped_ = false;
+  misses_ = 0;
+}
+
 // Drawing again after an edge inside a group gives the others their right chances. When that has
 // happened often, such edges are dropped.
-void RandomContraction::run(NodeId groups, Random& random) {
-  std::iota(parent_.begin(), parent_.end(), 0);
-  dropped_ = false;
-  std::size_t misses = 0;
-  for (NodeId left = parent_.size(); left > groups;) {
+std::pair<NodeId, NodeId> RandomContraction::draw(Random& random) {
+  while (true) {
     const Urn& urn = dropped_ ? remaining_ : all_;
     const Edge& edge = urn.draw(random);
-    const NodeId first = find(edge.source);
-    const NodeId second = find(edge.target);
-    parent_[std::max(first, second)] = std::min(first, second);
-    left -= first != second;
-    misses += first == second;
-    if (misses * kEdgesPerDraw > urn.edges.size()) {
-      drop_inner_edges();
-      misses = 0;
-    }
+    const std::pair ends{find(edge.source), find(edge.target)};
+    if (ends.first != ends.second) return ends;
+    if (++misses_ * kEdgesPerDraw > urn.edges.size()) drop_inner_edges();
   }
 }
 
@@ -78,11 +76,6 @@ Clustering RandomContraction::groups() {
   return groups;
 }
 
-NodeId RandomContraction::find(NodeId u) {
-  while (parent_[u] != parent_[parent_[u]]) u = parent_[u] = parent_[parent_[u]];
-  return parent_[u];
-}
-
 void RandomContraction::drop_inner_edges() {
   const Array<Edge>& edges = dropped_ ? remaining_.edges : all_.edges;
   remaining_.edges.resize(edges.size());
@@ -95,6 +88,7 @@ void RandomContraction::drop_inner_edges() {
   remaining_.edges.resize(count);
   if (!all_.running_weight.empty()) remaining_.add_up_weights();
   dropped_ = true;
+  misses_ = 0;
 }
 
 }  // namespace cutset::cuts

@@ -11,9 +11,24 @@ class RandomContraction {
  public:
   explicit RandomContraction(const Adjacency& graph);
 
-  /// Starts from single nodes and merges until `groups` are left.
-  void run(NodeId groups, Random& random);
+  /// Makes each node a group of its own.
+  void restart();
+  /// The groups at the ends of a random edge, each named by its lowest node. Two must be left.
+  [[nodiscard]] std::pair<NodeId, NodeId> draw(Random& random);
+  void merge(NodeId first, NodeId second) {
+    parent_[std::max(first, second)] = std::min(first, second);
+    --groups_left_;
+  }
 
+  NodeId find(NodeId u) {
+    while (parent_[u] != parent_[parent_[u]]) u = parent_[u] = parent_[parent_[u]];
+    return parent_[u];
+  }
+
+  [[nodiscard]] NodeId groups_left() const { return groups_left_; }
+  [[nodiscard]] double total_weight() const {
+    return all_.running_weight.empty() ? all_.edges.size() : all_.running_weight.back();
+  }
   [[nodiscard]] double weight_between_groups();
   [[nodiscard]] Clustering groups();
 
@@ -33,13 +48,14 @@ class RandomContraction {
     [[nodiscard]] const Edge& draw(Random& random) const;
   };
 
-  NodeId find(NodeId u);
   void drop_inner_edges();
 
   Urn all_;
   Urn remaining_;
   bool dropped_ = false;  ///< Whether this run has moved on from `all_` to `remaining_`.
+  std::size_t misses_ = 0;
   Array<NodeId> parent_;
+  NodeId groups_left_ = 0;
 };
 
 }  // namespace cutset::cuts

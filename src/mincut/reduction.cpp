@@ -1,5 +1,6 @@
 #include "mincut/reduction.hpp"
 
+#include "graph/components.hpp"
 #include "graph/contraction.hpp"
 #include "graph/view.hpp"
 
@@ -30,21 +31,58 @@ Cut lightest_node(const View& view, const Context& context) {
 template <class View>
 Clustering safe_groups(const View& view, double bound, const Context& context) {
   UnionFind groups(view.nodes(), context);
-  const auto test_edges = [&](NodeId u) {
-    double degree = 0;
-    double heaviest = 0;
-    for (const auto [v, weight] : view.neighbors(u)) {
-      degree += weight;
-      heaviest = std::max<double>(heaviest, weight);
-      if (v < u && weight >= bound) groups.join(u, v);
+  const auto test_edges = [&](const Chunk& chunk) {
+    Array<NodeId> heavy;
+    for (NodeId u = chunk.begin; u < chunk.end; ++u) {
+      if (heavy.size() < view.neighbor_count(u)) heavy.resize(view.neighbor_count(u));
+      std::size_t count = 0;
+      double degree = 0;
+      double heaviest = 0;
+      for (const auto [v, weight] : view.neighbors(u)) {
+        degree += weight;
+        heaviest = std::max<double>(heaviest, weight);
+        heavy[count] = v;
+        count += (v < u) & (weight >= bound);
+      }
+      for (const NodeId v : std::span(heavy.data(), count)) groups.join(u, v);
+      if (2 * heaviest < degree || heaviest >= bound) continue;
+      EdgeId edge = view.begin(u);
+      while (view.weight(edge) < heaviest) ++edge;
+      groups.join(u, view.target(edge));
     }
-    if (2 * heaviest < degree || heaviest >= bound) return;
-    EdgeId edge = view.begin(u);
-    while (view.weight(edge) < heaviest) ++edge;
-    groups.join(u, view.target(edge));
   };
-  for_each_index(context, view.nodes(), test_edges, kNodeGrain);
+  for_chunks(context, view.nodes(), kNodeGrain, test_edges);
   return groups.sets(context);
+}
+
+// One group often holds most of the graph. Its row would be one long task, so it is left empty and
+// then copied from the other rows' entries for it. That group is renumbered to be the last.
+Adjacency contract_around_largest(const Adjacency& graph, Clustering& groups,
+                                  const Context& context) {
+  const Array<NodeId> sizes = cluster_sizes(groups);
+  const NodeId largest = std::max_element(sizes.begin(), sizes.end()) - sizes.begin();
+  const NodeId last = groups.count - 1;
+  for_each_index(context, groups.labels.size(), [&](std::size_t u) {
+    NodeId& label = groups.labels[u];
+    label = label == largest ? last : label - (label > largest);
+  });
+  Grouping members = group_by(groups.labels, groups.count, context);
+  members.offsets.back() = members.offsets[last];
+  Adjacency coarse = contract(graph, groups.labels, members, context);
+
+  const View<true> view(coarse);
+  const auto tie_to_last = [&](NodeId u) {
+    double tie = 0;
+    for (const auto [v, weight] : view.neighbors(u)) tie += weight * (v == last);
+    return tie;
+  };
+  const auto ties = tabulate<double>(context, last, tie_to_last, kNodeGrain);
+  const Array<NodeId> row = select_indices(context, last, [&](NodeId u) { return ties[u] > 0; });
+  coarse.targets.insert(coarse.targets.end(), row.begin(), row.end());
+  coarse.weights.reserve(coarse.targets.size());
+  for (const NodeId u : row) coarse.weights.push_back(ties[u]);
+  coarse.offsets.back() = coarse.targets.size();
+  return coarse;
 }
 
 }  // namespace
@@ -56,8 +94,7 @@ void Reduction::offer(Cut cut) {
 }
 
 void Reduction::merge(Clustering groups) {
-  const Grouping members = group_by(groups.labels, groups.count, context_);
-  contracted_ = contract(graph(), groups.labels, members, context_);
+  contracted_ = contract_around_largest(graph(), groups, context_);
   merges_.push_back(std::move(groups));
 }
 
