@@ -34,7 +34,8 @@ class Members {
     double between = 0;
     NodeId u = first;
     do {
-      for (const auto [v, weight] : view.neighbors(u)) tie += weight * (contraction.find(v) == second);
+      for (const auto [v, weight] : view.neighbors(u))
+        tie += weight * (contraction.find(v) == second);
       between += std::exchange(tie, 0);
       u = next_[u];
     } while (u != first);
