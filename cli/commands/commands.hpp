@@ -11,12 +11,14 @@ namespace cutset::cli {
 Command info_command();
 Command mincut_command();
 Command score_command();
+Command spectrum_command();
 
 /// In the order of --help.
 inline std::vector<Command> all_commands() {
   return {
       info_command(),
       score_command(),
+      spectrum_command(),
       mincut_command(),
   };
 }

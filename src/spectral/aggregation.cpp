@@ -1,0 +1,78 @@
+#include "spectral/aggregation.hpp"
+
+#include "graph/contraction.hpp"
+#include "moves/label_mover.hpp"
+#include "spectral/tune.hpp"
+
+namespace cutset {
+namespace {
+
+// A lone node joins the aggregate with the largest tie × (1/its volume + 1/the aggregate's): the
+// inverse of how badly one value can stand for both, as the smoother sees it.
+struct Closeness {
+  struct Load {
+    double volume;
+    std::int64_t members;  // Rounding could not tell an empty aggregate from a light one.
+
+    Load operator+(const Load& other) const {
+      return {volume + other.volume, members + other.members};
+    }
+    Load operator-(const Load& other) const {
+      return {volume - other.volume, members - other.members};
+    }
+  };
+
+  const double* volume;
+  double least;
+
+  [[nodiscard]] Load load(NodeId u) const { return {volume[u], 1}; }
+  [[nodiscard]] static double tolerance(NodeId /*u*/) { return 0; }
+  [[nodiscard]] auto appraiser(NodeId u) const {
+    return [u, least = least, per_volume = 1 / volume[u]](NodeId label, double tie, Load load) {
+      if (label == u) return load.members == 0 ? least : -kForbidden;
+      return load.members == 0 ? kForbidden : tie * (per_volume + 1 / load.volume);
+    };
+  }
+};
+
+Aggregates join_closest(const Adjacency& graph, Array<double>& volume, double least,
+                        const Context& context) {
+  const Closeness closeness{volume.data(), least};
+  const NodeId nodes = graph.nodes();
+  Array<NodeId> labels = tabulate<NodeId>(context, nodes, [](NodeId u) { return u; });
+  auto loads =
+      tabulate<Closeness::Load>(context, nodes, [&](NodeId u) { return closeness.load(u); });
+  with_view(graph, [&](const auto& view) {
+    LabelMover(view, closeness, labels, std::span(loads), context).sweep_without_waking(nodes);
+  });
+  TICK("  move");
+  const NodeId count = compact_labels(labels, nodes, context);
+  const Grouping members = group_by(labels, count, context);
+  volume = sum_by_group<double>(members, context, [&](NodeId u) { return volume[u]; });
+  Adjacency coarse = contract(graph, labels, members, context);
+  TICK("  contract");
+  return {{std::move(labels), count}, std::move(coarse)};
+}
+
+}  // namespace
+
+Aggregates aggregate(const Adjacency& graph, std::span<const double> degree,
+                     const Context& context) {
+  const double kShrink = TUNE("SHRINK", 4);
+  const double kLeastCloseness = TUNE("CLOSE", 0.1);
+  constexpr double kStalled = 0.8;
+  Array<double> volume(degree.begin(), degree.end());
+  Aggregates aggregates = join_closest(graph, volume, 0, context);
+  while (aggregates.clusters.count > 1 && aggregates.clusters.count * kShrink > graph.nodes()) {
+    Aggregates next = join_closest(aggregates.graph, volume, kLeastCloseness, context);
+    Array<NodeId>& labels = aggregates.clusters.labels;
+    for_each_index(context, graph.nodes(),
+                   [&](NodeId u) { labels[u] = next.clusters.labels[labels[u]]; });
+    aggregates.graph = std::move(next.graph);
+    const NodeId before = std::exchange(aggregates.clusters.count, next.clusters.count);
+    if (next.clusters.count > kStalled * before) break;
+  }
+  return aggregates;
+}
+
+}  // namespace cutset

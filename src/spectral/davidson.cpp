@@ -1,0 +1,290 @@
+#include "spectral/davidson.hpp"
+
+#include <cmath>
+#include <limits>
+#include <numeric>
+
+#include "base/random.hpp"
+#include "graph/view.hpp"
+#include "spectral/basis.hpp"
+#include "spectral/rayleigh_ritz.hpp"
+#include "spectral/tune.hpp"
+
+namespace cutset {
+namespace {
+
+// Pairs beyond the wanted ones fill the panel's spare lanes, and widen the gap to the rest.
+int block_size(int wanted) {
+  const int whole_panels = (wanted - 1) / kMaxLanes * kMaxLanes;
+  return whole_panels + lanes_for(wanted - whole_panels);
+}
+
+int kept_pairs(int wanted) { return block_size(wanted) + (wanted == 1 ? TUNE("KEEP", 2) : TUNE("KEEPB", 4)); }
+
+std::vector<int> first_numbers(int count) {
+  std::vector<int> numbers(count);
+  std::iota(numbers.begin(), numbers.end(), 0);
+  return numbers;
+}
+
+template <class Real>
+class Davidson {
+ public:
+  Davidson(const Pencil& pencil, Preconditioner<Real>& preconditioner, const DavidsonGoal& goal,
+           Eigenpairs& pairs, const Context& context)
+      : pencil_(pencil),
+        preconditioner_(preconditioner),
+        level_(preconditioner.level()),
+        goal_(goal),
+        pairs_(pairs),
+        context_(context),
+        wanted_(static_cast<int>(pairs.values.size()) - 1),
+        block_(block_size(wanted_)),
+        basis_(level_, davidson_capacity(wanted_), block_, context),
+        input_(std::size_t{level_.rows()} * lanes_for(block_)),
+        correction_(input_.size()),
+        product_(input_.size()),
+        amplification_(block_, std::numeric_limits<double>::infinity()) {}
+
+  Outcome run() {
+    start();
+    const Outcome outcome = iterate();
+    TICK("iterate");
+    if (found_pairs()) write_pairs();
+    return outcome;
+  }
+
+ private:
+  static constexpr bool kSingle = std::is_same_v<Real, float>;
+  static constexpr double kLeastNewShare = kSingle ? 1e-3 : 1e-6;
+
+  Outcome iterate() {
+    for (int iteration = 0; iteration < goal_.most_iterations; ++iteration, ++pairs_.iterations) {
+      if (!found_pairs()) return Outcome::kNeedsMorePrecision;
+      if (kSingle && ritz_.values[0] < kLeastEigenvalue<Real>) return Outcome::kNeedsMorePrecision;
+      if (ritz_.values[wanted_ - 1] < goal_.least_last_value) return Outcome::kGaveUp;
+
+      const bool full = basis_.size() + block_ > davidson_capacity(wanted_);
+      if (full) restart();
+      const int count = std::min<int>(block_, ritz_.values.size());
+      const std::vector<double> norms = basis_.residuals(
+          full ? Matrix() : factors_of(count), std::span(ritz_.values).first(count));
+      const std::vector<int> active = choose_active(norms);
+      if (TUNE("V", 0) > 1) std::fprintf(stderr, "it %d size %d active %zu theta %.9g res %.2e amp %.2g\n", iteration, basis_.size(), active.size(), ritz_.values[wanted_-1], std::sqrt(norms[wanted_-1]), amplification_[wanted_-1]);
+      if (active.empty()) return Outcome::kConverged;
+      previous_ = ritz_.coordinates.rows_at(active);
+      expand(active, norms);
+    }
+    return Outcome::kGaveUp;
+  }
+
+  [[nodiscard]] bool found_pairs() const { return static_cast<int>(ritz_.values.size()) >= wanted_; }
+
+  [[nodiscard]] Matrix factors_of(int count) const {
+    return multiply(ritz_.coordinates.resized(count, directions_.rows()), directions_, context_);
+  }
+
+  // Calls body(the next run of indices, the lanes that it needs).
+  template <class Body>
+  static void for_panels(std::span<const int> indices, const Body& body) {
+    for (std::size_t first = 0; first < indices.size(); first += kMaxLanes) {
+      const int count = std::min<int>(kMaxLanes, indices.size() - first);
+      body(indices.subspan(first, count), lanes_for(count));
+    }
+  }
+
+  // Appends the correction's lanes to the basis, and returns their dot products with the input.
+  LaneValues append_correction(int lanes, int count) {
+    auto dots =
+        level_.multiply(lanes, correction_.data(), product_.data(), input_.data(), input_.data());
+    for (double& mean : dots.with_mass) mean /= pencil_.graph.nodes();
+    basis_.append(lanes, count, correction_.data(), dots.with_mass, product_.data());
+    return dots.with_first;
+  }
+
+  // A random start favours no eigenvector, where one from a coarse level could lack one that sits
+  // on a small appendage. It is smoothed first, since the rounding of its product would remain.
+  void start() {
+    const std::size_t given = pairs_.vectors.empty() ? 0 : wanted_;
+    for_panels(first_numbers(block_), [&](std::span<const int> columns, int lanes) {
+      if (static_cast<std::size_t>(columns.back()) >= given) {
+        fill_random(columns[0], lanes);
+        preconditioner_.apply(lanes, {}, input_.data(), correction_.data());
+      }
+      const std::size_t count = std::min<std::size_t>(lanes, given - std::min<std::size_t>(given, columns[0]));
+      for_each_index(context_, count == 0 ? 0 : level_.rows(), [&](std::size_t row) {
+        const std::size_t u = level_.layout().node_of[row];
+        for (std::size_t lane = 0; lane < count; ++lane)
+          correction_[row * lanes + lane] =
+              u == kNoNode ? 0 : pairs_.vectors[u * (wanted_ + 1) + 1 + columns[lane]];
+      });
+      const auto dots = level_.multiply(lanes, correction_.data(), product_.data(), correction_.data(), correction_.data());
+      LaneValues means = dots.with_mass;
+      for (double& mean : means) mean /= pencil_.graph.nodes();
+      basis_.append(lanes, columns.size(), correction_.data(), means, product_.data());
+    });
+    pairs_.vectors = {};
+    settle(0);
+    TICK("start");
+  }
+
+  // Residuals of equal size along every eigenvector but the constant one.
+  void fill_random(int first_column, int lanes) {
+    const Array<Real>& mass = level_.mass();
+    const std::uint64_t seed = hash(goal_.seed, first_column, pairs_.iterations);
+    const auto fill_chunk = [&](const Chunk& chunk) {
+      Random random(hash(seed, chunk.index));
+      LaneValues sums{};
+      for (std::size_t row = chunk.begin; row < chunk.end; ++row) {
+        const Real scale = std::sqrt(mass[row]) * Real{0x1p-31};
+        for (int lane = 0; lane < lanes; ++lane)
+          sums[lane] += input_[row * lanes + lane] = scale * static_cast<std::int32_t>(random.bits());
+      }
+      return sums;
+    };
+    const LaneValues sums = reduce_chunks(context_, level_.rows(), kNodeGrain, LaneValues{},
+                                          fill_chunk, [](LaneValues sum, const LaneValues& more) {
+                                            for (int i = 0; i < kMaxLanes; ++i) sum[i] += more[i];
+                                            return sum;
+                                          });
+    const double per_node = 1.0 / pencil_.graph.nodes();
+    for_each_index(context_, std::size_t{level_.rows()}, [&](std::size_t row) {
+      for (int lane = 0; lane < lanes; ++lane)
+        input_[row * lanes + lane] -= mass[row] * per_node * sums[lane];
+    }, kLightGrain / lanes);
+  }
+
+  // The error of an eigenvalue is at most the residual, and about rᵀL⁻¹r over the relative gap. The
+  // latter is held to the square of the goal, so that a gap as small as the goal does no harm.
+  [[nodiscard]] bool converged(int pair, double squared_norm) const {
+    constexpr double kRoundingAllowance = 0.8;
+    constexpr double kRoundingOfValues = 1e-18;
+    const double norm = std::sqrt(squared_norm);
+    const double value = ritz_.values[pair];
+    if (!(norm <= kRoundingAllowance * goal_.residual)) return false;
+    if (norm <= goal_.relative_error * value) return true;
+    if (value < kLeastEigenvalue<double> * pencil_.largest) return true;
+    return amplification_[pair] * squared_norm <=
+           TUNE("ETA", 4) * goal_.relative_error * goal_.relative_error * value +
+               kRoundingOfValues * pencil_.largest;
+  }
+
+  // The wanted pairs that have not converged, and as many others as fit beside them.
+  [[nodiscard]] std::vector<int> choose_active(const std::vector<double>& norms) const {
+    std::vector<int> active;
+    for (int pair = 0; pair < wanted_; ++pair)
+      if (!converged(pair, norms[pair])) active.push_back(pair);
+    if (active.empty()) return active;
+    const std::size_t room = block_size(active.size());
+    for (std::size_t pair = wanted_; pair < norms.size() && active.size() < room; ++pair)
+      if (!converged(pair, norms[pair])) active.push_back(pair);
+    const double worst = *std::max_element(norms.begin(), norms.begin() + wanted_);
+    context_.report("eigenvectors", std::log(worst) / 2 / std::log(goal_.residual));
+    return active;
+  }
+
+  // Keeps the best pairs, and the directions from which the active ones came.
+  void restart() {
+    const Matrix kept = extend_orthonormal(ritz_.coordinates, previous_, context_);
+    basis_.restart(multiply(kept, directions_, context_));
+    directions_ = Matrix::identity(kept.rows(), kept.rows());
+    ritz_.coordinates = Matrix::identity(ritz_.coordinates.rows(), kept.rows());
+  }
+
+  void expand(const std::vector<int>& active, const std::vector<double>& norms) {
+    const int before = basis_.size();
+    for_panels(active, [&](std::span<const int> pairs, int lanes) {
+      LaneValues values{};
+      for (std::size_t lane = 0; lane < pairs.size(); ++lane)
+        values[lane] = ritz_.values[pairs[lane]];
+      basis_.load_spares(pairs, lanes, input_.data());
+      preconditioner_.apply(lanes, values, input_.data(), correction_.data());
+      const LaneValues energies = append_correction(lanes, pairs.size());
+      for (std::size_t lane = 0; lane < pairs.size(); ++lane)
+        amplification_[pairs[lane]] = std::abs(energies[lane]) / norms[pairs[lane]];
+    });
+    settle(before);
+  }
+
+  // Finds the Ritz pairs after vectors were appended. Vectors are orthogonalized on paper, through
+  // their inner products, unless one adds so little that this would lose its digits.
+  void settle(int first_new) {
+    constexpr int kMostRounds = 3;
+    const int fresh = basis_.size() - first_new;
+    Orthonormalization found;
+    for (int round = 1;; ++round) {
+      basis_.measure();
+      found = orthonormalize(basis_.gram(), kLeastNewShare, context_);
+      const auto is_new = [&](int row) { return row >= first_new; };
+      if (round == kMostRounds ||
+          std::count_if(found.independent.begin(), found.independent.end(), is_new) == fresh)
+        break;
+      if (TUNE("V", 0) > 1) std::fprintf(stderr, "again\n");
+      std::vector<int> rows(fresh);
+      std::iota(rows.begin(), rows.end(), first_new);
+      basis_.combine(found.factors.rows_at(rows));
+      basis_.truncate(first_new);
+      for_panels(first_numbers(fresh), [&](std::span<const int> spares, int lanes) {
+        basis_.load_spares(spares, lanes, correction_.data());
+        append_correction(lanes, spares.size());
+      });
+    }
+    directions_ = found.factors.rows_at(found.independent);
+    ritz_ = ritz_pairs(directions_, basis_.energy(), kept_pairs(wanted_), context_);
+  }
+
+  void write_pairs() {
+    const std::size_t k = wanted_ + 1;
+    for (int pair = 0; pair < wanted_; ++pair)
+      pairs_.values[pair + 1] = ritz_.values[pair] * pencil_.eigenvalue_unit();
+    basis_.combine(factors_of(wanted_));
+    pairs_.vectors.resize(pencil_.graph.nodes() * k);
+    for_panels(first_numbers(wanted_), [&](std::span<const int> columns, int lanes) {
+      basis_.load_spares(columns, lanes, correction_.data());
+      const auto write_node = [&](std::size_t u) {
+        const Real* const row = correction_.data() + std::size_t{level_.layout().row_of[u]} * lanes;
+        pairs_.vectors[u * k] = 0;
+        for (std::size_t lane = 0; lane < columns.size(); ++lane)
+          pairs_.vectors[u * k + 1 + columns[0] + lane] = row[lane];
+      };
+      for_each_index(context_, std::size_t{pencil_.graph.nodes()}, write_node, kLightGrain / lanes);
+    });
+  }
+
+  const Pencil& pencil_;
+  Preconditioner<Real>& preconditioner_;
+  const Level<Real>& level_;
+  DavidsonGoal goal_;
+  Eigenpairs& pairs_;
+  const Context& context_;
+  int wanted_;
+  int block_;
+
+  Basis<Real> basis_;
+  Array<Real> input_;
+  Array<Real> correction_;
+  Array<Real> product_;
+  Matrix directions_;  // Orthonormal combinations of the basis.
+  RitzPairs ritz_;
+  Matrix previous_;                    // The coordinates of the active pairs one iteration ago.
+  std::vector<double> amplification_;  // rᵀL⁻¹r over ‖r‖², for each pair's last residual.
+};
+
+}  // namespace
+
+int davidson_capacity(int wanted) {
+  return kept_pairs(wanted) + block_size(wanted) * (wanted == 1 ? TUNE("CAP", 4) : TUNE("CAPB", 2));
+}
+
+template <class Real>
+Outcome davidson(const Pencil& pencil, Preconditioner<Real>& preconditioner,
+                 const DavidsonGoal& goal, Eigenpairs& pairs, const Context& context) {
+  return Davidson<Real>(pencil, preconditioner, goal, pairs, context).run();
+}
+
+template Outcome davidson(const Pencil&, Preconditioner<float>&, const DavidsonGoal&, Eigenpairs&,
+                          const Context&);
+template Outcome davidson(const Pencil&, Preconditioner<double>&, const DavidsonGoal&, Eigenpairs&,
+                          const Context&);
+
+}  // namespace cutset

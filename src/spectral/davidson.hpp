@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+
+#include "spectral/preconditioner.hpp"
+
+namespace cutset {
+
+/// In the pencil's units.
+struct DavidsonGoal {
+  double residual;
+  double relative_error;  ///< Of each eigenvalue.
+  int most_iterations;
+  double least_last_value;  ///< Gives up when the largest wanted eigenvalue proves to be lower.
+  std::uint64_t seed;
+};
+
+enum class Outcome { kConverged, kGaveUp, kNeedsMorePrecision };
+
+/// The most vectors that the search for `wanted` pairs holds.
+[[nodiscard]] int davidson_capacity(int wanted);
+
+/// Block Davidson with locally optimal restarts (Stathopoulos's GD+k). Improves all of `pairs` but
+/// the first, which is the constant vector; without vectors it starts from random ones.
+template <class Real>
+Outcome davidson(const Pencil& pencil, Preconditioner<Real>& preconditioner,
+                 const DavidsonGoal& goal, Eigenpairs& pairs, const Context& context);
+
+}  // namespace cutset

@@ -1,0 +1,151 @@
+#include "spectral/level.hpp"
+
+#include "base/parallel.hpp"
+#include "base/simd.hpp"
+#include "graph/view.hpp"
+#include "spectral/window.hpp"
+
+namespace cutset {
+
+template <class Real>
+Level<Real>::Level(const Pencil& pencil, const Adjacency& graph, std::span<const double> degree,
+                   std::span<const double> mass, const NodeOrder& order, const Context& context)
+    : context_(context),
+      layout_(graph, order, context),
+      unit_weight_(1 / pencil.mean_degree),
+      mass_(rows()),
+      inverse_degree_(rows()) {
+  const double per_degree = 1 / pencil.mean_degree;
+  const double per_mass = 1 / pencil.mean_mass;
+  if (graph.weighted()) weights_ = sliced_weights<Real>(graph, layout_, per_degree, context);
+  for_each_index(context, rows(), [&](NodeId row) {
+    const NodeId u = layout_.node_of[row];
+    mass_[row] = u == kNoNode ? 0 : mass[u] * per_mass;
+    inverse_degree_[row] =
+        u == kNoNode ? 0 : 1 / (degree[u] * per_degree + kLeastEigenvalue<Real> * mass_[row]);
+  });
+}
+
+template <class Real>
+void Level<Real>::set_parents(std::span<const NodeId> aggregate_of, const SliceLayout& coarse) {
+  // A row without a node adds zeros, but even those must go to a parent of its own window.
+  parent_.resize(rows());
+  context_.run(layout_.windows(), [&](std::size_t window, int) {
+    NodeId parent = 0;
+    for (NodeId row = layout_.window_starts[window] * kSliceRows;
+         row < layout_.window_starts[window + 1] * kSliceRows; ++row) {
+      if (const NodeId u = layout_.node_of[row]; u != kNoNode)
+        parent = coarse.row_of[aggregate_of[u]];
+      parent_[row] = parent;
+    }
+  });
+}
+
+template <class Real>
+template <class Kernel>
+void Level<Real>::for_windows(int lanes, const Kernel& kernel) const {
+  const Real* const weights = weights_.empty() ? nullptr : weights_.data();
+  context_.run(layout_.windows(), [&](std::size_t index, int) {
+    with_lanes(lanes, [&](auto lane_count) {
+      vectorized(context_, [&](auto bytes) {
+        // A copy, so that what it captured stays in registers across the stores.
+        const Kernel local = kernel;
+        local(Window<Real, decltype(lane_count)::value, bytes>(layout_, weights, unit_weight_, index),
+              index);
+      });
+    });
+  });
+}
+
+template <class Real>
+auto Level<Real>::multiply(int lanes, const Real* x, Real* product, const Real* first,
+                           const Real* second) const -> Dots {
+  Array<Dots> partial(layout_.windows());
+  for_windows(lanes, [=, mass = mass_.data(), dots = partial.data()]<class W>(const W& window,
+                                                                              std::size_t index) {
+    typename W::Values sums[4] = {};
+    window.for_products(x, [&](std::size_t row, const auto& own, const auto& result) {
+      W::store(product, row, result);
+      sums[0] += own * result;
+      sums[1] += own * W::load(first, row);
+      sums[2] += own * W::load(second, row);
+      sums[3] += own * W::by_row(mass, row);
+    });
+    dots[index] = {W::lane_sums(sums[0]), W::lane_sums(sums[1]), W::lane_sums(sums[2]),
+                   W::lane_sums(sums[3])};
+  });
+  Dots total{};
+  for (const Dots& dots : partial)
+    for (const auto sum :
+         {&Dots::with_product, &Dots::with_first, &Dots::with_second, &Dots::with_mass})
+      for (int lane = 0; lane < lanes; ++lane) (total.*sum)[lane] += (dots.*sum)[lane];
+  return total;
+}
+
+template <class Real>
+void Level<Real>::start(int lanes, double damping, const Real* b, Real* x) const {
+  for_windows(lanes, [=, inverse = inverse_degree_.data()]<class W>(const W& window, std::size_t) {
+    window.for_rows([&](std::size_t row) {
+      W::store(x, row, W::load(b, row) * (W::by_row(inverse, row) * damping));
+    });
+  });
+}
+
+template <class Real>
+void Level<Real>::relax(int lanes, double damping, const Real* b, const Real* x, Real* next) const {
+  for_windows(lanes, [=, inverse = inverse_degree_.data()]<class W>(const W& window, std::size_t) {
+    window.for_products(x, [&](std::size_t row, const auto& own, const auto& product) {
+      W::store(next, row, own + (W::load(b, row) - product) * (W::by_row(inverse, row) * damping));
+    });
+  });
+}
+
+template <class Real>
+void Level<Real>::accelerate(int lanes, double momentum, double damping, const LaneValues& shift,
+                             const Real* b, const Real* x, Real* other) const {
+  for_windows(lanes, [=, &shift, inverse = inverse_degree_.data(), mass = mass_.data()]<class W>(
+                         const W& window, std::size_t) {
+    const auto shifts = W::by_lane(shift);
+    window.for_products(x, [&](std::size_t row, const auto& own, const auto& product) {
+      const auto residual = W::load(b, row) - product + shifts * own * W::by_row(mass, row);
+      W::store(other, row,
+               own + (own - W::load(other, row)) * momentum +
+                   residual * (W::by_row(inverse, row) * damping));
+    });
+  });
+}
+
+template <class Real>
+void Level<Real>::restrict_residual(int lanes, const Real* b, const Real* x, Real* coarse) const {
+  for_windows(lanes, [=, parent = parent_.data()]<class W>(const W& window, std::size_t) {
+    window.for_products(x, [&](std::size_t row, const auto&, const auto& product) {
+      W::scatter_add(coarse, parent + row, W::load(b, row) - product);
+    });
+  });
+}
+
+template <class Real>
+void Level<Real>::prolong(int lanes, double factor, const Real* coarse, Real* x) const {
+  for_windows(lanes, [=, parent = parent_.data()]<class W>(const W& window, std::size_t) {
+    window.for_rows([&](std::size_t row) {
+      W::store(x, row, W::load(x, row) + W::gather(coarse, parent + row) * factor);
+    });
+  });
+}
+
+template <class Real>
+void Level<Real>::blend(int lanes, const Real* x, const LaneValues& x_factor, const Real* y,
+                        const LaneValues& y_factor, Real* result) const {
+  for_windows(lanes, [=, &x_factor, &y_factor]<class W>(const W& window, std::size_t) {
+    const auto of_x = W::by_lane(x_factor);
+    const auto of_y = W::by_lane(y_factor);
+    window.for_rows([&](std::size_t row) {
+      W::store(result, row, W::load(x, row) * of_x + W::load(y, row) * of_y);
+    });
+  });
+}
+
+template class Level<float>;
+template class Level<double>;
+
+}  // namespace cutset

@@ -1,0 +1,81 @@
+#include "spectral/matrix.hpp"
+
+#include <cmath>
+
+#include "base/parallel.hpp"
+#include "base/simd.hpp"
+
+namespace cutset {
+
+Matrix Matrix::identity(int rows, int columns) {
+  Matrix unit(rows, columns);
+  for (int i = 0; i < std::min(rows, columns); ++i) unit[i][i] = 1;
+  return unit;
+}
+
+Matrix Matrix::resized(int rows, int columns) const {
+  Matrix result(rows, columns);
+  for (int i = 0; i < std::min(rows, rows_); ++i)
+    std::copy_n((*this)[i], std::min(columns, columns_), result[i]);
+  return result;
+}
+
+Matrix Matrix::rows_at(const std::vector<int>& rows) const {
+  Matrix result(static_cast<int>(rows.size()), columns_);
+  for (int i = 0; i < result.rows(); ++i) std::copy_n((*this)[rows[i]], columns_, result[i]);
+  return result;
+}
+
+Matrix Matrix::transposed() const {
+  Matrix result(columns_, rows_);
+  for (int i = 0; i < rows_; ++i)
+    for (int j = 0; j < columns_; ++j) result[j][i] = (*this)[i][j];
+  return result;
+}
+
+Matrix multiply(const Matrix& left, const Matrix& right, const Context& context) {
+  constexpr int kRowsAtOnce = 4;
+  constexpr std::size_t kRowsPerTask = 96;
+  Matrix product(left.rows(), right.columns());
+  for_chunks(context, left.rows(), kRowsPerTask, [&](const Chunk& chunk) {
+    vectorized(context, [&](auto bytes) {
+      using Row = RowPack<bytes>;
+      for (int first = chunk.begin, end = chunk.end; first < end; first += kRowsAtOnce) {
+        const auto row = [&](int i) { return std::min(first + i, end - 1); };
+        for_packs(0, right.columns(), [&](int column) {
+          Row sums[kRowsAtOnce] = {};
+          for (int k = 0; k < left.columns(); ++k) {
+            const Row values = Row::load(right[k] + column);
+            unroll<kRowsAtOnce>([&](int i) { sums[i] += values * left[row(i)][k]; });
+          }
+          unroll<kRowsAtOnce>([&](int i) { sums[i].store(product[row(i)] + column); });
+        });
+      }
+    });
+  });
+  return product;
+}
+
+Matrix extend_orthonormal(const Matrix& basis, const Matrix& more, const Context& context) {
+  constexpr double kLeastNewLength = 1e-12;
+  const int columns = basis.columns();
+  Matrix all = basis.resized(basis.rows() + more.rows(), columns);
+  int count = basis.rows();
+  vectorized(context, [&](auto bytes) {
+    for (int i = 0; i < more.rows(); ++i) {
+      double* row = all[count];
+      std::fill_n(row, columns, 0);
+      std::copy_n(more[i], more.columns(), row);
+      for (int pass = 0; pass < 2; ++pass)  // The second removes the rounding of the first.
+        for (int j = 0; j < count; ++j)
+          add_multiple<bytes>(row, -dot<bytes>(row, all[j], 0, columns), all[j], 0, columns);
+      const double length = std::sqrt(dot<bytes>(row, row, 0, columns));
+      if (length < kLeastNewLength) continue;
+      for (int j = 0; j < columns; ++j) row[j] /= length;
+      ++count;
+    }
+  });
+  return all.resized(count, columns);
+}
+
+}  // namespace cutset

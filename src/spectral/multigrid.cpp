@@ -1,0 +1,173 @@
+#include <cmath>
+#include <deque>
+
+#include "graph/grouping.hpp"
+#include "graph/volumes.hpp"
+#include "spectral/aggregation.hpp"
+#include "spectral/direct_solver.hpp"
+#include "spectral/preconditioner.hpp"
+#include "spectral/tune.hpp"
+
+namespace cutset {
+namespace {
+
+// Each aggregate's members, in the order of the aggregates. The order of the whole hierarchy thus
+// keeps neighbours close at every scale, however the file numbered them.
+NodeOrder refine_order(const NodeOrder& coarse, const Grouping& members, const Context& context) {
+  NodeOrder fine{Array<NodeId>(members.members.size()), Array<NodeId>(members.groups() + 1)};
+  fine.starts.back() = scan<NodeId>(
+      context, members.groups(), [&](NodeId i) { return members[coarse.nodes[i]].size(); },
+      [&](NodeId i, NodeId start) {
+        fine.starts[i] = start;
+        for (const NodeId u : members[coarse.nodes[i]]) fine.nodes[start++] = u;
+      });
+  return fine;
+}
+
+template <class Real>
+class Multigrid final : public Preconditioner<Real> {
+ public:
+  Multigrid(const Pencil& pencil, int lanes, const Context& context) : context_(context) {
+    build(pencil, pencil.graph, pencil.degree, pencil.mass);
+    for (std::size_t depth = 0; depth < stages_.size(); ++depth) {
+      Stage& stage = stages_[depth];
+      const std::size_t size = std::size_t{stage.level.rows()} * lanes;
+      stage.other.resize(size);
+      if (depth == 0) continue;
+      for (Array<Real>* panel : {&stage.b, &stage.x, &stage.product, &stage.second})
+        panel->resize(size);
+      stage.twice = stages_[depth - 1].work() > TUNE("TWICE", 2.5) * stage.work();
+    }
+    if (TUNE("V", 0)) for (auto& s : stages_) std::fprintf(stderr, "level %u %zu %d\n", s.level.rows(), s.level.layout().targets.size(), s.twice);
+    const int steps = lanes == 1 ? TUNE("NU", 2) : TUNE("NUB", 2);
+    const double low = TUNE("LOW", 0.25), high = TUNE("HIGH", 1.9);
+    for (int i = 0; i < steps; ++i)
+      dampings_.push_back(1 / ((high + low) / 2 + (high - low) / 2 * std::cos(M_PI * (i + 0.5) / steps)));
+  }
+
+  [[nodiscard]] const Level<Real>& level() const override { return stages_[0].level; }
+
+  void apply(int lanes, const LaneValues& /*values*/, const Real* residual,
+             Real* correction) override {
+    cycle(0, lanes, residual, correction);
+  }
+
+ private:
+  struct Stage {
+    Level<Real> level;
+    bool twice = false;  // Whether it is small enough to visit twice for each visit of the finer.
+    Array<Real> b;
+    Array<Real> x;
+    Array<Real> other;
+    Array<Real> product;
+    Array<Real> second;
+
+    [[nodiscard]] double work() const { return level.layout().targets.size() + 4.0 * level.rows(); }
+  };
+
+  // Adds the levels from the coarsest up to `graph`, and returns the order of its nodes.
+  NodeOrder build(const Pencil& pencil, const Adjacency& graph, std::span<const double> degree,
+                  std::span<const double> mass) {
+    if (graph.nodes() <= TUNE("COARSEST", 100)) {
+      coarsest_ = DirectSolver(pencil, graph, mass, kLeastEigenvalue<Real>, context_);
+      NodeOrder order{tabulate<NodeId>(context_, graph.nodes(), [](NodeId u) { return u; })};
+      stages_.push_front({Level<Real>(pencil, graph, degree, mass, order, context_)});
+      return order;
+    }
+    Aggregates coarse = aggregate(graph, degree, context_);
+    const Grouping members = group_by(coarse.clusters.labels, coarse.clusters.count, context_);
+    NodeOrder order =
+        build(pencil, coarse.graph, degrees(coarse.graph, context_),
+              sum_by_group<double>(members, context_, [&](NodeId u) { return mass[u]; }));
+    coarse.graph = {};
+    order = refine_order(order, members, context_);
+    stages_.push_front({Level<Real>(pencil, graph, degree, mass, order, context_)});
+    stages_[0].level.set_parents(coarse.clusters.labels, stages_[1].level.layout());
+    TICK("  level");
+    return order;
+  }
+
+  void cycle(std::size_t depth, int lanes, const Real* b, Real* result) {
+    Stage& stage = stages_[depth];
+    const Level<Real>& level = stage.level;
+    if (depth + 1 == stages_.size())
+      return coarsest_.solve(lanes, level.layout(), b, result, context_);
+
+    // An odd number of swaps follows, so the last step lands in `result`.
+    Real* x = stage.other.data();
+    Real* next = result;
+    const auto relax = [&](double damping) {
+      level.relax(lanes, damping, b, x, next);
+      std::swap(x, next);
+    };
+    level.start(lanes, dampings_[0], b, x);
+    std::for_each(dampings_.begin() + 1, dampings_.end(), relax);
+    Stage& coarse = stages_[depth + 1];
+    Real* const coarse_b = coarse.b.data();
+    for_each_index(context_, std::size_t{coarse.level.rows()} * lanes,
+                   [=](std::size_t i) { coarse_b[i] = 0; });
+    level.restrict_residual(lanes, b, x, coarse_b);
+    solve(depth + 1, lanes);
+    level.prolong(lanes, TUNE("OVER", 1.5), coarse.x.data(), x);
+    std::for_each(dampings_.rbegin(), dampings_.rend(), relax);
+  }
+
+  // One cycle, or two steps of conjugate gradients around it, on the stage's own b and x.
+  void solve(std::size_t depth, int lanes) {
+    Stage& stage = stages_[depth];
+    Real* const b = stage.b.data();
+    Real* const x = stage.x.data();
+    cycle(depth, lanes, b, x);
+    if (depth + 1 == stages_.size()) return;
+
+    constexpr double kLongestStep = 8;
+    const auto step_length = [=](double along, double energy) {
+      return std::abs(along) < kLongestStep * energy ? along / energy : 0;
+    };
+    const Level<Real>& level = stage.level;
+    Real* const product = stage.product.data();
+    const auto first = level.multiply(lanes, x, product, b, b);
+    LaneValues step{};
+    LaneValues back{};
+    LaneValues ones{};
+    for (int lane = 0; lane < lanes; ++lane) {
+      const double energy = first.with_product[lane];
+      step[lane] = energy > 0 ? std::min(first.with_first[lane] / energy, kLongestStep) : 1;
+      back[lane] = -step[lane];
+      ones[lane] = 1;
+    }
+    if (!stage.twice) return level.blend(lanes, x, step, x, {}, x);
+
+    level.blend(lanes, b, ones, product, back, b);
+    Real* const second = stage.second.data();
+    cycle(depth, lanes, b, second);
+    const auto next = level.multiply(lanes, second, stage.other.data(), b, product);
+    LaneValues second_step{};
+    for (int lane = 0; lane < lanes; ++lane) {
+      if (!(first.with_product[lane] > 0)) continue;
+      const double overlap = next.with_second[lane] / first.with_product[lane];
+      second_step[lane] = step_length(next.with_first[lane],
+                                      next.with_product[lane] - overlap * next.with_second[lane]);
+      step[lane] -= overlap * second_step[lane];
+    }
+    level.blend(lanes, x, step, second, second_step, x);
+  }
+
+  const Context& context_;
+  std::deque<Stage> stages_;
+  DirectSolver coarsest_;
+  std::vector<double> dampings_;
+};
+
+}  // namespace
+
+template <class Real>
+std::unique_ptr<Preconditioner<Real>> make_multigrid(const Pencil& pencil, int lanes,
+                                                     const Context& context) {
+  return std::make_unique<Multigrid<Real>>(pencil, lanes, context);
+}
+
+template std::unique_ptr<Preconditioner<float>> make_multigrid(const Pencil&, int, const Context&);
+template std::unique_ptr<Preconditioner<double>> make_multigrid(const Pencil&, int, const Context&);
+
+}  // namespace cutset

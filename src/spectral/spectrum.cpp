@@ -1,0 +1,56 @@
+#include "cutset/spectrum.hpp"
+
+#include "base/require.hpp"
+#include "base/wording.hpp"
+#include "graph/volumes.hpp"
+#include "spectral/eigenpairs.hpp"
+#include "spectral/tune.hpp"
+
+namespace cutset {
+
+Spectrum spectrum(const Graph& graph, const SpectrumOptions& options, const Execution& execution) {
+  constexpr NodeId kDefaultPairs = 6;
+  constexpr int kMostPairs = 2048;
+  constexpr double kLeastTolerance = 1e-13;
+  TICK("-");
+  const int k = options.k.value_or(std::min(kDefaultPairs, graph.nodes()));
+  require(graph.nodes() > 0, "the graph has no nodes");
+  require(k >= 1 && static_cast<NodeId>(k) <= graph.nodes(),
+          "k must be between 1 and the graph's {}, not {}", counted(graph.nodes(), "node"), k);
+  require(k <= kMostPairs, "k is limited to {} eigenpairs, not {}", kMostPairs, k);
+  require(options.tol >= kLeastTolerance && options.tol < 1,
+          "tol must be at least {} and below 1, not {}", kLeastTolerance, options.tol);
+
+  const Context context(execution);
+  const Array<double> mass = options.laplacian == Laplacian::kNormalized
+                                 ? volumes(graph, context)
+                                 : Array<double>(graph.nodes(), 1.0);
+  Eigenpairs pairs =
+      smallest_eigenpairs(graph.adjacency(), mass, k, options.tol, options.seed, context);
+  return {options.laplacian, std::move(pairs.values), std::move(pairs.residuals),
+          std::move(pairs.vectors), pairs.iterations};
+}
+
+Summary summarize(const Graph& /*graph*/, const Spectrum& result) {
+  const std::vector<double>& values = result.eigenvalues;
+  Summary summary;
+  summary.facts = {{"laplacian", name_of(result.laplacian)},
+                   {"eigenvalues", values},
+                   {"residuals", result.residuals},
+                   {"iterations", result.iterations}};
+  summary.headline = fmt::format(
+      "The {} of {} (the {} Laplacian).", counted(values.size(), "smallest eigenvalue"),
+      result.laplacian == Laplacian::kNormalized ? "Lx = λDx" : "Lx = λx",
+      name_of(result.laplacian));
+  Summary::Table& table = summary.tables.emplace_back();
+  table.header = {"", "eigenvalue", "residual"};
+  for (std::size_t j = 0; j < values.size(); ++j)
+    table.rows.push_back({fmt::format("λ{}", j + 1), fmt::format("{:.6g}", values[j]),
+                          fmt::format("{:.2g}", result.residuals[j])});
+  if (values.size() > 1 && values[1] == 0)
+    summary.notes.emplace_back(
+        "Each component has one zero. --largest-component gives the spectrum of the largest.");
+  return summary;
+}
+
+}  // namespace cutset
