@@ -10,6 +10,7 @@ namespace cutset::cli {
 
 Command info_command();
 Command mincut_command();
+Command partition_command();
 Command score_command();
 Command spectrum_command();
 
@@ -20,6 +21,7 @@ inline std::vector<Command> all_commands() {
       score_command(),
       spectrum_command(),
       mincut_command(),
+      partition_command(),
   };
 }
 

@@ -1,0 +1,87 @@
+#include "partition/agglomeration.hpp"
+
+#include "graph/accumulator.hpp"
+#include "graph/grouping.hpp"
+#include "graph/view.hpp"
+#include "graph/volumes.hpp"
+
+namespace cutset::partitioning {
+namespace {
+
+struct Ranked {
+  double ratio;
+  NodeId node;
+  bool operator<(const Ranked& other) const {
+    return ratio < other.ratio || (ratio == other.ratio && node < other.node);
+  }
+};
+
+// Nodes join a neighbouring cluster in descending order of their ratio.
+template <class View>
+Clustering merge_worst(const View& view, const Level& level, const Goal& goal,
+                       const Context& context) {
+  const NodeId nodes = view.nodes();
+  std::vector<Tally> tallies(nodes);
+  std::vector<Ranked> ranking(nodes);
+  for (NodeId u = 0; u < nodes; ++u) {
+    tallies[u] = {1, level.mass[u], static_cast<double>(view.degree(u))};
+    ranking[u] = {goal.term(tallies[u].cut, tallies[u].mass), u};
+  }
+  std::sort(ranking.rbegin(), ranking.rend());
+  ranking.resize(std::max<NodeId>(1, TUNE(MERGED, 0.6) * (nodes - goal.parts)));
+
+  Clustering clusters{tabulate<NodeId>(context, nodes, [](NodeId u) { return u; })};
+  LabelAccumulator<typename View::Weight> ties(nodes);
+  for (const auto [ratio, u] : ranking) {
+    if (tallies[u].size > 1) continue;
+    NodeId best = kNoNode;
+    Tally merged;
+    double least = kUnlimited;
+    const auto offer = [&, own = tallies[u]](NodeId cluster, double tie) {
+      const Tally& other = tallies[cluster];
+      const Tally both{other.size + 1, other.mass + own.mass, other.cut + own.cut - 2 * tie};
+      const double change = goal.term(both.cut, both.mass) - goal.term(other.cut, other.mass);
+      if (best == kNoNode || change < least) std::tie(best, merged, least) = std::tuple(cluster, both, change);
+    };
+    ties.add_row(view, u, [&](NodeId v) { return clusters.labels[v]; });
+    ties.drain(offer);
+    if (best == kNoNode) {  // A whole component, and so are all nodes that remain.
+      const NodeId first = clusters.labels[ranking[0].node];
+      offer(first != u ? first : (u + 1) % nodes, 0);
+    }
+    clusters.labels[u] = best;
+    tallies[best] = merged;
+  }
+  clusters.count = compact_labels(clusters.labels, nodes, context);
+  return clusters;
+}
+
+}  // namespace
+
+void agglomerate(Hierarchy& hierarchy, const Goal& goal, const Context& context) {
+  while (hierarchy.coarsest().nodes() > goal.parts) {
+    context.check_cancelled();
+    const Level level = hierarchy.coarsest();
+    const auto merge = [&](const auto& view) { return merge_worst(view, level, goal, context); };
+    hierarchy.contract(with_view(*level.graph, merge), context);
+  }
+}
+
+Array<NodeId> best_separated(const Level& level, const Goal& goal, NodeId count,
+                             const Context& context) {
+  const Array<double> cuts = degrees(*level.graph, context);
+  std::vector<Ranked> heap;  // The worst of the best is on top.
+  for (NodeId u = 0; u < level.nodes() && count > 0; ++u) {
+    const Ranked ranked{goal.term(cuts[u], level.mass[u]), u};
+    if (heap.size() == count) {
+      if (!(ranked < heap.front())) continue;
+      std::pop_heap(heap.begin(), heap.end());
+      heap.pop_back();
+    }
+    heap.push_back(ranked);
+    std::push_heap(heap.begin(), heap.end());
+  }
+  return tabulate<NodeId>(context, heap.size(), [&](std::size_t i) { return heap[i].node; });
+}
+
+}  // namespace cutset::partitioning

@@ -1,0 +1,115 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+
+#include "partition/parts.hpp"
+
+namespace cutset::partitioning {
+
+/// Two parts that touch, and the nodes along their border.
+struct Border {
+  std::array<NodeId, 2> parts;
+  std::span<const NodeId> nodes;
+};
+
+/// A private copy of two parts' totals. What happens between them changes no other part's cut, so
+/// pairs that share no part can be improved at once, each with exact gains.
+class Pair {
+ public:
+  static constexpr int kElsewhere = 2;
+
+  void load(Parts& parts, const Border& border) {
+    parts_ = &parts;
+    ids_ = border.parts;
+    const std::size_t constraints = parts.level.constraints;
+    rooms_.resize(2 * constraints);
+    shifted_.assign(constraints, 0);
+    for (const int side : {0, 1}) {
+      tallies_[side] = parts.tallies[ids_[side]];
+      for (std::size_t c = 0; c < constraints; ++c) rooms_[2 * c + side] = parts.room(ids_[side], c);
+    }
+    if (parts.goal.objective != Objective::kCut) linearize();
+  }
+
+  /// Writes the totals back. The nodes follow through `assign`.
+  void store() const {
+    const std::size_t constraints = shifted_.size();
+    for (const int side : {0, 1}) {
+      parts_->tallies[ids_[side]] = tallies_[side];
+      for (std::size_t c = 0; c < constraints; ++c)
+        parts_->loads[ids_[side] * constraints + c] += side == 1 ? shifted_[c] : -shifted_[c];
+    }
+  }
+
+  /// Other pairs change labels meanwhile, but never to or from this pair's.
+  [[nodiscard]] int side_of(NodeId u) const {
+    const NodeId label = std::atomic_ref(parts_->labels[u]).load(std::memory_order_relaxed);
+    return kElsewhere - 2 * (label == ids_[0]) - (label == ids_[1]);
+  }
+  void assign(NodeId u, int side) const {
+    std::atomic_ref(parts_->labels[u]).store(ids_[side], std::memory_order_relaxed);
+  }
+
+  /// Counts a move that lowers the cut by `gain`, of a node whose edges to third parts weigh
+  /// `outside`.
+  void move(NodeId u, int from, double gain, double outside) {
+    const Level& level = parts_->level;
+    const double mass = level.mass_of(u);
+    Tally& left = tallies_[from];
+    Tally& joined = tallies_[1 - from];
+    left = {left.size - 1, left.mass - mass, left.cut - (gain + outside)};
+    joined = {joined.size + 1, joined.mass + mass, joined.cut - (gain - outside)};
+    for (std::size_t c = 0; c < shifted_.size(); ++c)
+      shifted_[c] += from == 0 ? level.weight(u, c) : -level.weight(u, c);
+  }
+
+  [[nodiscard]] const Tally& tally(int side) const { return tallies_[side]; }
+  [[nodiscard]] double room(int side, std::size_t constraint = 0) const {
+    return rooms_[2 * constraint + side] + (side == 0 ? 1 : -1) * shifted_[constraint];
+  }
+  [[nodiscard]] double excess(int side) const {
+    double sum = 0;
+    for (std::size_t c = 0; c < shifted_.size(); ++c) sum += parts_->goal.excess(room(side, c), c);
+    return sum;
+  }
+  [[nodiscard]] double value() const {
+    const Goal& goal = parts_->goal;
+    return goal.combine(goal.term(tallies_[0].cut, tallies_[0].mass),
+                        goal.term(tallies_[1].cut, tallies_[1].mass));
+  }
+  [[nodiscard]] Quality quality() const { return {excess(0) + excess(1), value()}; }
+
+  /// What a move from side 0 to side 1 gains besides the cut between them, to first order and in
+  /// units of that cut.
+  [[nodiscard]] double pull(NodeId u, double outside) const {
+    if (parts_->goal.objective == Objective::kCut) return 0;
+    return outside * pull_of_outside_ + parts_->level.mass[u] * pull_of_mass_;
+  }
+
+  /// Takes the slopes for `pull` from the totals as they stand.
+  void linearize() {
+    const Goal& goal = parts_->goal;
+    std::array<double, 2> slopes{};
+    std::array<double, 2> terms{};
+    for (const int side : {0, 1}) {
+      slopes[side] = 1 / std::max(tallies_[side].mass, goal.least_mass);
+      terms[side] = tallies_[side].cut * slopes[side];
+    }
+    if (goal.objective == Objective::kLargestRatio) slopes[terms[0] < terms[1] ? 0 : 1] = 0;
+    const double share = slopes[0] / (slopes[0] + slopes[1]);
+    pull_of_outside_ = 2 * share - 1;
+    pull_of_mass_ = (1 - share) * terms[1] - share * terms[0];
+  }
+
+ private:
+  Parts* parts_ = nullptr;
+  std::array<NodeId, 2> ids_{};
+  std::array<Tally, 2> tallies_;
+  std::vector<double> rooms_;    // At the start; for each constraint, both sides.
+  std::vector<double> shifted_;  // The weight that went from side 0 to side 1.
+  double pull_of_outside_ = 0;
+  double pull_of_mass_ = 0;
+};
+
+}  // namespace cutset::partitioning

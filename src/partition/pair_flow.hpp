@@ -1,0 +1,55 @@
+#pragma once
+
+#include "partition/network.hpp"
+#include "partition/pair.hpp"
+
+namespace cutset::partitioning {
+
+/// How far a band reaches to each side of a border.
+struct Band {
+  int depth = 0;       ///< In edges; 0 for no flows at all.
+  double share = 0;    ///< Of the side's nodes.
+  double entries = 0;  ///< The most edge ends.
+};
+
+/// Replaces the border of two parts by a minimum cut in a band around it. Where every minimum cut
+/// breaks a limit, nodes are pinned to the lighter side until one keeps it, as in Hamann and
+/// Strasser's FlowCutter.
+class PairFlow {
+ public:
+  /// Returns whether the pair became better; it never becomes worse, and no side is emptied.
+  bool improve(Parts& parts, const Border& border, const Band& band, const Context& context);
+
+ private:
+  struct Member {
+    NodeId node;
+    int side;
+    double outside;  // The weight of the edges to third parts.
+    double beyond;   // Of those to side 0 beyond the band, less those to side 1.
+  };
+
+  template <class View>
+  void gather(const View& view, const Border& border, int side, const Band& band);
+  template <class View>
+  double build(const View& view);
+  void search(double bound, const Context& context);
+  void try_minimum_cuts();
+  bool pin_to(int side, std::size_t count);
+  void flip(NodeId index);
+  void consider();
+  [[nodiscard]] double least_room() const { return std::min(pair_.room(0), pair_.room(1)); }
+
+  Parts* parts_ = nullptr;
+  Pair pair_;
+  Network network_;
+  Array<NodeId> index_of_;
+  std::vector<Member> members_;  // From deep in side 0 to deep in side 1.
+  std::vector<Network::Edge> edges_;
+  std::vector<double> supplies_;
+  std::vector<NodeId> flipped_;  // Since the best state.
+  Quality best_;
+  double best_room_ = 0;
+  bool met_limits_ = false;
+};
+
+}  // namespace cutset::partitioning

@@ -1,0 +1,177 @@
+#include "partition/pair_search.hpp"
+
+#include "graph/view.hpp"
+
+namespace cutset::partitioning {
+
+bool PairSearch::improve(Parts& parts, const Border& border, const Patience& patience,
+                         std::uint64_t seed) {
+  parts_ = &parts;
+  pair_.load(parts, border);
+  if (slot_of_.size() < parts.level.nodes()) slot_of_.assign(parts.level.nodes(), kNoNode);
+  Random random(seed);
+  const bool better = with_view(*parts.level.graph, [&](const auto& view) {
+    return improve(view, border, patience, random);
+  });
+  commit();
+  return better;
+}
+
+template <class View>
+bool PairSearch::improve(const View& view, const Border& border, const Patience& patience,
+                         Random& random) {
+  constexpr std::size_t kAhead = 4;
+  double across = 0;
+  for (std::size_t i = 0; i < border.nodes.size(); ++i) {
+    if (i + 2 * kAhead < border.nodes.size()) {
+      view.prefetch_offset(border.nodes[i + 2 * kAhead]);
+      view.prefetch_row(border.nodes[i + kAhead]);
+    }
+    const int side = pair_.side_of(border.nodes[i]);
+    if (side != Pair::kElsewhere) across += slots_[touch(view, border.nodes[i], side)].across;
+  }
+  if (!(across > 0)) return false;
+  units_per_weight_ = TUNE(UNITS, 8) * static_cast<double>(slots_.size()) / across;
+  int passes = 0;
+  while (passes < patience.passes && pass(view, patience, random)) ++passes;
+  return passes > 0;
+}
+
+// Labels stay as they were until the end. That is enough, because a node is touched before the
+// first of its neighbours changes sides.
+template <class View>
+NodeId PairSearch::touch(const View& view, NodeId u, int side) {
+  using Weight = typename View::Weight;
+  Weight own = 0;
+  Weight across = 0;
+  Weight outside = 0;
+  if (parts_->near_cut[u]) {
+    for (const auto [v, weight] : view.neighbors(u)) {
+      const int other = pair_.side_of(v);
+      own += weight * (other == side);
+      across += weight * (other == 1 - side);
+      outside += weight * (other == Pair::kElsewhere);
+    }
+    work_ += view.neighbor_count(u);
+  } else {
+    own = view.degree(u);
+  }
+  const auto byte = static_cast<std::uint8_t>(side);
+  slots_.push_back({u, GainQueue::kNoTicket, static_cast<double>(across) - own,
+                    static_cast<double>(across), static_cast<double>(outside), byte, byte, false});
+  return slot_of_[u] = slots_.size() - 1;
+}
+
+inline void PairSearch::enqueue(NodeId index) {
+  Slot& slot = slots_[index];
+  const double pull = pair_.pull(slot.node, slot.outside);
+  const double gain = slot.gain + (slot.side == 0 ? pull : -pull);
+  slot.ticket = queues_[slot.side].push(index, GainQueue::bucket_of(gain * units_per_weight_));
+}
+
+template <class View>
+void PairSearch::flip(const View& view, NodeId index) {
+  Slot& moved = slots_[index];
+  const NodeId u = moved.node;
+  const int from = moved.side;
+  pair_.move(u, from, moved.gain, moved.outside);
+  moved.side = 1 - from;
+  moved.across -= moved.gain;
+  moved.gain = -moved.gain;
+  work_ += view.neighbor_count(u);
+  for (const auto [v, weight] : view.neighbors(u)) {
+    NodeId at = slot_of_[v];
+    if (at == kNoNode) {
+      const int side = pair_.side_of(v);
+      if (side == Pair::kElsewhere) continue;
+      at = touch(view, v, side);
+    }
+    Slot& slot = slots_[at];
+    const double change = static_cast<double>(weight) * (slot.side == from ? 1 : -1);
+    slot.across += change;
+    slot.gain += 2 * change;
+    if (!slot.locked) enqueue(at);
+  }
+}
+
+std::size_t PairSearch::fill_queues(Random& random) {
+  for (GainQueue& queue : queues_) queue.clear();
+  if (parts_->goal.objective != Objective::kCut) pair_.linearize();
+  excursion_.clear();
+  for (NodeId index = 0; index < slots_.size(); ++index) {
+    slots_[index].locked = false;
+    if (slots_[index].across > 0) excursion_.push_back(index);
+  }
+  random.shuffle(excursion_);
+  for (const NodeId index : excursion_) enqueue(index);
+  const std::size_t queued = excursion_.size();
+  excursion_.clear();
+  return queued;
+}
+
+inline NodeId PairSearch::next() {
+  std::array<int, 2> buckets{};
+  for (const int side : {0, 1})
+    buckets[side] = pair_.tally(side).size <= 1
+                        ? -1
+                        : queues_[side].settle([&](NodeId index, GainQueue::Ticket ticket) {
+                            return slots_[index].ticket == ticket;
+                          });
+  const double lean = pair_.excess(1) - pair_.excess(0);
+  int side = buckets[0] == buckets[1] ? pair_.room(1) < pair_.room(0) : buckets[1] > buckets[0];
+  if (lean != 0) side = lean > 0;
+  return buckets[side] < 0 ? kNoNode : queues_[side].top(buckets[side]);
+}
+
+template <class View>
+bool PairSearch::pass(const View& view, const Patience& patience, Random& random) {
+  const std::size_t border = fill_queues(random);
+  const auto allowed = static_cast<std::size_t>(patience.share * border) + TUNE(PBASE, 8);
+  const std::size_t allowed_work = allowed * TUNE(PWORK, 4) * (view.entries() / view.nodes() + 4);
+  const auto go_back = [&] {
+    for (; !excursion_.empty(); excursion_.pop_back()) flip(view, excursion_.back());
+  };
+  const Quality first = pair_.quality();
+  Quality best = first;
+  std::size_t fruitless = 0;
+  double depth = 0;
+  work_ = 0;
+  while (fruitless < allowed && work_ < allowed_work) {
+    const NodeId index = next();
+    if (index == kNoNode) {
+      if (excursion_.empty()) break;
+      go_back();
+      continue;
+    }
+    slots_[index].locked = true;
+    slots_[index].ticket = GainQueue::kNoTicket;
+    depth -= slots_[index].gain;
+    flip(view, index);
+    const Quality now = pair_.quality();
+    ++fruitless;
+    if (now < best) fruitless = work_ = 0;
+    if (best < now) {
+      excursion_.push_back(index);
+      if (excursion_.size() >= patience.excursion || depth * units_per_weight_ > TUNE(DEPTH, 1000)) go_back(), depth = 0;
+    } else {
+      best = now;
+      depth = 0;
+      excursion_.clear();
+    }
+  }
+  go_back();
+  return best < first;
+}
+
+void PairSearch::commit() {
+  pair_.store();
+  for (const Slot& slot : slots_) {
+    slot_of_[slot.node] = kNoNode;
+    if (slot.side != slot.first_side) pair_.assign(slot.node, slot.side);
+    // With real weights `across` may have lost a light edge to rounding, so only 0 is trusted.
+    if (slot.across != 0) parts_->near_cut[slot.node] = 1;
+  }
+  slots_.clear();
+}
+
+}  // namespace cutset::partitioning

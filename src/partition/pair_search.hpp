@@ -1,0 +1,59 @@
+#pragma once
+
+#include "base/random.hpp"
+#include "partition/gain_queue.hpp"
+#include "partition/pair.hpp"
+
+namespace cutset::partitioning {
+
+/// How long a search goes on without gain.
+struct Patience {
+  std::size_t excursion = 0;  ///< Moves away from the best state before going back to it.
+  double share = 0;           ///< Fruitless moves in a pass, over the nodes of the border.
+  int passes = 1;
+};
+
+/// Fiduccia and Mattheyses's local search between two parts, on any objective. A run of moves that
+/// leads nowhere is undone at once and the pass goes on elsewhere, so one pass climbs many hills.
+/// A side may go over its limit by one node, which lets full parts trade nodes.
+class PairSearch {
+ public:
+  /// Returns whether the pair became better; it never becomes worse, and no side is emptied.
+  bool improve(Parts& parts, const Border& border, const Patience& patience, std::uint64_t seed);
+
+ private:
+  struct Slot {
+    NodeId node;
+    GainQueue::Ticket ticket;
+    double gain;     // By how much a move would lower the cut.
+    double across;   // The weight of the edges to the other side.
+    double outside;  // And of those to third parts.
+    std::uint8_t side;
+    std::uint8_t first_side;
+    bool locked;
+  };
+
+  template <class View>
+  bool improve(const View& view, const Border& border, const Patience& patience, Random& random);
+  template <class View>
+  bool pass(const View& view, const Patience& patience, Random& random);
+  template <class View>
+  NodeId touch(const View& view, NodeId u, int side);
+  template <class View>
+  void flip(const View& view, NodeId index);
+  std::size_t fill_queues(Random& random);
+  void enqueue(NodeId index);
+  NodeId next();
+  void commit();
+
+  Parts* parts_ = nullptr;
+  Pair pair_;
+  Array<NodeId> slot_of_;
+  std::vector<Slot> slots_;
+  std::array<GainQueue, 2> queues_;
+  std::vector<NodeId> excursion_;
+  double units_per_weight_ = 1;
+  std::size_t work_ = 0;  // Edges visited.
+};
+
+}  // namespace cutset::partitioning

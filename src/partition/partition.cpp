@@ -1,0 +1,169 @@
+#include "cutset/partition.hpp"
+
+#include <cmath>
+
+#include "base/parallel.hpp"
+#include "base/require.hpp"
+#include "base/wording.hpp"
+#include "graph/view.hpp"
+#include "graph/volumes.hpp"
+#include "partition/rounding.hpp"
+#include "partition/solver.hpp"
+#include "score/scoring.hpp"
+#include "score/summary.hpp"
+#include "spectral/eigenpairs.hpp"
+
+namespace cutset {
+namespace {
+
+using namespace partitioning;
+
+constexpr double kDefaultImbalance = 0.03;
+constexpr PartId kMostSpectralParts = 2048;
+
+PartitionOptions with_defaults(const Graph& graph, PartitionOptions options) {
+  require(options.k >= 1, "k must be at least 1, not {}", options.k);
+  require(static_cast<NodeId>(options.k) <= graph.nodes(),
+          "no partition exists: {} non-empty parts cannot be made of {} node{}", options.k,
+          graph.nodes(), graph.nodes() == 1 ? "" : "s");
+  require(options.method != PartitionMethod::kSpectral || options.k <= kMostSpectralParts,
+          "the spectral method is limited to {} parts, not {}; the multilevel method has no limit",
+          kMostSpectralParts, options.k);
+  const double imbalance = options.imbalance.value_or(0);
+  require(std::isfinite(imbalance) && imbalance >= 0,
+          "the imbalance must be a finite number, 0 or more, not {}", imbalance);
+  if (!options.objective)
+    options.objective = options.method == PartitionMethod::kSpectral ? PartitionObjective::kNcut
+                                                                     : PartitionObjective::kCut;
+  if (!options.imbalance && options.objective == PartitionObjective::kCut)
+    options.imbalance = kDefaultImbalance;
+  return options;
+}
+
+// The most that a part may weigh. With whole weights it is exactly what the score allows; with
+// others it forgives the rounding of their sums.
+double weight_limit(const Graph& graph, std::size_t constraint, const PartitionOptions& options,
+                    double total) {
+  const double share = even_share(graph, constraint, options.k);
+  const double limit = std::min(share * (1 + *options.imbalance), total);
+  const auto& weights = graph.data().node_weights;
+  if (!weights.empty() && std::any_of(weights[constraint].begin(), weights[constraint].end(),
+                                      [](double weight) { return weight != std::floor(weight); }))
+    return limit * (1 + 1e-12);
+  const double nearest = std::round(limit);
+  return ratio(nearest - share, share) <= *options.imbalance ? nearest : nearest - 1;
+}
+
+void require_nodes_to_fit(const Graph& graph, const Goal& goal, const PartitionOptions& options) {
+  const auto& weights = graph.data().node_weights;
+  for (std::size_t c = 0; c < weights.size(); ++c) {
+    const auto heaviest = std::max_element(weights[c].begin(), weights[c].end());
+    require(*heaviest <= goal.limits[c],
+            "no partition exists: node {} weighs {}{}, but with a total of {} in {} parts at "
+            "imbalance {} a part may weigh at most {}",
+            graph.label(heaviest - weights[c].begin()), *heaviest,
+            weights.size() > 1 ? fmt::format(" in its weight {}", c + 1) : "",
+            rounded(goal.totals[c]), options.k, *options.imbalance, rounded(goal.limits[c]));
+  }
+}
+
+Goal make_goal(const Graph& graph, const Level& level, const PartitionOptions& options,
+               const Context& context) {
+  Goal goal{.objective = level.mass.empty() ? Objective::kCut : Objective::kSumOfRatios,
+            .parts = static_cast<NodeId>(options.k),
+            .totals = total_weights(level, context),
+            .least_mass = least_mass(level.mass)};
+  goal.limits.assign(goal.parts * goal.constraints(), kUnlimited);
+  if (!options.imbalance) return goal;
+  for (std::size_t c = 0; c < goal.constraints(); ++c) {
+    const double limit = weight_limit(graph, c, options, goal.totals[c]);
+    for (NodeId part = 0; part < goal.parts; ++part)
+      goal.limits[part * goal.constraints() + c] = limit;
+  }
+  require_nodes_to_fit(graph, goal, options);
+  return goal;
+}
+
+Array<double> interleaved_weights(const Graph& graph, const Context& context) {
+  const auto& weights = graph.data().node_weights;
+  return tabulate<double>(context, weights.size() * graph.nodes(), [&](std::size_t i) {
+    return weights[i % weights.size()][i / weights.size()];
+  });
+}
+
+struct Relaxation {
+  Array<NodeId> labels;
+  std::vector<double> eigenvalues;
+  std::vector<double> residuals;
+  std::optional<Bound> bound;
+};
+
+// The cut with even parts relaxes as the ratio cut does.
+Relaxation relax(const Graph& graph, const PartitionOptions& options, const Context& context) {
+  constexpr double kTolerance = 1e-6;
+  constexpr double kRelativeError = 1e-4;  // Of each eigenvalue, at that tolerance.
+  const bool normalized = options.objective == PartitionObjective::kNcut;
+  const Array<double> mass = normalized ? volumes(graph, context) : node_weights(graph, context);
+  const Eigenpairs pairs =
+      smallest_eigenpairs(graph.adjacency(), mass, options.k, kTolerance, options.seed, context);
+  Bound bound{normalized ? "normalized_cut" : "ratio_cut", 0, Bound::Kind::kSpectral};
+  for (std::size_t j = 0; j < pairs.values.size(); ++j)
+    bound.value += pairs.values[j] - std::min(pairs.residuals[j], kRelativeError * pairs.values[j]);
+  return {round_by_pivoted_qr(pairs.vectors, mass, context), pairs.values, pairs.residuals, bound};
+}
+
+void number_by_first_node(Array<NodeId>& labels, NodeId parts, const Context& context) {
+  std::vector<NodeId> number(parts, kNoNode);
+  for (NodeId u = 0, seen = 0; seen < parts; ++u)
+    if (number[labels[u]] == kNoNode) number[labels[u]] = seen++;
+  for_each_index(context, labels.size(), [&](std::size_t u) { labels[u] = number[labels[u]]; });
+}
+
+}  // namespace
+
+Partitioning partition(const Graph& graph, const PartitionOptions& given,
+                       const Execution& execution) {
+  const PartitionOptions options = with_defaults(graph, given);
+  const Context context(execution);
+  Array<double> mass;
+  if (options.objective == PartitionObjective::kNcut) mass = volumes(graph, context);
+  if (options.objective == PartitionObjective::kRatio) mass = node_weights(graph, context);
+  // Without a limit, weights only steer the sizes of clusters and first parts.
+  Level level{&graph.adjacency(), mass, mass};
+  Array<double> weights;
+  if (options.imbalance) {
+    level.weights = weights = interleaved_weights(graph, context);
+    level.constraints = std::max<std::size_t>(graph.data().node_weights.size(), 1);
+  }
+  const Goal goal = make_goal(graph, level, options, context);
+
+  Relaxation relaxed;
+  if (options.method == PartitionMethod::kSpectral) relaxed = relax(graph, options, context);
+  Array<NodeId> labels = solve(level, goal, options, relaxed.labels, context);
+  number_by_first_node(labels, goal.parts, context);
+  Partitioning result{make_partition(graph, labels, goal.parts, context), options,
+                      std::move(relaxed.eigenvalues), std::move(relaxed.residuals)};
+  result.bound = relaxed.bound;
+  return result;
+}
+
+Summary summarize(const Graph& /*graph*/, const Partitioning& result) {
+  const PartitionOptions& options = result.options;
+  const PartitionObjective objective = options.objective.value_or(PartitionObjective::kCut);
+  Summary summary = summarize_partition(result);
+  summary.facts.emplace_back("objective", name_of(objective));
+  summary.facts.emplace_back("method", name_of(options.method));
+  if (!result.eigenvalues.empty()) {
+    summary.facts.emplace_back("eigenvalues", result.eigenvalues);
+    summary.facts.emplace_back("residuals", result.residuals);
+  }
+  constexpr auto kScoreNames = words("cut", "normalized cut", "ratio cut");
+  summary.notes.push_back(fmt::format(
+      "The {}parts were chosen for a low {}, {}.", options.connected ? "connected " : "",
+      kScoreNames[static_cast<std::size_t>(objective)],
+      options.imbalance ? fmt::format("with an imbalance of at most {}", *options.imbalance)
+                        : "with no limit on their sizes (--imbalance sets one)"));
+  return summary;
+}
+
+}  // namespace cutset

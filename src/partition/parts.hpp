@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstdint>
+
+#include "base/context.hpp"
+#include "partition/problem.hpp"
+
+namespace cutset::partitioning {
+
+/// What the objectives need to know of one part.
+struct Tally {
+  NodeId size = 0;  ///< In nodes of the current level.
+  double mass = 0;
+  double cut = 0;
+};
+
+/// A partition of one level, with the totals that moves keep up to date.
+struct Parts {
+  Parts() = default;
+  /// Cost: O(nodes + edges).
+  Parts(const Level& level, const Goal& goal, Array<NodeId> labels, const Context& context);
+
+  Level level;
+  Goal goal;
+  Array<NodeId> labels;
+  Array<std::uint8_t> near_cut;  ///< 1 for each node with a neighbour elsewhere, and some others.
+  std::vector<Tally> tallies;
+  std::vector<double> loads;  ///< Laid out as the goal's limits.
+
+  [[nodiscard]] NodeId count() const { return goal.parts; }
+  [[nodiscard]] double room(NodeId part, std::size_t constraint = 0) const {
+    const std::size_t at = part * level.constraints + constraint;
+    return goal.limits[at] - loads[at];
+  }
+  [[nodiscard]] bool fits(NodeId u, NodeId part) const {
+    for (std::size_t c = 0; c < level.constraints; ++c)
+      if (level.weight(u, c) > room(part, c)) return false;
+    return true;
+  }
+  [[nodiscard]] bool overloaded(NodeId part) const {
+    for (std::size_t c = 0; c < level.constraints; ++c)
+      if (room(part, c) < 0) return true;
+    return false;
+  }
+  [[nodiscard]] Quality quality() const;
+  [[nodiscard]] double cut() const;
+
+  /// The weight of a node's edges: all, those into its own part, and those into the one it joins.
+  struct Ties {
+    double all = 0;
+    double from = 0;
+    double to = 0;
+  };
+  /// Leaves `near_cut` to the caller.
+  void move(NodeId u, NodeId to, const Ties& ties) {
+    const NodeId from = std::exchange(labels[u], to);
+    const double mass = level.mass_of(u);
+    tallies[from] = {tallies[from].size - 1, tallies[from].mass - mass,
+                     tallies[from].cut + (2 * ties.from - ties.all)};
+    tallies[to] = {tallies[to].size + 1, tallies[to].mass + mass,
+                   tallies[to].cut + (ties.all - 2 * ties.to)};
+    for (std::size_t c = 0; c < level.constraints; ++c) {
+      loads[from * level.constraints + c] -= level.weight(u, c);
+      loads[to * level.constraints + c] += level.weight(u, c);
+    }
+  }
+  /// Cost: O(u's edges).
+  void move(NodeId u, NodeId to);
+};
+
+/// The sum of the weights under each constraint.
+[[nodiscard]] std::vector<double> total_weights(const Level& level, const Context& context);
+
+/// For `Goal::least_mass`.
+[[nodiscard]] double least_mass(std::span<const double> mass);
+
+}  // namespace cutset::partitioning

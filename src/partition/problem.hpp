@@ -1,0 +1,76 @@
+#pragma once
+
+// What is to be partitioned, and what makes a partition good.
+
+#include <algorithm>
+#include <compare>
+#include <limits>
+#include <span>
+#include <vector>
+
+#include "cutset/graph.hpp"
+#include "partition/tune.hpp"
+
+namespace cutset::partitioning {
+
+constexpr double kUnlimited = std::numeric_limits<double>::infinity();
+
+/// A graph with its nodes' figures: the input, or a contraction of it. It owns nothing.
+struct Level {
+  const Adjacency* graph = nullptr;
+  std::span<const double> weights;  ///< `constraints` values for each node in turn; empty if all 1.
+  std::span<const double> mass;     ///< What a part's cut is divided by; empty for the plain cut.
+  std::size_t constraints = 1;
+
+  [[nodiscard]] NodeId nodes() const { return graph->nodes(); }
+  [[nodiscard]] double weight(NodeId u, std::size_t constraint = 0) const {
+    return weights.empty() ? 1 : weights[u * constraints + constraint];
+  }
+  [[nodiscard]] double mass_of(NodeId u) const { return mass.empty() ? 0 : mass[u]; }
+  /// The cost of one pass, in edge visits.
+  [[nodiscard]] double work() const {
+    constexpr double kVisitsPerNode = 8;
+    return static_cast<double>(graph->entries()) + kVisitsPerNode * nodes();
+  }
+};
+
+/// A part's ratio is its cut over its mass: the normalized and the ratio cut differ only in mass.
+enum class Objective { kCut, kSumOfRatios, kLargestRatio };
+
+/// Less is better, and keeping the limits comes first.
+struct Quality {
+  double excess = 0;
+  double value = 0;
+  bool operator<(const Quality& other) const {
+    return excess < other.excess || (excess == other.excess && value < other.value);
+  }
+};
+
+struct Goal {
+  Objective objective = Objective::kCut;
+  NodeId parts = 2;
+  std::vector<double> limits;  ///< One for each constraint, for each part in turn.
+  std::vector<double> totals;  ///< The whole graph's weight under each constraint.
+  double least_mass = 1;       ///< Half of the least positive mass: anything lower is rounding.
+
+  [[nodiscard]] std::size_t constraints() const { return totals.size(); }
+  [[nodiscard]] bool limited() const { return limits[0] != kUnlimited; }
+
+  /// A part's term of the objective.
+  [[nodiscard]] double term(double cut, double mass) const {
+    if (objective == Objective::kCut) return cut / 2;
+    constexpr double kMassless = 1e-30;  // Makes a cut around no mass dear, and yet finite.
+    return std::max(cut, 0.0) / (mass < least_mass ? kMassless * least_mass : mass);
+  }
+  [[nodiscard]] double combine(double value, double term) const {
+    return objective == Objective::kLargestRatio ? std::max(value, term) : value + term;
+  }
+  /// Squared, so that spreading an overload among neighbours counts as progress.
+  [[nodiscard]] double excess(double room, std::size_t constraint) const {
+    if (room >= 0) return 0;
+    const double share = room / totals[constraint];
+    return share * share;
+  }
+};
+
+}  // namespace cutset::partitioning

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "partition/slack.hpp"
+
+namespace cutset::partitioning {
+
+/// Moves nodes out of overloaded parts, those first that add the least cut for their weight. With
+/// unit weights this always ends within the limits, if they leave room for every node.
+template <class View>
+void rebalance(const View& view, Parts& parts, Slack<View>& slack, const Context& context);
+void rebalance(Parts& parts, const Context& context);
+
+/// Gives each empty part the node that is cheapest to cut off. Needs as many nodes as parts.
+void fill_empty_parts(Parts& parts);
+
+}  // namespace cutset::partitioning

@@ -1,0 +1,152 @@
+#include "partition/solver.hpp"
+
+#include <cmath>
+#include <queue>
+
+#include "base/require.hpp"
+#include "base/wording.hpp"
+#include "graph/components.hpp"
+#include "graph/grouping.hpp"
+#include "partition/connection.hpp"
+#include "partition/evolution.hpp"
+#include "partition/packing.hpp"
+#include "partition/rebalance.hpp"
+
+namespace cutset::partitioning {
+namespace {
+
+[[noreturn]] void throw_not_found(const PartitionOptions& options) {
+  throw InvalidArgument(fmt::format(
+      "no partition into {} {}parts within imbalance {} was found, though one may exist; try a "
+      "larger imbalance, another seed or the best effort",
+      options.k, options.connected ? "connected " : "", options.imbalance.value_or(0)));
+}
+
+Parts refine_start(const Level& level, const Goal& goal, const Plan& plan,
+                   std::span<const NodeId> start, std::uint64_t seed, const Context& context) {
+  Parts parts(level, goal, {start.begin(), start.end()}, context);
+  fill_empty_parts(parts);
+  for (std::size_t cycle = 0; cycle < plan.population; ++cycle)
+    parts = recombine(parts, parts.labels, plan, hash(seed, cycle), context);
+  return parts;
+}
+
+void meet_limits(Parts& parts, const Plan& plan, const PartitionOptions& options,
+                 const Context& context) {
+  if (parts.quality().excess == 0) return;
+  const Packing packing = pack(parts, options.seed, context);
+  require(packing != Packing::kImpossible,
+          "no partition exists: the node weights cannot be packed into {} parts within imbalance {}",
+          options.k, options.imbalance.value_or(0));
+  if (packing == Packing::kNotFound) throw_not_found(options);
+  parts = recombine(parts, parts.labels, plan, options.seed, context);
+}
+
+// Under `connected`, the graph is connected.
+Array<NodeId> solve_whole(const Level& level, const Goal& goal, const PartitionOptions& options,
+                          std::span<const NodeId> start, const Context& context) {
+  if (goal.parts == 1) return Array<NodeId>(level.nodes(), 0);
+  if (goal.parts == level.nodes()) return tabulate<NodeId>(context, goal.parts, std::identity());
+  const Plan plan = make_plan(level, goal, options.effort, context);
+  Parts parts = start.empty() ? evolve(level, goal, plan, options.seed, context)
+                              : refine_start(level, goal, plan, start, options.seed, context);
+  if (!options.connected) {
+    meet_limits(parts, plan, options, context);
+    return std::move(parts.labels);
+  }
+  constexpr double kWorkOfRetries = 2e7;
+  const double attempts = std::clamp(kWorkOfRetries / level.work(), 2.0, 32.0) *
+                          (options.effort == Effort::kBest ? 4 : 1);
+  for (int attempt = 0; attempt < attempts; ++attempt) {
+    const std::uint64_t seed = hash(options.seed, attempt);
+    if (attempt > 0) parts = multilevel(level, goal, plan, seed, context);
+    connect_parts(parts, seed, context);
+    if (parts.quality().excess == 0) return std::move(parts.labels);
+  }
+  throw_not_found(options);
+}
+
+// No edge is cut. The heaviest component goes first, each to the lightest part.
+Array<NodeId> deal_components(const Level& level, NodeId parts, const Clustering& pieces,
+                              const Context& context) {
+  std::vector<std::pair<double, NodeId>> by_weight(pieces.count);
+  for (NodeId u = 0; u < level.nodes(); ++u)
+    by_weight[pieces.labels[u]] = {by_weight[pieces.labels[u]].first - level.weight(u), pieces.labels[u]};
+  std::sort(by_weight.begin(), by_weight.end());
+  std::priority_queue<std::pair<double, NodeId>> lightest;  // Weights are negated in both.
+  std::vector<NodeId> part_of(pieces.count);
+  for (auto [weight, piece] : by_weight) {
+    part_of[piece] = lightest.size();
+    if (lightest.size() == parts) {
+      weight += lightest.top().first;
+      part_of[piece] = lightest.top().second;
+      lightest.pop();
+    }
+    lightest.emplace(weight, part_of[piece]);
+  }
+  return tabulate<NodeId>(context, level.nodes(), [&](NodeId u) { return part_of[pieces.labels[u]]; });
+}
+
+// Each component gets the parts that it needs, and the rest go where parts are heaviest.
+std::vector<NodeId> parts_by_component(const Level& level, const Goal& goal,
+                                       const Grouping& members) {
+  std::vector<NodeId> counts(members.groups(), 1);
+  std::priority_queue<std::pair<double, NodeId>> heaviest;
+  std::uint64_t needed = 0;
+  for (NodeId piece = 0; piece < members.groups(); ++piece) {
+    for (std::size_t c = 0; c < goal.constraints(); ++c) {
+      double weight = 0;
+      for (const NodeId u : members[piece]) weight += level.weight(u, c);
+      if (weight > 0) counts[piece] = std::max<double>(counts[piece], std::ceil(weight / goal.limits[c]));
+      if (c + 1 == goal.constraints()) heaviest.emplace(weight / counts[piece], piece);
+    }
+    needed += counts[piece];
+  }
+  require(needed <= goal.parts,
+          "no partition into {} connected parts exists: the graph's {} need at least {}",
+          goal.parts, counted(members.groups(), "component"), counted(needed, "part"));
+  while (needed < goal.parts) {
+    const auto [share, piece] = heaviest.top();
+    heaviest.pop();
+    if (counts[piece] == members[piece].size()) continue;
+    heaviest.emplace(share * counts[piece] / (counts[piece] + 1), piece);
+    ++counts[piece];
+    ++needed;
+  }
+  return counts;
+}
+
+Array<NodeId> solve_each_component(const Level& level, const Goal& goal,
+                                   const PartitionOptions& options, const Clustering& pieces,
+                                   const Context& context) {
+  const Grouping members = group_by(pieces.labels, pieces.count, context);
+  const std::vector<NodeId> counts = parts_by_component(level, goal, members);
+  Array<NodeId> labels(level.nodes());  // First each node's number within its component.
+  NodeId first_part = 0;
+  for (NodeId piece = 0; piece < pieces.count; first_part += counts[piece++]) {
+    const std::span<const NodeId> nodes = members[piece];
+    for (NodeId i = 0; i < nodes.size(); ++i) labels[nodes[i]] = i;
+    const OwnedLevel owned = extract(level, nodes, labels, context);
+    const Goal own{goal.objective, counts[piece],
+                   {goal.limits.begin(), goal.limits.begin() + counts[piece] * goal.constraints()},
+                   total_weights(owned.view(), context), goal.least_mass};
+    const Array<NodeId> parts = solve_whole(owned.view(), own, options, {}, context);
+    for (NodeId i = 0; i < nodes.size(); ++i) labels[nodes[i]] = first_part + parts[i];
+  }
+  return labels;
+}
+
+}  // namespace
+
+Array<NodeId> solve(const Level& level, const Goal& goal, const PartitionOptions& options,
+                    std::span<const NodeId> start, const Context& context) {
+  if (options.connected || !goal.limited()) {
+    const Clustering pieces = components(*level.graph, context);
+    if (options.connected && pieces.count > 1)
+      return solve_each_component(level, goal, options, pieces, context);
+    if (pieces.count >= goal.parts) return deal_components(level, goal.parts, pieces, context);
+  }
+  return solve_whole(level, goal, options, start, context);
+}
+
+}  // namespace cutset::partitioning

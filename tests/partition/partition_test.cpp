@@ -1,0 +1,218 @@
+#include "cutset/partition.hpp"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <numbers>
+
+#include "base/random.hpp"
+#include "cutset/error.hpp"
+#include "support/graphs.hpp"
+
+namespace cutset::testing {
+namespace {
+
+using ::testing::AllOf;
+using ::testing::Each;
+using ::testing::Gt;
+using ::testing::HasSubstr;
+using ::testing::ThrowsMessage;
+using enum PartitionObjective;
+
+auto refusal(const std::string& words) { return ThrowsMessage<InvalidArgument>(HasSubstr(words)); }
+
+// Judged by `score`, which knows nothing of how the labels were made.
+Partitioning checked(const Graph& graph, const PartitionOptions& options) {
+  Partitioning result = partition(graph, options);
+  const ScoredPartition scored = score(graph, result.labels);
+  EXPECT_EQ(scored.parts, options.k);
+  EXPECT_THAT(result.sizes, Each(Gt(0U)));
+  EXPECT_EQ(result.labels[0], 0);
+  if (const auto limit = result.options.imbalance) {
+    EXPECT_LE(scored.scores.imbalance, *limit + 1e-11);
+  }
+  for (const PartFigures& part : scored.part_figures)
+    EXPECT_TRUE(part.connected || !options.connected);
+  return result;
+}
+
+Graph matching(NodeId pairs) {
+  Edges edges;
+  for (NodeId u = 0; u < pairs; ++u) edges.push_back({u, u + pairs});
+  return graph_of(2 * pairs, edges);
+}
+
+std::vector<Graph> awkward_graphs() {
+  return {path(23),
+          star(30),
+          clique(12),
+          matching(13),
+          graph_of(17, {}),
+          side_by_side(grid(4, 5), graph_of(6, {{0, 0, 2}})),
+          random_graph(31, 60, Weights::kReal, 1),
+          random_graph(29, 25, Weights::kTwelveOrders, 2, false)};
+}
+
+// Cliques of six nodes, each tied to the next by one edge.
+Graph ring_of_cliques(NodeId cliques) {
+  Edges edges;
+  for (NodeId u = 0; u < 6 * cliques; ++u) {
+    for (NodeId v = u + 1; v % 6 != 0; ++v) edges.push_back({u, v});
+    if (u % 6 == 5) edges.push_back({u, (u + 1) % (6 * cliques)});
+  }
+  return graph_of(6 * cliques, edges);
+}
+
+Scores least_scores_in_three_parts(const Graph& graph) {
+  Scores least{INFINITY, INFINITY, INFINITY};
+  std::vector<PartId> labels(graph.nodes(), 0);
+  for (int code = 0; code < std::pow(3, graph.nodes() - 1); ++code) {
+    for (int u = 1, rest = code; u < static_cast<int>(graph.nodes()); ++u, rest /= 3) labels[u] = rest % 3;
+    const ScoredPartition scored = score(graph, labels, {}, {.threads = 1});
+    if (scored.parts < 3) continue;
+    if (scored.scores.imbalance == 0) least.cut = std::min(least.cut, scored.scores.cut);
+    least.ratio_cut = std::min(least.ratio_cut, scored.scores.ratio_cut);
+    least.normalized_cut = std::min(least.normalized_cut, scored.scores.normalized_cut);
+  }
+  return least;
+}
+
+TEST(Partition, EveryKHasAPerfectlyBalancedAnswer) {
+  for (const Graph& graph : awkward_graphs())
+    for (PartId k = 1; k <= static_cast<PartId>(graph.nodes()); ++k)
+      for (const PartitionObjective objective : {kCut, kNcut})
+        EXPECT_EQ(checked(graph, {k, objective, 0.0}).scores.imbalance, 0);
+}
+
+TEST(Partition, EveryObjectiveMethodAndEffortGivesKParts) {
+  for (const Graph& graph : awkward_graphs())
+    for (const PartitionObjective objective : {kCut, kNcut, kRatio})
+      for (const auto method : {PartitionMethod::kMultilevel, PartitionMethod::kSpectral})
+        for (const Effort effort : {Effort::kFast, Effort::kBest})
+          checked(graph, {.k = 5, .objective = objective, .method = method, .effort = effort});
+}
+
+TEST(Partition, LargeAwkwardGraphsAreBalanced) {
+  for (const Graph& graph : {star(5000), matching(2500), scale_free(3000, 2, 1), clique(150)})
+    for (const PartId k : {2, 7, 100}) checked(graph, {.k = k, .imbalance = 0.0});
+}
+
+TEST(Partition, MatchesExhaustiveSearch) {
+  for (std::uint64_t seed = 0; seed < 6; ++seed) {
+    const Graph graph = random_graph(8, 15, Weights::kReal, seed);
+    const Scores least = least_scores_in_three_parts(graph);
+    const auto best = [&](PartitionObjective objective) {
+      return checked(graph, {.k = 3, .objective = objective, .effort = Effort::kBest}).scores;
+    };
+    EXPECT_NEAR(best(kCut).cut, least.cut, 1e-9);
+    EXPECT_NEAR(best(kNcut).normalized_cut, least.normalized_cut, 1e-9);
+    EXPECT_NEAR(best(kRatio).ratio_cut, least.ratio_cut, 1e-9);
+  }
+}
+
+TEST(Partition, FindsKnownOptima) {
+  EXPECT_EQ(checked(path(4000), {.k = 8}).scores.cut, 7);
+  EXPECT_LE(checked(ring_of_cliques(64), {.k = 16}).scores.cut, 17);
+  EXPECT_EQ(checked(matching(3000), {.k = 10}).scores.cut, 0);
+  EXPECT_EQ(checked(hypercube(7), {.k = 2, .imbalance = 0.0, .effort = Effort::kBest}).scores.cut, 64);
+  EXPECT_EQ(checked(grid(30, 50), {.k = 2, .imbalance = 0.0, .effort = Effort::kBest}).scores.cut, 30);
+}
+
+TEST(Partition, RecoversPlantedGroups) {
+  const Graph graph = planted_groups(3000, 6, 24000, 0.2, 1);
+  std::vector<PartId> truth(graph.nodes());
+  for (NodeId u = 0; u < graph.nodes(); ++u) truth[u] = u % 6;
+  for (const PartitionOptions& options :
+       {PartitionOptions{6}, {6, kNcut}, {.k = 6, .method = PartitionMethod::kSpectral}})
+    EXPECT_GT(agreement(checked(graph, options).labels, truth).adjusted_rand_index, 0.99);
+}
+
+TEST(Partition, NormalizedCutFindsSmallGroupsBesideALargeOne) {
+  Edges edges = edges_of(side_by_side(scale_free(4000, 4, 1), side_by_side(clique(7), clique(9))));
+  edges.insert(edges.end(), {{10, 4000}, {2000, 4007}});
+  const Partitioning result = checked(graph_of(4016, edges), {3, kNcut});
+  EXPECT_GT(result.sizes[0], 3990U);
+}
+
+TEST(Partition, ComponentsAreNotCutWithoutALimit) {
+  const Graph graph = side_by_side(side_by_side(grid(9, 9), graph_of(3, {})), cycle(70));
+  EXPECT_EQ(checked(graph, {2, kNcut}).sizes, (std::vector<NodeId>{81, 73}));
+  EXPECT_EQ(checked(graph, {5, kRatio}).scores.cut, 0);
+}
+
+TEST(Partition, SpectralBoundIsTheSumOfEigenvalues) {
+  const Partitioning result =
+      checked(path(60), {.k = 3, .objective = kRatio, .method = PartitionMethod::kSpectral});
+  const double sum = 4 - 2 * std::cos(std::numbers::pi / 60) - 2 * std::cos(std::numbers::pi / 30);
+  ASSERT_TRUE(result.bound);
+  EXPECT_EQ(result.bound->score, "ratio_cut");
+  EXPECT_NEAR(result.bound->value, sum, 2e-4 * sum);
+  EXPECT_LE(result.bound->value, sum * (1 + 1e-12));
+  EXPECT_EQ(result.scores.cut, 2);
+}
+
+TEST(Partition, BalancesSeveralNodeWeights) {
+  GraphData data = grid(40, 40).release();
+  Random random(1);
+  data.node_weights.assign(3, Array<double>(1600));
+  for (NodeId u = 0; u < 1600; ++u) {
+    data.node_weights[0][u] = 1 + random.below(9);
+    data.node_weights[1][u] = u < 500;
+    data.node_weights[2][u] = u % 40 < 15 ? random.unit() : 0;
+  }
+  const Graph graph(std::move(data));
+  for (const PartId k : {2, 5, 16}) EXPECT_LT(checked(graph, {k}).scores.cut, 200 * std::sqrt(k));
+}
+
+TEST(Partition, PacksUnevenNodeWeights) {
+  checked(with_node_weights(path(7), {5, 5, 4, 4, 3, 3, 3}), {.k = 3, .imbalance = 0.0});
+  checked(with_node_weights(path(6), {0, 0, 0, 0, 0, 0}), {.k = 3, .imbalance = 0.0});
+  checked(with_node_weights(path(30), std::vector(30, 0.1)), {.k = 3, .imbalance = 0.0});
+  std::vector<double> weights(900);
+  Random random(2);
+  for (double& weight : weights) weight = 20 + random.below(30);
+  checked(with_node_weights(grid(30, 30), weights), {.k = 12, .imbalance = 0.0});
+}
+
+TEST(Partition, PartsAreConnectedOnRequest) {
+  for (const PartId k : {2, 9, 40}) {
+    checked(grid(30, 40), {.k = k, .imbalance = 0.0, .connected = true});
+    checked(random_graph(800, 2000, Weights::kReal, k), {.k = k, .connected = true});
+    checked(scale_free(600, 1, k), {.k = k, .objective = kNcut, .connected = true});
+  }
+  checked(side_by_side(grid(10, 30), cycle(200)), {.k = 5, .connected = true});
+}
+
+TEST(Partition, TellsImpossibleFromNotFound) {
+  const auto attempt = [](Graph graph, PartitionOptions options) {
+    return [graph = std::move(graph), options] { return partition(graph, options); };
+  };
+  EXPECT_THAT(attempt(path(7), {9}), refusal("9 non-empty parts cannot be made of 7 nodes"));
+  EXPECT_THAT(attempt(with_node_weights(path(3), {2, 90, 3}), {2}),
+              AllOf(refusal("weighs 90"), refusal("at most 49")));
+  EXPECT_THAT(attempt(with_node_weights(path(3), {10, 10, 10}), {2}), refusal("cannot be packed"));
+  EXPECT_THAT(attempt(matching(4), {.k = 3, .connected = true}), refusal("4 components need"));
+  EXPECT_THAT(attempt(star(12), {.k = 2, .connected = true}), refusal("was found"));
+  EXPECT_THAT(attempt(path(7), {0}), refusal("at least 1"));
+  EXPECT_THAT(attempt(path(7), {.k = 2, .imbalance = -0.1}), refusal("imbalance"));
+}
+
+TEST(Partition, SameAnswerOnAnyNumberOfThreads) {
+  for (const Graph& graph : {reweighted(grid(140, 140), Weights::kReal, 1), scale_free(14000, 4, 1)})
+    for (const PartitionOptions& options : {PartitionOptions{12}, {5, kNcut}}) {
+      const std::vector<PartId> labels = partition(graph, options, {.threads = 1}).labels;
+      for (const int threads : {2, 7})
+        EXPECT_EQ(partition(graph, options, {.threads = threads}).labels, labels);
+    }
+  const PartitionOptions best{.k = 6, .effort = Effort::kBest};
+  EXPECT_EQ(partition(grid(20, 25), best, {.threads = 1}).labels,
+            partition(grid(20, 25), best, {.threads = 7}).labels);
+}
+
+TEST(Partition, CanBeCancelled) {
+  EXPECT_THROW((void)partition(grid(50, 50), {8}, {.cancelled = [] { return true; }}), Cancelled);
+}
+
+}  // namespace
+}  // namespace cutset::testing

@@ -1,0 +1,140 @@
+#include "partition/refinement.hpp"
+
+#include <gtest/gtest.h>
+
+#include <cmath>
+
+#include "graph/components.hpp"
+#include "graph/grouping.hpp"
+#include "graph/volumes.hpp"
+#include "partition/annealing.hpp"
+#include "partition/branch.hpp"
+#include "partition/two_way.hpp"
+#include "score/scoring.hpp"
+#include "support/graphs.hpp"
+
+namespace cutset::testing {
+namespace {
+
+using namespace partitioning;
+
+Array<NodeId> stripes(NodeId nodes, NodeId parts) {
+  return tabulate<NodeId>(Context(), nodes, [&](NodeId u) { return u * parts / nodes; });
+}
+
+double score_of(const Graph& graph, std::span<const NodeId> sides, BisectObjective objective) {
+  const Scores scores = make_partition(graph, sides, 2, Context()).scores;
+  return std::array{scores.normalized_cut, scores.ratio_cut,
+                    scores.quotient_cut}[static_cast<std::size_t>(objective)];
+}
+
+// Negative supplies that stay on the source's side are cut, and so are positive ones that do not.
+double capacity(const Edges& edges, const std::vector<double>& supplies, unsigned sink_side) {
+  double sum = 0;
+  for (const Edge& edge : edges) sum += edge.weight * ((sink_side >> edge.source ^ sink_side >> edge.target) & 1);
+  for (NodeId u = 0; u < supplies.size(); ++u) sum += std::max(0.0, sink_side >> u & 1 ? supplies[u] : -supplies[u]);
+  return sum;
+}
+
+TEST(Network, CutsMatchExhaustiveSearchAsNodesArePinned) {
+  constexpr NodeId kNodes = 9;
+  for (std::uint64_t seed = 0; seed < 100; ++seed) {
+    const Edges edges = edges_of(random_graph(kNodes, 16, Weights::kSmallIntegers, seed));
+    std::vector<Network::Edge> arcs;
+    for (const Edge& edge : edges) arcs.push_back({edge.source, edge.target, edge.weight});
+    Random random(seed);
+    std::vector<double> supplies(kNodes);
+    for (double& supply : supplies) supply = random.below(2) * (random.below(21) - 10);
+    Network network;
+    network.assign(arcs, supplies);
+    for (NodeId pinned = 0; pinned < 6; pinned += 2) {
+      ASSERT_TRUE(network.solve(kUnlimited, Context()));
+      double least = kUnlimited;
+      for (unsigned side = 0; side < 1U << kNodes; ++side) least = std::min(least, capacity(edges, supplies, side));
+      unsigned unreached = 0;
+      for (NodeId u = 0; u < kNodes; ++u) unreached |= (network.side(u) != 0) << u;
+      ASSERT_EQ(capacity(edges, supplies, unreached), least) << seed;
+      for (const NodeId u : {pinned, pinned + 1}) {
+        const int side = random.below(2);
+        network.pin(u, side);
+        supplies[u] = side == 0 ? kUnlimited : -kUnlimited;
+      }
+    }
+  }
+}
+
+TEST(Refiners, ImproveAndKeepTheirTotalsTrue) {
+  const Context context;
+  const Intensity intensity{.rounds = 2, .patience = {20, 0.5, 2}, .band = {3, 0.4, 1e6}};
+  const std::vector<std::function<void(Parts&)>> refiners{
+      [&](Parts& parts) { anneal(parts, 6, 1, context); },
+      [&](Parts& parts) { Refiner(context).search_borders(parts, intensity, 1); },
+      [&](Parts& parts) { Refiner(context).flow_across_borders(parts, intensity); }};
+  const Graph graph = reweighted(grid(30, 30), Weights::kReal, 3);
+  const Array<double> mass = volumes(graph, context);
+  for (const auto& refine : refiners)
+    for (const Objective objective : {Objective::kCut, Objective::kSumOfRatios}) {
+      const Level level{&graph.adjacency(), {}, mass};
+      const Goal goal{objective, 7, std::vector<double>(7, 135), {900}, least_mass(mass)};
+      Parts parts(level, goal, stripes(900, 7), context);
+      const double before = parts.quality().value;
+      refine(parts);
+      const Parts measured(level, goal, parts.labels, context);
+      EXPECT_LT(measured.quality().value, before);
+      EXPECT_EQ(measured.quality().excess, 0);
+      EXPECT_NEAR(parts.quality().value, measured.quality().value, 1e-9 * before);
+      EXPECT_EQ(parts.loads, measured.loads);
+      for (NodeId u = 0; u < 900; ++u) ASSERT_GE(parts.near_cut[u], measured.near_cut[u]);
+    }
+}
+
+TEST(BranchFinder, LeavesTheRestConnected) {
+  const Context context;
+  for (std::uint64_t seed = 0; seed < 20; ++seed) {
+    const Graph graph = random_graph(40, 46, Weights::kUnit, seed);
+    const Goal goal{Objective::kCut, 1, {40}, {40}};
+    const Parts parts({&graph.adjacency()}, goal, Array<NodeId>(40, 0), context);
+    BranchFinder finder(parts);
+    for (NodeId u = 0; u < 40; ++u)
+      for (const std::size_t budget : {6, 1000}) {
+        Array<NodeId> sides(40, 0);
+        for (const NodeId v : finder.find(u, budget)) sides[v] = 1;
+        if (budget == 6 && sides[u] == 0) continue;
+        ASSERT_EQ(components_within(graph.adjacency(), sides, context).count, 2U) << seed;
+      }
+  }
+}
+
+TEST(TwoWay, RefinementIsNeverWorseAndKeepsTheShare) {
+  const Context context;
+  for (std::uint64_t seed = 0; seed < 90; ++seed) {
+    const auto objective = static_cast<BisectObjective>(seed % 3);
+    const Graph graph = random_graph(40, 70, seed % 2 ? Weights::kTwelveOrders : Weights::kUnit, seed);
+    const Array<double> mass = objective == BisectObjective::kRatio ? node_weights(graph, context) : volumes(graph, context);
+    const double share = seed % 5 * 0.1;
+    Array<NodeId> sides = stripes(40, 2);
+    const double before = score_of(graph, sides, objective);
+    refine_two_way(graph.adjacency(), {objective, mass, {}, share, Effort::kDefault, seed}, sides, context);
+    EXPECT_LE(score_of(graph, sides, objective), before);
+    const auto ones = std::count(sides.begin(), sides.end(), 1);
+    EXPECT_GE(std::min(ones, 40 - ones), std::max(1L, std::lround(40 * share)));
+  }
+}
+
+TEST(TwoWay, MultilevelMatchesExhaustiveSearch) {
+  const Context context;
+  for (std::uint64_t seed = 0; seed < 18; ++seed) {
+    const auto objective = static_cast<BisectObjective>(seed % 3);
+    const Graph graph = random_graph(10, 18, Weights::kReal, seed);
+    const Array<double> mass = objective == BisectObjective::kRatio ? node_weights(graph, context) : volumes(graph, context);
+    double least = kUnlimited;
+    for_each_split(10, [&](const std::vector<PartId>& sides) {
+      least = std::min(least, score_of(graph, as_groups(sides), objective));
+    });
+    const Array<NodeId> sides = multilevel_two_way(graph.adjacency(), {objective, mass, {}, 0, Effort::kBest}, context);
+    EXPECT_NEAR(score_of(graph, sides, objective), least, 1e-12) << seed;
+  }
+}
+
+}  // namespace
+}  // namespace cutset::testing
