@@ -18,33 +18,36 @@ constexpr std::int64_t kNoLimit = INT64_MAX / 4;
 /// After this many searches that ran out of work, a task leaves the rest to the next round.
 constexpr int kMostAbandoned = 16;
 constexpr std::size_t kLeastTasks = 256;
+constexpr std::size_t kWaveGrowth = 16;
 
+/// Asks that question of each node of a reduction's graph, and offers it the cuts that turn up.
 template <class View>
-class Solver {
+class Survey {
  public:
-  Solver(const View& view, const Adjacency& graph, double bound, const Context& context)
+  Survey(const View& view, Reduction& reduction, const Context& context)
       : view_(view),
-        graph_(graph),
+        reduction_(reduction),
         context_(context),
-        order_(outward_order(graph, context)),
+        order_(outward_order(reduction.graph(), context)),
         flows_(context),
-        best_{bound} {}
+        open_(select_indices(context, view.nodes(), [&](NodeId u) { return !order_.is_root(u); })) {}
 
-  Cut solve() && {
-    open_ = select_indices(context_, view_.nodes(), [&](NodeId u) { return !order_.is_root(u); });
+  /// Answers what limited searches can, and returns whether that was all.
+  bool settle_nearby() {
     std::int64_t limit = work_for_each(kFirstRoundPasses);
-    settle(limit);
+    run_round(limit);
     while (!open_.empty() && work_for_each(kLaterRoundPasses) >= 2 * limit) {
       limit = work_for_each(kLaterRoundPasses);
-      settle(limit);
+      run_round(limit);
     }
-    if (!open_.empty()) {
-      // Many nodes need long paths, as around a ring. In a random order a search meets an earlier
-      // node among its first k with probability 1 - 1/k, whatever the graph's shape.
-      open_ = scatter(order_, open_, graph_, context_);
-      settle(kNoLimit);
-    }
-    return std::move(best_);
+    return open_.empty();
+  }
+
+  /// For when many nodes need long paths, as around a ring. In a random order a search meets an
+  /// earlier node among its first k with probability 1 - 1/k, whatever the graph's shape.
+  void settle_rest() {
+    open_ = scatter(order_, open_, reduction_.graph(), context_);
+    run_round(kNoLimit);
   }
 
  private:
@@ -57,32 +60,35 @@ class Solver {
     return passes * view_.entries() / open_.size();
   }
 
-  // Tasks do not see each other's cuts until the round ends, so threads cannot change the outcome.
-  void settle(std::int64_t work_limit) {
-    const std::size_t grain = std::min(kNodeGrain, chunk_count(open_.size(), kLeastTasks));
-    std::vector<Findings> findings(chunk_count(open_.size(), grain));
-    const auto run_task = [&](const Chunk& chunk) {
-      findings[chunk.index] = settle_chunk(chunk, work_limit);
-      context_.report("minimum cut", 1 - static_cast<double>(open_.size()) / view_.nodes());
-    };
-    for_chunks(view_.entries() < kLightGrain ? context_.serial() : context_, open_.size(), grain,
-               run_task);
-    open_.clear();
-    for (Findings& found : findings) {
-      best_.keep_lighter(std::move(found.best));
-      open_.insert(open_.end(), found.open.begin(), found.open.end());
+  // A lighter cut spares later nodes work, but tasks learn of each other's cuts only between waves,
+  // so that threads cannot change the outcome.
+  void run_round(std::int64_t work_limit) {
+    const Array<NodeId> nodes = std::exchange(open_, {});
+    for (std::size_t done = 0, end = kWaveGrowth; done < nodes.size(); end *= kWaveGrowth) {
+      const auto wave = std::span(nodes).subspan(done, std::min(end, nodes.size()) - done);
+      const std::size_t grain = std::min(kNodeGrain, chunk_count(wave.size(), kLeastTasks));
+      std::vector<Findings> findings(chunk_count(wave.size(), grain));
+      for_chunks(context_, wave.size(), grain, [&](const Chunk& chunk) {
+        const auto part = wave.subspan(chunk.begin, chunk.end - chunk.begin);
+        findings[chunk.index] = ask(part, work_limit, chunk.worker);
+        context_.report("flows", static_cast<double>(done) / nodes.size());
+      });
+      for (Findings& found : findings) {
+        reduction_.offer(std::move(found.best));
+        open_.insert(open_.end(), found.open.begin(), found.open.end());
+      }
+      done += wave.size();
     }
   }
 
-  Findings settle_chunk(const Chunk& chunk, std::int64_t work_limit) {
-    Findings found{{best_.weight}};
+  Findings ask(std::span<const NodeId> nodes, std::int64_t work_limit, int worker) {
+    Findings found{{reduction_.bound()}};
     int abandoned = 0;
-    for (std::size_t i = chunk.begin; i < chunk.end; ++i) {
-      const NodeId u = open_[i];
+    for (const NodeId u : nodes) {
       const double demand = found.best.weight * (1 - kRounding);
       if (short_paths_carry(view_, order_, u, demand, work_limit)) continue;
       if (abandoned < kMostAbandoned) {
-        LocalFlow<View>& flow = flows_.get(chunk.worker, view_, order_, context_);
+        LocalFlow<View>& flow = flows_.get(worker, view_, order_, context_);
         if (flow.separate(u, found.best, work_limit)) continue;
         ++abandoned;
       }
@@ -92,22 +98,33 @@ class Solver {
   }
 
   View view_;
-  const Adjacency& graph_;
+  Reduction& reduction_;
   const Context& context_;
   Order order_;
   PerWorker<LocalFlow<View>> flows_;
   Array<NodeId> open_;  ///< The nodes whose question has no answer yet.
-  Cut best_;
 };
+
+// Returns false if it shrank the graph instead of finishing it.
+template <class View>
+bool finish_by_flows(const View& view, Reduction& reduction, const Context& context) {
+  Survey survey(view, reduction, context);
+  if (survey.settle_nearby()) return true;
+  if (reduction.scan()) return false;
+  survey.settle_rest();
+  return true;
+}
 
 }  // namespace
 
 Cut exact_cut(const Adjacency& graph, const Context& context) {
   Reduction reduction(graph, Cut().weight, context);
-  if (reduction.simplify()) {
-    reduction.offer(with_view(reduction.graph(), [&](const auto& view) {
-      return Solver(view, reduction.graph(), reduction.bound(), context).solve();
-    }));
+  const auto finish = [&](const auto& view) { return finish_by_flows(view, reduction, context); };
+  bool scans_pay = false;
+  while (reduction.simplify()) {
+    if (scans_pay && reduction.scan()) continue;
+    if (with_view(reduction.graph(), finish)) break;
+    scans_pay = true;
   }
   return std::move(reduction).finish();
 }

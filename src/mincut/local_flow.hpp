@@ -42,22 +42,18 @@ class LocalFlow {
       : view_(view), order_(order), context_(context), site_of_(view.nodes(), kNoNode) {}
 
   /// Makes `best` the lightest cut between `source` and the sinks, if that is lighter. Returns
-  /// false, with nothing learnt, if that takes more than about `work_limit` visits to edges.
+  /// false if it gave up after about `work_limit` visits to edges.
   bool separate(NodeId source, Cut& best, std::int64_t work_limit) {
     start(source, best.weight);
-    while (work_ <= work_limit) {
-      const bool sent = run_phase(work_limit);
-      if (missing_ <= enough_) return true;
-      if (sent) {
-        record_flow();
-      } else if (widest_skipped_ > 0) {
-        narrowest_ = widest_skipped_ / kWidthStep;
-      } else if (work_ <= work_limit) {
-        best.keep_lighter(reached_cut());
-        return true;
-      }
+    while (!is_done()) {
+      if (work_ > work_limit) return false;
+      if (run_phase(work_limit) || work_ > work_limit) continue;
+      best.keep_lighter(reached_cut());
+      if (widest_skipped_ == 0) break;
+      demand_ = best.weight;
+      narrowest_ = widest_skipped_ / kWidthStep;
     }
-    return false;
+    return true;
   }
 
  private:
@@ -69,9 +65,10 @@ class LocalFlow {
   /// A node that the search has touched. Sites are numbered as they appear.
   struct Site {
     NodeId node;
-    std::uint32_t phase = 0;  ///< The last one in which it joined the tree.
+    NodeId place = kNoNode;  ///< In the tree of this phase.
     NodeId parent = kSource;
     NodeId branch = kSource;  ///< Its ancestor next to the source.
+    bool shared = false;  ///< Whether another branch has an edge to it.
     double room = 0;          ///< What the arc from the parent can still take.
     double taken = 0;         ///< What that arc took in this phase.
     double inflow = 0;        ///< Net flow from the site whose row is being scanned.
@@ -90,13 +87,16 @@ class LocalFlow {
     sites_.clear();
     records_.clear();
     site(source);
+    sites_[kSource].room = demand;
     rank_ = order_.rank(source);
-    missing_ = demand;
-    enough_ = demand * kRounding;
+    demand_ = demand;
+    flow_ = 0;
     narrowest_ = demand;
-    phase_ = 0;
+    tree_.clear();
     work_ = 0;
   }
+
+  [[nodiscard]] bool is_done() const { return flow_ >= demand_ * (1 - kRounding); }
 
   NodeId site(NodeId node) {
     if (site_of_[node] == kNoNode) {
@@ -109,20 +109,27 @@ class LocalFlow {
   // Returns whether any flow was sent. Branches that are full still stand in the others' way, so a
   // phase that has gone long without success ends, and the next starts without them.
   bool run_phase(std::int64_t work_limit) {
+    for (const NodeId at : tree_) {
+      record_taken(at);
+      sites_[at].place = kNoNode;
+    }
     tree_.assign(1, kSource);
-    sites_[kSource].phase = ++phase_;
+    sites_[kSource].place = 0;
     widest_skipped_ = 0;
-    narrowest_ = std::min(narrowest_, missing_ / kWidthStep);
+    narrowest_ = std::min(narrowest_, (demand_ - flow_) / kWidthStep);
     const std::int64_t start = work_;
     std::int64_t patience = work_limit;
     bool sent = false;
     for (std::size_t next = 0; next < tree_.size() && work_ <= patience; ++next) {
       if (next % kNodeGrain == kNodeGrain - 1) context_.check_cancelled();
       const NodeId at = tree_[next];
-      if (at != kSource && sites_[sites_[at].branch].room == 0) continue;
-      if (!scan(at)) continue;
+      if (!is_fed(at) && !sites_[at].shared) continue;
+      for_each_record(at, [&](const Record& record) { sites_[record.to].inflow += record.amount; });
+      const bool delivered = scan(at);
+      for_each_record(at, [&](const Record& record) { sites_[record.to].inflow = 0; });
+      if (!delivered) continue;
       sent = true;
-      if (missing_ <= enough_) break;
+      if (is_done()) break;
       patience = std::min(work_limit, 2 * work_ - start);
     }
     return sent;
@@ -130,30 +137,66 @@ class LocalFlow {
 
   // Adds the site's new neighbours to the tree, and returns whether it sent flow to a sink.
   bool scan(NodeId at) {
-    for_each_record(at, [&](const Record& record) { sites_[record.to].inflow += record.amount; });
+    EdgeId next_parent = view_.begin(sites_[at].node);
+    if (!is_fed(at) && !change_parent(at, next_parent)) return false;
     bool sent = false;
     for (const auto [v, weight] : view_.neighbors(sites_[at].node)) {
       ++work_;
       const NodeId to = site(v);
-      Site& target = sites_[to];
-      if (target.phase == phase_) continue;
-      const double room = weight - target.inflow;
+      if (sites_[to].place != kNoNode) {
+        sites_[to].shared |= sites_[to].branch != sites_[at].branch;
+        continue;
+      }
+      double room = weight - sites_[to].inflow;
       if (!is_usable(room, weight)) continue;
-      if (order_.rank(v) < rank_) {
+      if (order_.rank(v) > rank_) {
+        sites_[to].place = tree_.size();
+        sites_[to].shared = false;
+        tree_.push_back(to);
+        attach(to, at, room);
+        continue;
+      }
+      do {
         const double amount = send(at, room);
         if (amount > 0) add_record(at, to, amount);
         sent = sent || amount > 0;
-        if (amount < room || (at != kSource && sites_[sites_[at].branch].room == 0)) break;
-      } else {
-        target.phase = phase_;
-        target.parent = at;
-        target.branch = at == kSource ? to : sites_[at].branch;
-        target.room = room;
-        tree_.push_back(to);
-      }
+        room -= amount;
+        if (is_done()) return true;
+        if ((room > 0 || !is_fed(at)) && !change_parent(at, next_parent)) return sent;
+      } while (room > 0);
     }
-    for_each_record(at, [&](const Record& record) { sites_[record.to].inflow = 0; });
     return sent;
+  }
+
+  // A quick test that looks at both ends of the site's path only.
+  [[nodiscard]] bool is_fed(NodeId at) const {
+    return sites_[at].room > 0 && sites_[sites_[at].branch].room > 0;
+  }
+
+  void attach(NodeId at, NodeId parent, double room) {
+    Site& child = sites_[at];
+    child.parent = parent;
+    child.branch = parent == kSource ? at : sites_[parent].branch;
+    child.room = room;
+  }
+
+  // Hangs the site that is being scanned below an earlier one that still has flow to give. Without
+  // this, a dense graph would yield one path a phase.
+  bool change_parent(NodeId at, EdgeId& edge) {
+    if (!sites_[at].shared) return false;
+    for (const EdgeId end = view_.end(sites_[at].node); edge < end; ++edge, ++work_) {
+      const NodeId from = site_of_[view_.target(edge)];
+      if (from == kNoNode || sites_[from].place >= sites_[at].place) continue;
+      if (from == sites_[at].parent || !is_fed(from)) continue;
+      const double room = view_.weight(edge) + sites_[from].inflow;
+      if (!is_usable(room, view_.weight(edge))) continue;
+      sites_[sites_[at].parent].inflow -= sites_[at].taken;
+      record_taken(at);
+      attach(at, from, room);
+      ++edge;
+      return true;
+    }
+    return false;
   }
 
   bool is_usable(double room, double weight) {
@@ -165,24 +208,22 @@ class LocalFlow {
 
   // Sends as much of `amount` as the tree can bring to the site, and returns that.
   double send(NodeId end, double amount) {
-    amount = std::min(amount, missing_);
+    amount = std::min(amount, demand_ - flow_);
     for (NodeId at = end; at != kSource && amount > 0; at = sites_[at].parent, ++work_)
       amount = std::min(amount, sites_[at].room);
     for (NodeId at = end; at != kSource && amount > 0; at = sites_[at].parent) {
       sites_[at].room -= amount;
       sites_[at].taken += amount;
     }
-    missing_ -= amount;
+    flow_ += amount;
     return amount;
   }
 
-  void record_flow() {
-    for (const NodeId at : tree_) {
-      const double amount = std::exchange(sites_[at].taken, 0);
-      if (amount == 0) continue;
-      add_record(sites_[at].parent, at, amount);
-      add_record(at, sites_[at].parent, -amount);
-    }
+  void record_taken(NodeId at) {
+    const double amount = std::exchange(sites_[at].taken, 0);
+    if (amount == 0) return;
+    add_record(sites_[at].parent, at, amount);
+    add_record(at, sites_[at].parent, -amount);
   }
 
   void add_record(NodeId from, NodeId to, double amount) {
@@ -195,16 +236,16 @@ class LocalFlow {
       visit(records_[i]);
   }
 
-  // The tree of a phase that found no sink. Every edge that leaves it is full, so it has a record.
-  // The weight is summed afresh, since the demand less what is missing would lose a light cut.
+  // Around the tree of a phase that found no sink. With unit weights every edge that leaves it is
+  // full, so only the sites that carry flow need a look.
   Cut reached_cut() {
     Cut cut{0};
     cut.side.reserve(tree_.size());
     for (const NodeId at : tree_) {
       cut.side.push_back(sites_[at].node);
-      if (sites_[at].last_record == kNoRecord) continue;
+      if (!View::kWeighted && sites_[at].last_record == kNoRecord) continue;
       for (const auto [v, weight] : view_.neighbors(sites_[at].node))
-        if (sites_[site_of_[v]].phase != phase_) cut.weight += weight;
+        if (sites_[site_of_[v]].place == kNoNode) cut.weight += weight;
     }
     return cut;
   }
@@ -218,11 +259,10 @@ class LocalFlow {
   std::vector<NodeId> tree_;
 
   std::uint64_t rank_ = 0;  ///< The source's.
-  double missing_ = 0;
-  double enough_ = 0;
+  double demand_ = 0;
+  double flow_ = 0;
   double narrowest_ = 0;
   double widest_skipped_ = 0;
-  std::uint32_t phase_ = 0;
   std::int64_t work_ = 0;
 };
 

@@ -4,6 +4,7 @@
 
 #include "base/parallel.hpp"
 #include "base/random.hpp"
+#include "graph/grouping.hpp"
 #include "graph/view.hpp"
 
 namespace cutset::cuts {
@@ -114,8 +115,14 @@ Array<NodeId> scatter(Order& order, std::span<const NodeId> open, const Adjacenc
     place(u);
     place(graph.targets[random.below(graph.entries())]);
   }
-  return select_indices(context, graph.nodes(),
-                        [&](NodeId u) { return !order.is_root(u) && order.keys[u] != kLast; });
+
+  // Sorting by the keys' lengths alone leaves neighbours in memory together.
+  constexpr NodeId kLengths = std::bit_width(kLast) + 1;
+  const auto lengths = tabulate<NodeId>(context, graph.nodes(), [&](NodeId u) {
+    return order.keys[u] == kLast ? 0 : std::bit_width(order.keys[u]);
+  });
+  const Grouping sorted = group_by(lengths, kLengths, context);
+  return {sorted.members.begin() + sorted.offsets[1], sorted.members.end()};
 }
 
 }  // namespace cutset::cuts

@@ -23,7 +23,7 @@ struct Order {
 
 /// Reorders for when every cut of interest has one of `open` on the side without the roots. Nodes
 /// before all of `open` become roots. Then come, at random, `open` and as many nodes drawn by their
-/// number of edges, which keep searches short; these are returned. All others come last.
+/// number of edges, which keep searches short; these are returned, roughly in order. All others come last.
 [[nodiscard]] Array<NodeId> scatter(Order& order, std::span<const NodeId> open,
                                     const Adjacency& graph, const Context& context);
 

@@ -3,6 +3,7 @@
 #include "graph/components.hpp"
 #include "graph/contraction.hpp"
 #include "graph/view.hpp"
+#include "mincut/adjacency_scan.hpp"
 
 namespace cutset::cuts {
 namespace {
@@ -99,7 +100,7 @@ void Reduction::merge(Clustering groups) {
 }
 
 bool Reduction::simplify() {
-  while (true) {
+  while (graph().nodes() > 1) {
     Cut single =
         with_view(graph(), [&](const auto& view) { return lightest_node(view, context_); });
     const double least_degree = single.weight;
@@ -114,6 +115,18 @@ bool Reduction::simplify() {
     if (groups.count > kMostKept * graph().nodes()) return true;
     merge(std::move(groups));
   }
+  return false;
+}
+
+bool Reduction::scan() {
+  const double before = bound();
+  Scan found = scan_by_adjacency(graph(), before, context_);
+  offer(std::move(found.cut));
+  if (bound() < kMostKept * before && found.groups.count > kMostKept * graph().nodes())
+    found = scan_by_adjacency(graph(), bound(), context_);
+  if (found.groups.count > kMostKept * graph().nodes()) return false;
+  merge(std::move(found.groups));
+  return true;
 }
 
 Cut Reduction::finish() && {

@@ -28,6 +28,9 @@ class Reduction {
   /// long as that pays. Returns whether a lighter cut may remain in `graph()`.
   bool simplify();
 
+  /// Tries the cuts of a maximum-adjacency scan. Returns whether that let the graph shrink.
+  bool scan();
+
   /// The best cut, in the nodes of the original graph.
   [[nodiscard]] Cut finish() &&;
 
