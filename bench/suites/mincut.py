@@ -13,7 +13,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 from scipy import sparse
 
-from bench.generators import GENERATORS, Maker, from_pairs, lattice, lfr, regular
+from bench.generators import GENERATORS, Maker, from_pairs, lattice, lfr, regular, uniform_neighbours
 from bench.graphs import Graph, Matrix
 from bench.harness import Bench
 from bench.measure import Run
@@ -22,12 +22,15 @@ from bench.table import Table
 
 # NAME:K is the largest component of a graph's K-core.
 GENERAL = """astro-ph:10 email-Enron:5 musae-github:10 soc-Slashdot0902:10 fb-Cornell5:20
-    NotreDame_www:6 hyperbolic:10 delaunay grid2d mdual wave copter2 bcsstk29:2 lfr lfr-integer
-    delaunay-integer delaunay-real knn-real planted-lfr planted-mesh planted-regular cycle"""
-NEAR_REGULAR = "knn knn-small torus3d regular ring"
+    NotreDame_www:6 hyperbolic:10 delaunay grid2d mdual wave copter2 bcsstk29 lfr lfr-integer
+    delaunay-integer delaunay-real knn-real planted-lfr planted-mesh planted-knn planted-regular"""
+NEAR_REGULAR = "knn knn-small torus3d regular ring cycle"
 KARGER_STEIN = "jazz:5 email:5 astro-ph:10 3elt lfr-small knn-small"
-CAP = 10.0  # seconds for each peer, reading included
+CAP = 5.0  # seconds for each peer, reading included
 READING = 1.0  # seconds; more than any peer takes to read any of these graphs
+# VieCut's mincut programs, built with its graph type `graph_access`: the faster of its two, and
+# the only one that its Karger-Stein takes.
+SEQUENTIAL, PARALLEL = "viecut-mincut_static", "viecut-mincut_parallel_static"
 
 
 def core(matrix: Matrix, least: int) -> Matrix:
@@ -37,14 +40,15 @@ def core(matrix: Matrix, least: int) -> Matrix:
 
 
 def planted(make: Maker) -> Maker:
-    """Two graphs of a family, joined by one edge fewer than the least degree."""
+    """Two graphs of a family, joined by half as many edges as the least degree, rounded up."""
 
     def make_planted(random: Generator) -> Matrix:
         first, second = make(random), make(random)
         both = sparse.block_diag((first, second), format="csr")
-        links = np.diff(both.indptr).min() - 1
-        ends = random.integers(first.shape[0], size=links), random.integers(second.shape[0], size=links)
-        return both + from_pairs(both.shape[0], ends[0], first.shape[0] + ends[1])
+        links = math.ceil(np.diff(both.indptr).min() / 2)
+        sources = random.integers(first.shape[0], size=links)
+        targets = random.integers(first.shape[0], both.shape[0], size=links)
+        return both + from_pairs(both.shape[0], sources, targets)
 
     return make_planted
 
@@ -53,6 +57,7 @@ GENERATORS.update(
     {
         "planted-lfr": ("planted", planted(partial(lfr, nodes=50_000))),
         "planted-mesh": ("planted", planted(partial(lattice, sides=(50, 45, 40)))),
+        "planted-knn": ("planted", planted(partial(uniform_neighbours, nodes=50_000))),
         "planted-regular": ("planted", planted(partial(regular, nodes=50_000, degree=12))),
         "cycle": ("regular", partial(lattice, sides=(1_000_000,), wrap=True)),
         "ring": ("regular", partial(lattice, sides=(3, 30_000), wrap=True)),
@@ -117,8 +122,8 @@ def compare_exact(bench: Bench, title: str, names: str) -> None:
         ours = bench.cutset("mincut", graph)
         cut = score(graph.matrix, ours.answer).cut
         peers = [
-            viecut(bench, "viecut-mincut", graph, "noi"),
-            viecut(bench, "viecut-mincut_parallel", graph, "exact", "-p", bench.threads),
+            viecut(bench, SEQUENTIAL, graph, "noi"),
+            viecut(bench, PARALLEL, graph, "exact", "-p", bench.threads),
             lemon(bench, graph),
         ]
         others = [ours.report["scores"]["cut"], *(peer.answer for peer in peers if peer.finished)]
@@ -139,7 +144,7 @@ def compare_karger_stein(bench: Bench) -> None:
     for graph in graphs(bench, KARGER_STEIN):
         trials = math.ceil(math.log2(graph.nodes))
         ours = bench.cutset("mincut", graph, "--method", "karger-stein", "--trials", trials)
-        peer = viecut(bench, "viecut-mincut", graph, "ks")
+        peer = viecut(bench, SEQUENTIAL, graph, "ks")
         cut = score(graph.matrix, ours.answer).cut
         table.row(graph, graph.edges, trials, cut, peer.answer, ours, peer, speedup(ours, peer))
     bench.threads = threads

@@ -30,7 +30,8 @@ class Survey {
         context_(context),
         order_(outward_order(reduction.graph(), context)),
         flows_(context),
-        open_(select_indices(context, view.nodes(), [&](NodeId u) { return !order_.is_root(u); })) {}
+        open_(select_indices(context, view.nodes(), [&](NodeId u) { return !order_.is_root(u); })) {
+  }
 
   /// Answers what limited searches can, and returns whether that was all.
   bool settle_nearby() {
@@ -54,6 +55,7 @@ class Survey {
   struct Findings {
     Cut best;
     std::vector<NodeId> open;
+    EdgeId work = 0;
   };
 
   [[nodiscard]] std::int64_t work_for_each(std::int64_t passes) const {
@@ -66,18 +68,25 @@ class Survey {
     const Array<NodeId> nodes = std::exchange(open_, {});
     for (std::size_t done = 0, end = kWaveGrowth; done < nodes.size(); end *= kWaveGrowth) {
       const auto wave = std::span(nodes).subspan(done, std::min(end, nodes.size()) - done);
-      const std::size_t grain = std::min(kNodeGrain, chunk_count(wave.size(), kLeastTasks));
-      std::vector<Findings> findings(chunk_count(wave.size(), grain));
-      for_chunks(context_, wave.size(), grain, [&](const Chunk& chunk) {
-        const auto part = wave.subspan(chunk.begin, chunk.end - chunk.begin);
-        findings[chunk.index] = ask(part, work_limit, chunk.worker);
-        context_.report("flows", static_cast<double>(done) / nodes.size());
-      });
-      for (Findings& found : findings) {
-        reduction_.offer(std::move(found.best));
-        open_.insert(open_.end(), found.open.begin(), found.open.end());
-      }
+      if (order_.first_neighbors.empty() && work_ * kWaveGrowth > view_.entries())
+        order_.find_first_neighbors(reduction_.graph(), context_);
+      context_.report("flows", static_cast<double>(done) / nodes.size());
+      run_wave(wave, work_limit);
       done += wave.size();
+    }
+  }
+
+  void run_wave(std::span<const NodeId> nodes, std::int64_t work_limit) {
+    const std::size_t grain = std::min(kNodeGrain, chunk_count(nodes.size(), kLeastTasks));
+    std::vector<Findings> findings(chunk_count(nodes.size(), grain));
+    for_chunks(context_, nodes.size(), grain, [&](const Chunk& chunk) {
+      const auto part = nodes.subspan(chunk.begin, chunk.end - chunk.begin);
+      findings[chunk.index] = ask(part, work_limit, chunk.worker);
+    });
+    for (Findings& found : findings) {
+      reduction_.offer(std::move(found.best));
+      open_.insert(open_.end(), found.open.begin(), found.open.end());
+      work_ += found.work;
     }
   }
 
@@ -89,7 +98,9 @@ class Survey {
       if (short_paths_carry(view_, order_, u, demand, work_limit)) continue;
       if (abandoned < kMostAbandoned) {
         LocalFlow<View>& flow = flows_.get(worker, view_, order_, context_);
-        if (flow.separate(u, found.best, work_limit)) continue;
+        const bool settled = flow.separate(u, found.best, work_limit);
+        found.work += flow.work();
+        if (settled) continue;
         ++abandoned;
       }
       found.open.push_back(u);
@@ -103,6 +114,7 @@ class Survey {
   Order order_;
   PerWorker<LocalFlow<View>> flows_;
   Array<NodeId> open_;  ///< The nodes whose question has no answer yet.
+  EdgeId work_ = 0;     ///< Of all searches so far.
 };
 
 // Returns false if it shrank the graph instead of finishing it.

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <vector>
 
 #include "base/parallel.hpp"
 #include "graph/view.hpp"
@@ -56,10 +55,14 @@ class LocalFlow {
     return true;
   }
 
+  /// The visits to edges that the last call made.
+  [[nodiscard]] std::int64_t work() const { return work_; }
+
  private:
   /// Arcs far narrower than the flow that is missing wait until the wider ones are used up.
   static constexpr double kWidthStep = 32;
   static constexpr std::size_t kNoRecord = SIZE_MAX;
+  static constexpr std::size_t kPrefetchDistance = 4;
   static constexpr NodeId kSource = 0;
 
   /// A node that the search has touched. Sites are numbered as they appear.
@@ -68,10 +71,11 @@ class LocalFlow {
     NodeId place = kNoNode;  ///< In the tree of this phase.
     NodeId parent = kSource;
     NodeId branch = kSource;  ///< Its ancestor next to the source.
-    bool shared = false;  ///< Whether another branch has an edge to it.
-    double room = 0;          ///< What the arc from the parent can still take.
-    double taken = 0;         ///< What that arc took in this phase.
-    double inflow = 0;        ///< Net flow from the site whose row is being scanned.
+    bool shared = false;      ///< Whether another branch has an edge to it.
+    bool urgent = false;
+    double room = 0;    ///< What the arc from the parent can still take.
+    double taken = 0;   ///< What that arc took in this phase.
+    double inflow = 0;  ///< Net flow from the site whose row is being scanned.
     std::size_t last_record = kNoRecord;
   };
 
@@ -114,15 +118,23 @@ class LocalFlow {
       sites_[at].place = kNoNode;
     }
     tree_.assign(1, kSource);
+    urgent_.clear();
     sites_[kSource].place = 0;
     widest_skipped_ = 0;
     narrowest_ = std::min(narrowest_, (demand_ - flow_) / kWidthStep);
     const std::int64_t start = work_;
     std::int64_t patience = work_limit;
     bool sent = false;
-    for (std::size_t next = 0; next < tree_.size() && work_ <= patience; ++next) {
-      if (next % kNodeGrain == kNodeGrain - 1) context_.check_cancelled();
-      const NodeId at = tree_[next];
+    for (std::size_t next = 0, next_urgent = 0; work_ <= patience;) {
+      const bool urgent = next_urgent < urgent_.size();
+      if (!urgent && next == tree_.size()) break;
+      const NodeId at = urgent ? urgent_[next_urgent++] : tree_[next++];
+      if ((next + next_urgent) % kNodeGrain == 0) context_.check_cancelled();
+      if (next + 2 * kPrefetchDistance < tree_.size()) {
+        view_.prefetch_offset(sites_[tree_[next + 2 * kPrefetchDistance]].node);
+        view_.prefetch_row(sites_[tree_[next + kPrefetchDistance]].node);
+      }
+      if (sites_[at].urgent != urgent) continue;
       if (!is_fed(at) && !sites_[at].shared) continue;
       for_each_record(at, [&](const Record& record) { sites_[record.to].inflow += record.amount; });
       const bool delivered = scan(at);
@@ -150,10 +162,7 @@ class LocalFlow {
       double room = weight - sites_[to].inflow;
       if (!is_usable(room, weight)) continue;
       if (order_.rank(v) > rank_) {
-        sites_[to].place = tree_.size();
-        sites_[to].shared = false;
-        tree_.push_back(to);
-        attach(to, at, room);
+        add_to_tree(to, at, room);
         continue;
       }
       do {
@@ -171,6 +180,16 @@ class LocalFlow {
   // A quick test that looks at both ends of the site's path only.
   [[nodiscard]] bool is_fed(NodeId at) const {
     return sites_[at].room > 0 && sites_[sites_[at].branch].room > 0;
+  }
+
+  void add_to_tree(NodeId at, NodeId parent, double room) {
+    Site& child = sites_[at];
+    child.place = tree_.size();
+    child.shared = false;
+    child.urgent = !order_.first_neighbors.empty() && order_.first_neighbors[child.node] < rank_;
+    tree_.push_back(at);
+    if (child.urgent) urgent_.push_back(at);
+    attach(at, parent, room);
   }
 
   void attach(NodeId at, NodeId parent, double room) {
@@ -254,9 +273,10 @@ class LocalFlow {
   const Order& order_;
   const Context& context_;
   Array<NodeId> site_of_;
-  std::vector<Site> sites_;
-  std::vector<Record> records_;
-  std::vector<NodeId> tree_;
+  Array<Site> sites_;
+  Array<Record> records_;
+  Array<NodeId> tree_;
+  Array<NodeId> urgent_;  ///< The sites of the tree that are next to a sink, if that is known.
 
   std::uint64_t rank_ = 0;  ///< The source's.
   double demand_ = 0;

@@ -95,6 +95,16 @@ Order outward_from_hub(const View<false>& view, const Context& context) {
 
 }  // namespace
 
+void Order::find_first_neighbors(const Adjacency& graph, const Context& context) {
+  const View<false> view(graph);
+  const auto first_neighbor = [&](NodeId u) {
+    std::uint64_t first = UINT64_MAX;
+    for (const auto neighbor : view.neighbors(u)) first = std::min(first, rank(neighbor.node));
+    return first;
+  };
+  first_neighbors = tabulate<std::uint64_t>(context, view.nodes(), first_neighbor, kNodeGrain);
+}
+
 Order outward_order(const Adjacency& graph, const Context& context) {
   const View<false> view(graph);
   if (!is_numbered_locally(view, context)) return outward_from_hub(view, context);
@@ -115,6 +125,7 @@ Array<NodeId> scatter(Order& order, std::span<const NodeId> open, const Adjacenc
     place(u);
     place(graph.targets[random.below(graph.entries())]);
   }
+  order.find_first_neighbors(graph, context);
 
   // Sorting by the keys' lengths alone leaves neighbours in memory together.
   constexpr NodeId kLengths = std::bit_width(kLast) + 1;

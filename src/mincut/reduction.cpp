@@ -10,6 +10,8 @@ namespace {
 
 /// A contraction that keeps a greater share of the nodes costs more than it saves.
 constexpr double kMostKept = 0.75;
+/// Scans are tried only where flows are dear, so less is asked of them.
+constexpr double kMostKeptByScan = 0.85;
 
 template <class View>
 Cut lightest_node(const View& view, const Context& context) {
@@ -122,9 +124,9 @@ bool Reduction::scan() {
   const double before = bound();
   Scan found = scan_by_adjacency(graph(), before, context_);
   offer(std::move(found.cut));
-  if (bound() < kMostKept * before && found.groups.count > kMostKept * graph().nodes())
-    found = scan_by_adjacency(graph(), bound(), context_);
-  if (found.groups.count > kMostKept * graph().nodes()) return false;
+  const auto pays = [&] { return found.groups.count <= kMostKeptByScan * graph().nodes(); };
+  if (!pays() && bound() < before) found = scan_by_adjacency(graph(), bound(), context_);
+  if (!pays()) return false;
   merge(std::move(found.groups));
   return true;
 }

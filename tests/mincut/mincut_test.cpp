@@ -172,6 +172,28 @@ TEST(Mincut, FindsTheTwoWeakPlacesOfALongRing) {
   }
 }
 
+// Wide, dense and ring-like graphs send flow through many phases, scans and the random order.
+TEST(Mincut, MatchesStoerWagnerOnKernelsAndRings) {
+  for (std::uint64_t seed = 0; seed < 40 && !HasFailure(); ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    constexpr NodeId kPoints = 90;
+    std::vector<double> angles(kPoints);
+    for (NodeId u = 0; u < kPoints; ++u) angles[u] = (u + 2 * random.unit()) / kPoints;
+    random.shuffle(angles);
+    Edges kernel;
+    for (NodeId u = 0; u < kPoints; ++u) {
+      for (NodeId v = 0; v < u; ++v) {
+        const double distance = std::remainder(angles[u] - angles[v], 1);
+        kernel.push_back({u, v, std::exp(-distance * distance * 60 * (seed + 1))});
+      }
+    }
+    for (const Graph& graph :
+         {graph_of(kPoints, kernel), graph_of(240, necklace(40, 6, 3, 1 + seed % 3, random))})
+      expect_cut(graph, mincut(graph, {}, kOneThread), lightest_by_stoer_wagner(graph));
+  }
+}
+
 TEST(Mincut, IsTheSameOnAnyNumberOfThreads) {
   Random random(1);
   const Graph tied = graph_of(12000, necklace(40, 300, 4, 2, random));
