@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <span>
 
 #include "cutset/graph.hpp"
@@ -14,19 +16,36 @@ struct EdgeList {
   std::span<const double> weights;
 };
 
+/// A square matrix in compressed rows, as SciPy keeps it. Columns may come in any order and more
+/// than once. Without values every entry is 1. A diagonal entry is the weight of a loop.
+template <class Index>
+struct MatrixView {
+  std::span<const Index> offsets;
+  std::span<const Index> columns;
+  std::span<const double> values;
+};
+
 /// What to do with several records of one pair. They add up, except that under `kAuto` an
 /// undirected list in which every edge has its mirror counts each edge once.
 enum class Repeats { kAuto, kSum, kMax };
 constexpr auto choice_names(Repeats /*tag*/) { return words("auto", "sum", "max"); }
 
 struct BuildOptions {
-  bool directed = false;
+  /// By default a list is undirected, and a matrix is directed unless it is symmetric.
+  std::optional<bool> directed;
   Repeats repeats = Repeats::kAuto;
+  bool unweighted = false;   ///< Every record weighs 1, before repeats are merged.
+  bool abs_weights = false;  ///< Negative weights lose their sign.
 };
 
-/// Builds a graph whose nodes are named 0, 1, ...
-/// Throws InvalidArgument for a node out of range or a weight that is negative or not finite.
+/// Builds a graph whose nodes are named 0, 1, ... Throws InvalidArgument for a node out of range,
+/// a weight that is negative or not finite, or, under `Repeats::kAuto`, undirected edges of which
+/// over 99% but not all have a mirror.
 [[nodiscard]] Graph make_graph(const EdgeList& edges, const BuildOptions& options = {},
                                const Execution& execution = {});
+[[nodiscard]] Graph make_graph(const MatrixView<std::int32_t>& matrix,
+                               const BuildOptions& options = {}, const Execution& execution = {});
+[[nodiscard]] Graph make_graph(const MatrixView<std::int64_t>& matrix,
+                               const BuildOptions& options = {}, const Execution& execution = {});
 
 }  // namespace cutset

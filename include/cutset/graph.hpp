@@ -30,6 +30,14 @@ struct Adjacency {
   [[nodiscard]] bool weighted() const { return !weights.empty(); }
 };
 
+/// What a file says about its nodes besides their names, kept to be written out again.
+struct NodeAttribute {
+  std::string name;
+  std::string type;     ///< As GraphML or GEXF calls it.
+  Names values;         ///< Empty text where a node has none.
+  bool visual = false;  ///< Part of GEXF's colour, position, size or shape.
+};
+
 /// What a Graph is made of. `make_graph` and `read` fill it from input that they have checked.
 struct GraphData {
   Adjacency adjacency;            ///< Symmetric, with ascending rows; A + Aᵀ when directed.
@@ -40,6 +48,8 @@ struct GraphData {
   Names names;
   std::optional<Names> labels;     ///< What to show to people, where the file gives that too.
   std::vector<std::string> notes;  ///< What the reader decided, in sentences for the summary.
+  std::vector<NodeAttribute> attributes;
+  std::vector<std::string> unread;  ///< What else the file held, which no output will.
 };
 
 /// An immutable graph with named nodes, numbered from 0 in node order.

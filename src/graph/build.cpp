@@ -1,55 +1,128 @@
 #include "cutset/build.hpp"
 
 #include <algorithm>
-#include <tuple>
+
+#include "base/parallel.hpp"
+#include "base/require.hpp"
+#include "base/simd.hpp"
+#include "graph/assemble.hpp"
+#include "graph/mirrors.hpp"
 
 namespace cutset {
 namespace {
 
-using Entry = std::tuple<NodeId, NodeId, double>;
+// The lowest index for which is_bad(index) holds, or `size`.
+template <class IsBad>
+std::size_t first_where(std::size_t size, const IsBad& is_bad, const Context& context) {
+  const auto of_chunk = [&](const Chunk& chunk) {
+    const std::size_t bad = vectorized(context, [&] {
+      std::size_t count = 0;
+      for (std::size_t i = chunk.begin; i < chunk.end; ++i) count += is_bad(i) ? 1 : 0;
+      return count;
+    });
+    if (bad == 0) return size;
+    std::size_t first = chunk.begin;
+    while (!is_bad(first)) ++first;
+    return first;
+  };
+  return reduce_chunks(context, size, kLightGrain, size, of_chunk,
+                       [](std::size_t a, std::size_t b) { return std::min(a, b); });
+}
 
-Adjacency rows_of(NodeId nodes, std::vector<Entry> entries) {
-  std::sort(entries.begin(), entries.end());
-  Adjacency rows;
-  rows.offsets.assign(nodes + 1, 0);
-  for (const auto& [u, v, weight] : entries) {
-    if (rows.offsets[u + 1] > 0 && rows.targets.back() == v) {
-      rows.weights.back() += weight;
-    } else {
-      ++rows.offsets[u + 1];
-      rows.targets.push_back(v);
-      rows.weights.push_back(weight);
-    }
+template <class Index>
+void check_nodes(std::span<const Index> ids, NodeId nodes, const Context& context) {
+  const auto outside = [=](std::size_t i) { return std::make_unsigned_t<Index>(ids[i]) >= nodes; };
+  if (const std::size_t bad = first_where(ids.size(), outside, context); bad < ids.size())
+    refuse(bad + 1, "there is no node {} among {}, numbered from 0", ids[bad], nodes);
+}
+
+// Returns no weights where all count as 1.
+std::span<const double> check_weights(std::span<const double> weights, const BuildOptions& options,
+                                      const Context& context) {
+  const auto not_one = [=](std::size_t i) { return weights[i] != 1; };
+  if (options.unweighted || first_where(weights.size(), not_one, context) == weights.size())
+    return {};
+  constexpr double kLargest = std::numeric_limits<double>::max();
+  const double least = options.abs_weights ? -kLargest : 0;
+  const auto wrong = [=](std::size_t i) {
+    return !(weights[i] >= least && weights[i] <= kLargest);
+  };
+  if (const std::size_t bad = first_where(weights.size(), wrong, context); bad < weights.size())
+    refuse_weight(bad + 1, weights[bad]);
+  return weights;
+}
+
+template <class Fill>
+Graph build(std::size_t nodes, std::string_view item, const Fill& fill) {
+  require(nodes <= kMaxNodes, "a graph has at most {} nodes, not {}", kMaxNodes, nodes);
+  GraphData data;
+  try {
+    fill(data);
+  } catch (const BadRecord& error) {
+    require(error.line() == 0, "{} {}: {}", item, error.line() - 1, error.what());
+    throw InvalidArgument(error.what());
   }
-  for (NodeId u = 0; u < nodes; ++u) rows.offsets[u + 1] += rows.offsets[u];
-  if (std::all_of(rows.weights.begin(), rows.weights.end(), [](double w) { return w == 1; }))
-    rows.weights = {};
-  return rows;
+  return Graph(std::move(data));
+}
+
+template <class Index>
+Graph graph_of_matrix(const MatrixView<Index>& matrix, const BuildOptions& options,
+                      const Context& context) {
+  const auto& [offsets, columns, values] = matrix;
+  require(!offsets.empty() && offsets.front() == 0 &&
+              std::is_sorted(offsets.begin(), offsets.end()) &&
+              static_cast<std::size_t>(offsets.back()) == columns.size(),
+          "the offsets must rise from 0 to the number of entries, {}", columns.size());
+  require(values.empty() || values.size() == columns.size(), "{} entries have {} values",
+          columns.size(), values.size());
+  return build(offsets.size() - 1, "entry", [&](GraphData& data) {
+    check_nodes(matrix.columns, matrix.offsets.size() - 1, context);
+    const std::span<const double> weights = check_weights(matrix.values, options, context);
+    Adjacency rows{tabulate<EdgeId>(context, matrix.offsets.size(),
+                                    [&](std::size_t u) { return matrix.offsets[u]; }),
+                   tabulate<NodeId>(context, matrix.columns.size(),
+                                    [&](std::size_t i) { return matrix.columns[i]; }),
+                   tabulate<double>(context, weights.size(),
+                                    [&](std::size_t i) { return std::abs(weights[i]); })};
+    Leftovers leftovers = tidy(rows, options.repeats, context);
+    const bool symmetric = is_symmetric(rows, context);
+    assemble(data, std::move(rows), std::move(leftovers), symmetric, options, context);
+  });
 }
 
 }  // namespace
 
-Graph make_graph(const EdgeList& edges, const BuildOptions& options, const Execution& /*unused*/) {
-  GraphData data;
-  std::vector<Entry> arcs;
-  std::vector<Entry> both;
-  for (std::size_t i = 0; i < edges.sources.size(); ++i) {
-    const NodeId u = edges.sources[i];
-    const NodeId v = edges.targets[i];
-    const double weight = edges.weights.empty() ? 1 : edges.weights[i];
-    if (weight == 0) continue;
-    if (u == v) {
-      data.loops.resize(edges.nodes, 0);
-      data.loops[u] += weight;
-      continue;
-    }
-    arcs.emplace_back(u, v, weight);
-    both.emplace_back(u, v, weight);
-    both.emplace_back(v, u, weight);
-  }
-  data.adjacency = rows_of(edges.nodes, both);
-  if (options.directed) data.arcs = rows_of(edges.nodes, arcs);
-  return Graph(std::move(data));
+Graph make_graph(const EdgeList& edges, const BuildOptions& options, const Execution& execution) {
+  const Context context(execution);
+  const std::size_t count = edges.sources.size();
+  require(edges.targets.size() == count && (edges.weights.empty() || edges.weights.size() == count),
+          "{} sources come with {} targets and {} weights", count, edges.targets.size(),
+          edges.weights.size());
+  return build(edges.nodes, "edge", [&](GraphData& data) {
+    check_nodes(edges.sources, edges.nodes, context);
+    check_nodes(edges.targets, edges.nodes, context);
+    const std::span<const double> weights = check_weights(edges.weights, options, context);
+    RecordStore store;
+    PerWorker<RecordBuffer> buffers(context);
+    for_chunks(context, count, kLightGrain, [&](const Chunk& chunk) {
+      RecordBuffer& buffer = buffers.get(chunk.worker);
+      for (std::size_t i = chunk.begin; i < chunk.end; ++i)
+        buffer.add(edges.sources[i], edges.targets[i], weights.empty() ? 1 : std::abs(weights[i]),
+                   i + 1);
+      store.put(chunk.index, buffer);
+    });
+    assemble(data, edges.nodes, store.finish(), Listing::kEdges, options, context);
+  });
+}
+
+Graph make_graph(const MatrixView<std::int32_t>& matrix, const BuildOptions& options,
+                 const Execution& execution) {
+  return graph_of_matrix(matrix, options, Context(execution));
+}
+
+Graph make_graph(const MatrixView<std::int64_t>& matrix, const BuildOptions& options,
+                 const Execution& execution) {
+  return graph_of_matrix(matrix, options, Context(execution));
 }
 
 }  // namespace cutset

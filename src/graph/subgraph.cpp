@@ -25,7 +25,10 @@ Subgraph subgraph(const Graph& graph, Array<NodeId> nodes, const Context& contex
     part.node_weights.push_back(pick(weights));
   part.names = whole.names.subset(nodes);
   if (whole.labels) part.labels = whole.labels->subset(nodes);
+  for (const auto& [name, type, values, visual] : whole.attributes)
+    part.attributes.push_back({name, type, values.subset(nodes), visual});
   part.notes = whole.notes;
+  part.unread = whole.unread;
   return {Graph(std::move(part)), std::move(nodes), graph.nodes()};
 }
 

@@ -1,0 +1,119 @@
+#include "graph/assemble.hpp"
+
+#include <algorithm>
+
+#include "base/wording.hpp"
+#include "graph/mirrors.hpp"
+#include "graph/view.hpp"
+
+namespace cutset {
+namespace {
+
+void keep_leftovers(GraphData& data, Leftovers leftovers, Repeats repeats) {
+  data.loops = std::move(leftovers.loops);
+  data.weightless = std::move(leftovers.weightless);
+  if (leftovers.repeats == 0) return;
+  data.notes.push_back(fmt::format(
+      "{} an earlier pair; {}.", counted(leftovers.repeats, "row repeats", "rows repeat"),
+      repeats == Repeats::kMax ? "each pair has its largest weight" : "the weights are added up"));
+}
+
+void set_arcs(GraphData& data, Adjacency arcs, const Context& context) {
+  data.adjacency = with_transpose(arcs, context);
+  tidy(data.adjacency, Repeats::kSum, context);
+  data.arcs = std::move(arcs);
+}
+
+// Turns each edge of an undirected graph into two arcs.
+void direct_both_ways(GraphData& data, const Context& context) {
+  set_arcs(data, std::move(data.adjacency), context);
+  for (const auto& [u, v] : std::vector(data.weightless))
+    if (u != v) data.weightless.emplace_back(v, u);
+  std::sort(data.weightless.begin(), data.weightless.end());
+}
+
+// Zeros that are stored on one side only do not make a matrix less symmetric.
+void undirect_weightless(GraphData& data) {
+  auto& pairs = data.weightless;
+  for (auto& [u, v] : pairs)
+    if (u > v) std::swap(u, v);
+  std::sort(pairs.begin(), pairs.end());
+  pairs.erase(std::unique(pairs.begin(), pairs.end()), pairs.end());
+}
+
+void set_edges(GraphData& data, NodeId nodes, Records records, Repeats repeats,
+               const Context& context) {
+  Adjacency triangle = lower_triangle(nodes, std::move(records), context);
+  keep_leftovers(data, tidy(triangle, repeats, context), repeats);
+  undirect_weightless(data);
+  data.adjacency = with_transpose(triangle, context);
+}
+
+[[noreturn]] void refuse_nearly_mirrored(const Names& names, const Unmatched& record) {
+  refuse(record.line,
+         "over 99% of the edges are listed from both ends with one weight, but not the edge from "
+         "'{}' to '{}'; use --repeats max to count each pair once, or --repeats sum to add all up",
+         names[record.source], names[record.target]);
+}
+
+Records records_of(const Adjacency& rows, const Leftovers& leftovers) {
+  RecordStore store;
+  with_view(rows, [&](const auto& view) {
+    for (NodeId u = 0; u < view.nodes(); ++u)
+      for (const auto [v, weight] : view.neighbors(u)) store.add(u, v, weight, 0);
+  });
+  for (NodeId u = 0; u < leftovers.loops.size(); ++u)
+    if (leftovers.loops[u] > 0) store.add(u, u, leftovers.loops[u], 0);
+  for (const auto& [u, v] : leftovers.weightless) store.add(u, v, 0, 0);
+  return store.finish();
+}
+
+}  // namespace
+
+void assemble(GraphData& data, NodeId nodes, Records records, Listing listing,
+              const BuildOptions& options, const Context& context) {
+  const bool matrix = listing == Listing::kMatrix;
+  const bool as_arcs =
+      listing != Listing::kTriangle && options.directed.value_or(listing == Listing::kArcs);
+  const bool automatic = options.repeats == Repeats::kAuto && listing != Listing::kMixed;
+  const Mirroring mirroring =
+      !as_arcs && (automatic || matrix) ? find_mirroring(records, context) : Mirroring{};
+
+  if (as_arcs || (matrix && !mirroring.whole && !options.directed)) {
+    Adjacency rows = rows_by_source(nodes, std::move(records), context);
+    Leftovers leftovers = tidy(rows, options.repeats, context);
+    const bool symmetric = !as_arcs && is_symmetric(rows, context);
+    return assemble(data, std::move(rows), std::move(leftovers), symmetric, options, context);
+  }
+
+  if (mirroring.nearly && automatic) refuse_nearly_mirrored(data.names, *mirroring.nearly);
+  if (mirroring.whole) {
+    const EdgeId listed = count_records(records);
+    records = without_mirrors(std::move(records), context);
+    const EdgeId mirrors = listed - count_records(records);
+    if (mirrors > 0 && !matrix)
+      data.notes.push_back(fmt::format("Each edge is listed from both ends and counts once: {}.",
+                                       counted(mirrors, "row is a mirror", "rows are mirrors")));
+  }
+  if (listing == Listing::kMixed)
+    data.notes.emplace_back("The file mixes edges and arcs, so each of them counts as one edge.");
+  set_edges(data, nodes, std::move(records), options.repeats, context);
+  if (options.directed == true) direct_both_ways(data, context);
+}
+
+void assemble(GraphData& data, Adjacency rows, Leftovers leftovers, bool symmetric,
+              const BuildOptions& options, const Context& context) {
+  if (options.directed.value_or(!symmetric)) {
+    keep_leftovers(data, std::move(leftovers), options.repeats);
+    set_arcs(data, std::move(rows), context);
+  } else if (symmetric) {
+    leftovers.repeats = (leftovers.repeats + 1) / 2;
+    keep_leftovers(data, std::move(leftovers), options.repeats);
+    undirect_weightless(data);
+    data.adjacency = std::move(rows);
+  } else {
+    assemble(data, rows.nodes(), records_of(rows, leftovers), Listing::kEdges, options, context);
+  }
+}
+
+}  // namespace cutset

@@ -1,0 +1,42 @@
+#pragma once
+
+// The rules for direction, mirrors and repeats, for every source of edges.
+
+#include "base/context.hpp"
+#include "cutset/build.hpp"
+#include "graph/records.hpp"
+#include "graph/rows.hpp"
+
+namespace cutset {
+
+/// What the input says that its records are.
+enum class Listing {
+  kEdges,
+  kArcs,
+  kMixed,     ///< Edges and arcs.
+  kMatrix,    ///< Arcs, unless they are symmetric.
+  kTriangle,  ///< One half of a symmetric matrix.
+};
+
+/// Counts the records that are said to be arcs and those that are said to be edges.
+struct DirectionCount {
+  EdgeId arcs = 0;
+  EdgeId edges = 0;
+
+  void add(bool is_arc) { ++(is_arc ? arcs : edges); }
+  [[nodiscard]] Listing listing(Listing otherwise) const {
+    if (arcs > 0) return edges > 0 ? Listing::kMixed : Listing::kArcs;
+    return edges > 0 ? Listing::kEdges : otherwise;
+  }
+};
+
+/// Gives `data`, which has its names, the edges of `records`, and notes what was decided.
+/// Throws BadRecord for a list that is nearly mirrored.
+void assemble(GraphData& data, NodeId nodes, Records records, Listing listing,
+              const BuildOptions& options, const Context& context);
+
+/// The same for a matrix that `tidy` has seen, and that is known to be symmetric or not.
+void assemble(GraphData& data, Adjacency rows, Leftovers leftovers, bool symmetric,
+              const BuildOptions& options, const Context& context);
+
+}  // namespace cutset

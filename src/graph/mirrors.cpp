@@ -1,0 +1,175 @@
+#include "graph/mirrors.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <random>
+#include <tuple>
+
+#include "base/parallel.hpp"
+#include "base/random.hpp"
+#include "graph/view.hpp"
+
+namespace cutset {
+namespace {
+
+constexpr EdgeId kNearly = 100;  // Nearly mirrored: under one record in this many has no mirror.
+
+std::uint64_t random_key() {
+  std::random_device device;
+  return hash(device(), device());
+}
+
+std::uint64_t pair_hash(std::uint64_t key, NodeId u, NodeId v) {
+  return mix(key + (std::uint64_t{std::min(u, v)} << 32 | std::max(u, v)));
+}
+
+std::uint64_t with_weight(std::uint64_t pair, double weight) {
+  return mix(pair ^ std::bit_cast<std::uint64_t>(weight));
+}
+
+std::int64_t direction(NodeId u, NodeId v) { return std::int64_t{u < v} - std::int64_t{v < u}; }
+
+// Mirrors cancel in the total, and in the bucket that their hash picks.
+struct alignas(64) Balance {
+  std::uint64_t total = 0;
+  std::vector<std::int64_t> buckets;
+
+  void add(const RecordBlock& block, std::uint64_t key) {
+    const std::size_t mask = buckets.size() - 1;
+    std::uint64_t sum = 0;
+    for (std::size_t i = 0; i < block.size(); ++i) {
+      const std::int64_t sign = direction(block.source(i), block.target(i));
+      const auto bits =
+          with_weight(pair_hash(key, block.source(i), block.target(i)), block.weight(i));
+      sum += bits * sign;
+      buckets[bits & mask] += sign;
+    }
+    total += sum;
+  }
+};
+
+// Pairs the records off exactly, by sorting them.
+std::optional<Unmatched> nearly_mirrored(const Records& records, const Context& context) {
+  struct Entry {
+    std::tuple<NodeId, NodeId, double> edge;
+    bool reversed;
+    std::uint64_t line;
+    auto operator<=>(const Entry&) const = default;
+  };
+  std::vector<Entry> entries;
+  for (const RecordBlock& block : records) {
+    for (std::size_t i = 0; i < block.size(); ++i) {
+      const auto [low, high] = std::minmax({block.source(i), block.target(i)});
+      if (low != high)
+        entries.push_back({{low, high, block.weight(i)}, block.source(i) == high, block.lines[i]});
+    }
+  }
+  std::sort(entries.begin(), entries.end(), [&, steps = 0U](const auto& a, const auto& b) mutable {
+    if (++steps % kLightGrain == 0) context.check_cancelled();
+    return a < b;
+  });
+
+  EdgeId unmatched = 0;
+  const Entry* first = nullptr;
+  for (auto run = entries.begin(); run != entries.end();) {
+    const auto end = std::find_if(run, entries.end(),
+                                  [&](const Entry& entry) { return entry.edge != run->edge; });
+    const auto back = std::find_if(run, end, [](const Entry& entry) { return entry.reversed; });
+    const auto pairs = std::min(back - run, end - back);
+    if (2 * pairs < end - run) {
+      unmatched += end - run - 2 * pairs;
+      const Entry& odd = back - run > pairs ? run[pairs] : back[pairs];
+      if (first == nullptr || odd.line < first->line) first = &odd;
+    }
+    run = end;
+  }
+  // Where only loops are mirrored, both readings give the same graph.
+  if (first == nullptr || unmatched == entries.size() ||
+      unmatched * kNearly >= count_records(records))
+    return {};
+  const auto [low, high, weight] = first->edge;
+  return Unmatched{first->reversed ? high : low, first->reversed ? low : high, first->line};
+}
+
+}  // namespace
+
+Mirroring find_mirroring(const Records& records, const Context& context) {
+  // With this many a bucket, a list without mirrors leaves 5% or more of its records uncancelled.
+  constexpr EdgeId kRecordsABucket = 256;
+  const EdgeId count = count_records(records);
+  const std::size_t buckets = std::bit_ceil(count / kRecordsABucket + 1);
+  const std::uint64_t key = random_key();
+  std::vector<Balance> balances(context.threads());
+  context.run(records.size(), [&](std::size_t index, int worker) {
+    balances[worker].buckets.resize(buckets);
+    balances[worker].add(records[index], key);
+  });
+
+  Balance all{0, std::vector<std::int64_t>(buckets)};
+  for (const Balance& balance : balances) {
+    all.total += balance.total;
+    for (std::size_t i = 0; i < balance.buckets.size(); ++i) all.buckets[i] += balance.buckets[i];
+  }
+  if (all.total == 0) return {.whole = true};
+  EdgeId least_unmatched = 0;
+  for (const std::int64_t excess : all.buckets) least_unmatched += std::abs(excess);
+  if (least_unmatched * kNearly >= count) return {};
+  return {.nearly = nearly_mirrored(records, context)};
+}
+
+Records without_mirrors(Records records, const Context& context) {
+  RecordStore store;
+  PerWorker<RecordBuffer> buffers(context);
+  context.run(records.size(), [&](std::size_t index, int worker) {
+    const RecordBlock block = std::move(records[index]);
+    RecordBuffer& buffer = buffers.get(worker);
+    buffer.ends.resize(block.ends.size());
+    buffer.weights.resize(block.weights.size());
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < block.size(); ++i) {
+      buffer.ends[2 * kept] = block.source(i);
+      buffer.ends[2 * kept + 1] = block.target(i);
+      if (!block.weights.empty()) buffer.weights[kept] = block.weights[i];
+      kept += block.source(i) >= block.target(i);
+    }
+    buffer.ends.resize(2 * kept);
+    if (!block.weights.empty()) buffer.weights.resize(kept);
+    store.put(index, buffer);
+  });
+  return store.finish();
+}
+
+bool is_symmetric(const Adjacency& rows, const Context& context) {
+  const std::uint64_t key = random_key();
+  return with_view(rows, [&](const auto& view) {
+    const auto of_chunk = [&](const Chunk& chunk) {
+      std::uint64_t sum = 0;
+      for (auto u = static_cast<NodeId>(chunk.begin); u < chunk.end; ++u) {
+        for (const auto [v, weight] : view.neighbors(u)) {
+          std::uint64_t bits = pair_hash(key, u, v);
+          if constexpr (std::decay_t<decltype(view)>::kWeighted) bits = with_weight(bits, weight);
+          sum += bits * direction(u, v);
+        }
+      }
+      return sum;
+    };
+    return reduce_chunks(context, rows.nodes(), kNodeGrain, std::uint64_t{0}, of_chunk) == 0;
+  });
+}
+
+std::optional<std::pair<NodeId, NodeId>> first_unmirrored(const Adjacency& rows) {
+  const NodeId* const targets = rows.targets.data();
+  for (NodeId u = 0; u < rows.nodes(); ++u) {
+    for (EdgeId i = rows.offsets[u]; i < rows.offsets[u + 1]; ++i) {
+      const NodeId v = targets[i];
+      const NodeId* const end = targets + rows.offsets[v + 1];
+      const NodeId* const back = std::lower_bound(targets + rows.offsets[v], end, u);
+      if (back == end || *back != u ||
+          (rows.weighted() && rows.weights[back - targets] != rows.weights[i]))
+        return std::pair(u, v);
+    }
+  }
+  return {};
+}
+
+}  // namespace cutset

@@ -1,0 +1,57 @@
+#include "graph/records.hpp"
+
+#include <algorithm>
+
+namespace cutset {
+
+void refuse_weight(std::uint64_t line, double weight) {
+  if (!std::isfinite(weight)) refuse(line, "the weight {} is not a finite number", weight);
+  refuse(line,
+         "the weight {} is negative; use --unweighted to go by the pattern of edges alone, or "
+         "--abs-weights to drop the signs",
+         weight);
+}
+
+std::pair<void*, std::shared_ptr<void>> Arena::take(std::size_t bytes) {
+  constexpr std::size_t kWord = sizeof(std::uint64_t);
+  constexpr std::size_t kSlabWords = 4'100'000 / kWord;  // Just fits two huge pages.
+  const std::size_t words = (bytes + kWord - 1) / kWord;
+  const std::lock_guard lock(mutex_);
+  if (!slab_ || used_ + words > slab_->size()) {
+    // The first slab is no larger than its piece, since a small input has only that one.
+    slab_ = std::make_shared<Array<std::uint64_t>>(std::max(words, slab_ ? kSlabWords : 0));
+    used_ = 0;
+  }
+  return {slab_->data() + std::exchange(used_, used_ + words), slab_};
+}
+
+std::uint64_t LineIndex::operator[](std::size_t item) const {
+  const auto after = std::partition_point(jumps_.begin(), jumps_.end(),
+                                          [&](const auto& jump) { return jump.first <= item; });
+  return item + (after == jumps_.begin() ? 0 : after[-1].second);
+}
+
+EdgeId count_records(const Records& records) {
+  EdgeId count = 0;
+  for (const RecordBlock& block : records) count += block.size();
+  return count;
+}
+
+void RecordStore::put(std::size_t index, RecordBuffer& buffer) {
+  RecordBlock block{arena_->store(buffer.ends), arena_->store(buffer.weights),
+                    std::exchange(buffer.lines, {})};
+  buffer.ends.clear();
+  buffer.weights.clear();
+  const std::lock_guard lock(mutex_);
+  if (index >= blocks_.size()) blocks_.resize(index + 1);
+  blocks_[index] = std::move(block);
+}
+
+Records RecordStore::finish() {
+  put(blocks_.size(), pending_);
+  arena_.reset();
+  std::erase_if(blocks_, [](const RecordBlock& block) { return block.size() == 0; });
+  return std::move(blocks_);
+}
+
+}  // namespace cutset

@@ -1,0 +1,143 @@
+#pragma once
+
+// Edges as they were read, before they become rows.
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <cstring>
+#include <limits>
+#include <memory>
+#include <mutex>
+#include <span>
+#include <vector>
+
+#include "cutset/graph.hpp"
+
+namespace cutset {
+
+/// A fault in the input. Whoever knows where the input came from catches it and says so.
+class BadRecord : public InvalidArgument {
+ public:
+  BadRecord(std::uint64_t line, const std::string& cause) : InvalidArgument(cause), line_(line) {}
+  /// From 1, or 0 for the input as a whole.
+  [[nodiscard]] std::uint64_t line() const { return line_; }
+
+ private:
+  std::uint64_t line_;
+};
+
+template <class... Values>
+[[noreturn, gnu::cold, gnu::noinline]] void refuse(std::uint64_t line,
+                                                   fmt::format_string<Values...> cause,
+                                                   Values... values) {
+  throw BadRecord(line, fmt::vformat(cause, fmt::make_format_args(values...)));
+}
+
+[[noreturn]] void refuse_weight(std::uint64_t line, double weight);
+
+inline double checked_weight(double weight, bool drop_sign, std::uint64_t line) {
+  const double size = std::abs(weight);
+  if (!(size <= std::numeric_limits<double>::max()) || (weight < 0 && !drop_sign))
+    refuse_weight(line, weight);
+  return size;
+}
+
+/// Values in a slab, which goes back to the system with the last of its pieces.
+template <class T>
+struct Piece : std::span<T> {
+  std::shared_ptr<void> slab;
+};
+
+/// Packs what many threads produce into a few large allocations, which get huge pages.
+class Arena {
+ public:
+  template <class T>
+  Piece<T> store(const Array<T>& values) {
+    if (values.empty()) return {};
+    auto [bytes, slab] = take(values.size() * sizeof(T));
+    std::memcpy(bytes, values.data(), values.size() * sizeof(T));
+    return {{static_cast<T*>(bytes), values.size()}, std::move(slab)};
+  }
+
+ private:
+  std::pair<void*, std::shared_ptr<void>> take(std::size_t bytes);
+
+  std::mutex mutex_;
+  std::shared_ptr<Array<std::uint64_t>> slab_;
+  std::size_t used_ = 0;
+};
+
+/// The line of each item of a sequence. Items on consecutive lines take no memory.
+class LineIndex {
+ public:
+  void add(std::size_t item, std::uint64_t line) {
+    if (line - item != shift_) jumps_.emplace_back(item, shift_ = line - item);
+  }
+  [[nodiscard]] std::uint64_t operator[](std::size_t item) const;
+
+ private:
+  std::vector<std::pair<std::size_t, std::uint64_t>> jumps_;
+  std::uint64_t shift_ = 0;
+};
+
+/// Appends the weight of item number `item`; the array stays empty while every weight is 1.
+inline void append_weight(Array<double>& weights, std::size_t item, double weight) {
+  if (weights.empty()) {
+    if (weight == 1) return;
+    weights.assign(item, 1);
+  }
+  weights.push_back(weight);
+}
+
+/// One thread's records on their way to a block.
+struct RecordBuffer {
+  Array<NodeId> ends;
+  Array<double> weights;
+  LineIndex lines;
+
+  [[nodiscard]] std::size_t size() const { return ends.size() / 2; }
+  void add(NodeId source, NodeId target, double weight, std::uint64_t line) {
+    lines.add(size(), line);
+    append_weight(weights, size(), weight);
+    ends.push_back(source);
+    ends.push_back(target);
+  }
+};
+
+struct RecordBlock {
+  Piece<NodeId> ends;     ///< Source, target, source, ...
+  Piece<double> weights;  ///< Empty when every weight is 1.
+  LineIndex lines;
+
+  [[nodiscard]] std::size_t size() const { return ends.size() / 2; }
+  [[nodiscard]] NodeId source(std::size_t i) const { return ends[2 * i]; }
+  [[nodiscard]] NodeId target(std::size_t i) const { return ends[2 * i + 1]; }
+  [[nodiscard]] double weight(std::size_t i) const { return weights.empty() ? 1 : weights[i]; }
+};
+
+/// Blocks in the order of the input.
+using Records = std::vector<RecordBlock>;
+
+[[nodiscard]] EdgeId count_records(const Records& records);
+
+/// Collects records: from one thread by `add`, or from many by `put`.
+class RecordStore {
+ public:
+  void add(NodeId source, NodeId target, double weight, std::uint64_t line) {
+    constexpr std::size_t kBlockRecords = 16384;
+    pending_.add(source, target, weight, line);
+    if (pending_.size() == kBlockRecords) put(blocks_.size(), pending_);
+  }
+  /// Empties `buffer` into block number `index`.
+  void put(std::size_t index, RecordBuffer& buffer);
+  [[nodiscard]] Records finish();
+
+ private:
+  std::unique_ptr<Arena> arena_ = std::make_unique<Arena>();
+  std::mutex mutex_;
+  Records blocks_;
+  RecordBuffer pending_;
+};
+
+}  // namespace cutset
