@@ -8,5 +8,6 @@
 #include "cutset/info.hpp"
 #include "cutset/mincut.hpp"
 #include "cutset/partition.hpp"
+#include "cutset/picture.hpp"
 #include "cutset/score.hpp"
 #include "cutset/spectrum.hpp"

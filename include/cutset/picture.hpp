@@ -1,0 +1,46 @@
+#pragma once
+
+#include <string>
+#include <variant>
+
+#include "cutset/bisect.hpp"
+#include "cutset/communities.hpp"
+#include "cutset/mincut.hpp"
+#include "cutset/partition.hpp"
+#include "cutset/score.hpp"
+#include "cutset/spectrum.hpp"
+
+namespace cutset {
+
+struct ReportOptions {
+  std::string title;    ///< What the graph is called, such as the name of its file.
+  std::string command;  ///< The command or the call that reproduces the result, if any.
+};
+
+namespace detail {
+using AnyResult = std::variant<const ScoredPartition*, const Spectrum*, const Bisection*,
+                               const MinimumCut*, const Communities*, const Partitioning*>;
+std::string plot(const Graph& graph, AnyResult result, const Summary& summary,
+                 const Execution& execution);
+std::string report(const Graph& graph, AnyResult result, const Summary& summary,
+                   const ReportOptions& options, const Execution& execution);
+}  // namespace detail
+
+/// Any job's result as an SVG document; docs/pictures.md describes it. It has no ids, style rules
+/// or scripts, so several can share a page. Cost: O(nodes + edges), and a layout of bounded size.
+/// Throws InvalidArgument if the result is not of this graph.
+template <class Result>
+[[nodiscard]] std::string plot(const Graph& graph, const Result& result,
+                               const Execution& execution = {}) {
+  return detail::plot(graph, &result, summarize(graph, result), execution);
+}
+
+/// The same as one interactive HTML page that needs no network.
+template <class Result>
+[[nodiscard]] std::string report(const Graph& graph, const Result& result,
+                                 const ReportOptions& options = {},
+                                 const Execution& execution = {}) {
+  return detail::report(graph, &result, summarize(graph, result), options, execution);
+}
+
+}  // namespace cutset
