@@ -18,3 +18,14 @@ foreach(source IN LISTS test_sources)
   endif()
   target_sources(${module}_tests PRIVATE ${source})
 endforeach()
+
+# These need nothing but Python's own library.
+find_program(CUTSET_TEST_PYTHON python3)
+if(CUTSET_TEST_PYTHON)
+  foreach(script IN ITEMS cli/test_cli.py test_layers.py)
+    cmake_path(GET script STEM name)
+    add_test(NAME ${name} COMMAND ${CUTSET_TEST_PYTHON} -B -m unittest ${script}
+             WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT CUTSET=$<TARGET_FILE:cutset_cli>)
+  endforeach()
+endif()

@@ -8,6 +8,7 @@
 
 namespace cutset::cli {
 
+Command bisect_command();
 Command info_command();
 Command mincut_command();
 Command partition_command();
@@ -20,6 +21,7 @@ inline std::vector<Command> all_commands() {
       info_command(),
       score_command(),
       spectrum_command(),
+      bisect_command(),
       mincut_command(),
       partition_command(),
   };

@@ -45,8 +45,10 @@ class Assembly {
     std::for_each(order.begin(), last, [&](NodeId each) { sources_.push_back({0, each, 0}); });
   }
 
-  // Any one component may hold all `count` eigenvalues that follow the zeros.
-  void add_nonzeros(int count, const Accuracy& accuracy, std::uint64_t seed) {
+  // Any one component may hold all `count` eigenvalues that follow the zeros. Returns the scale of
+  // the largest eigenvalue.
+  double add_nonzeros(int count, const Accuracy& accuracy, std::uint64_t seed) {
+    double largest = 0;
     Array<NodeId> place(graph_.nodes());
     for (NodeId component = 0; component < members_.groups(); ++component) {
       const std::span<const NodeId> nodes = members_[component];
@@ -59,10 +61,13 @@ class Assembly {
       const Adjacency piece = induce(
           graph_, nodes, [&](NodeId u) { return place[u]; }, context_);
       const int k = std::min<std::size_t>(count + 1, nodes.size());
-      pairs = connected_eigenpairs(Pencil(piece, mass, context_), k, accuracy, seed, context_);
+      const Pencil pencil(piece, mass, context_);
+      largest = std::max(largest, pencil.largest * pencil.eigenvalue_unit());
+      pairs = connected_eigenpairs(pencil, k, accuracy, seed, context_);
       for (std::size_t j = 1; j < pairs.values.size(); ++j)
         sources_.push_back({pairs.values[j], component, j});
     }
+    return largest;
   }
 
   Eigenpairs smallest(std::size_t k) {
@@ -134,6 +139,19 @@ void standardize(Eigenpairs& pairs, const Context& context) {
   });
 }
 
+// An eigenvalue lies within the residual of each value. Unless it is tiny beside the largest, the
+// solver also held it to a relative error, which says more where the residual exceeds the value.
+void add_lower_bounds(Eigenpairs& pairs, const Accuracy& accuracy, double largest) {
+  constexpr double kLeastResolved = 1e-11;
+  constexpr double kRounding = 1e-12;
+  for (std::size_t j = 0; j < pairs.values.size(); ++j) {
+    const double value = pairs.values[j];
+    double error = pairs.residuals[j];
+    if (value >= kLeastResolved * largest) error = std::min(error, accuracy.relative_error * value);
+    pairs.lower_bounds.push_back(std::max(0.0, value * (1 - kRounding) - error));
+  }
+}
+
 }  // namespace
 
 Eigenpairs smallest_eigenpairs(const Adjacency& graph, const Clustering& components,
@@ -156,10 +174,13 @@ Eigenpairs smallest_eigenpairs(const Adjacency& graph, const Clustering& compone
   }
 
   Eigenpairs pairs;
+  Accuracy accuracy{};
+  double largest = 0;
   if (components.count == 1 && k > 1) {
     const Pencil pencil(graph, mass, context);
-    pairs = connected_eigenpairs(pencil, k, accuracy_for(tolerance, pencil.eigenvalue_unit()), seed,
-                                 context);
+    accuracy = accuracy_for(tolerance, pencil.eigenvalue_unit());
+    largest = pencil.largest * pencil.eigenvalue_unit();
+    pairs = connected_eigenpairs(pencil, k, accuracy, seed, context);
   } else {
     Assembly assembly(graph, components, mass, context);
     assembly.add_zeros(k);
@@ -167,12 +188,13 @@ Eigenpairs smallest_eigenpairs(const Adjacency& graph, const Clustering& compone
       const double total_degree = graph.weighted()
                                       ? std::reduce(graph.weights.begin(), graph.weights.end())
                                       : static_cast<double>(graph.entries());
-      assembly.add_nonzeros(k - components.count,
-                            accuracy_for(tolerance, total_degree / total_mass()), seed);
+      accuracy = accuracy_for(tolerance, total_degree / total_mass());
+      largest = assembly.add_nonzeros(k - components.count, accuracy, seed);
     }
     pairs = assembly.smallest(k);
   }
   standardize(pairs, context);
+  add_lower_bounds(pairs, accuracy, largest);
   return pairs;
 }
 

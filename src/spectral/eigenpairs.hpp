@@ -13,6 +13,7 @@ struct Eigenpairs {
   std::vector<double> residuals;  ///< ‖Lx − λMx‖ in the M⁻¹ norm.
   Array<double> vectors;          ///< k values for each node in turn; M-orthonormal vectors.
   int iterations = 0;
+  std::vector<double> lower_bounds;  ///< The values less their possible error.
 };
 
 /// The k smallest eigenpairs of Lx = λMx, where M is the diagonal of `mass`, with one zero for each

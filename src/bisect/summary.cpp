@@ -1,0 +1,51 @@
+#include "score/summary.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/wording.hpp"
+#include "cutset/bisect.hpp"
+#include "cutset/spectrum.hpp"
+
+namespace cutset {
+
+Summary summarize(const Graph& graph, const Bisection& result) {
+  constexpr double kTinyShare = 0.05;
+  const BisectOptions& options = result.options;
+  Summary summary = summarize_partition(result);
+  summary.facts.insert(summary.facts.end(), {{"objective", name_of(options.objective)},
+                                             {"eigenvalues", result.eigenvalues},
+                                             {"residuals", result.residuals},
+                                             {"split_score", result.split_score}});
+  const Laplacian laplacian = options.objective == BisectObjective::kRatio
+                                  ? Laplacian::kCombinatorial
+                                  : Laplacian::kNormalized;
+  summary.figures.push_back({"λ₂", rounded(result.eigenvalues[1]),
+                             fmt::format("of the {} Laplacian", name_of(laplacian))});
+  if (result.even_cut_bound) {
+    summary.facts.emplace_back("even_cut_bound", *result.even_cut_bound);
+    summary.figures.push_back(
+        {"even split", rounded(*result.even_cut_bound), "no split into halves has a lighter cut"});
+  }
+
+  const bool whole_components = result.components > 1 && result.scores.cut == 0;
+  if (whole_components) {
+    summary.notes.push_back(fmt::format(
+        "The graph is not connected, so nothing is cut: its {} are grouped as evenly as possible.",
+        counted(result.components, "component")));
+  } else if (result.components > 1) {
+    summary.notes.emplace_back(
+        "The graph is not connected, but whole components cannot give each side its share, so the "
+        "largest is cut.");
+  }
+  const NodeId smaller = std::min(result.sizes[0], result.sizes[1]);
+  if (options.min_share == 0 && smaller < kTinyShare * graph.nodes())
+    summary.notes.push_back(fmt::format(
+        "The smaller side has only {} ({:.2g}%). For a more even split, try --min-share 0.1{}.",
+        counted(smaller, "node"), 100.0 * smaller / graph.nodes(),
+        whole_components ? " or --largest-component" : ""));
+  return summary;
+}
+
+}  // namespace cutset

@@ -1,0 +1,134 @@
+"""The program as a user runs it. The environment variable CUTSET is its path."""
+
+import functools
+import json
+import os
+import resource
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+CASES = Path(__file__).parent / "cases"
+TRIANGLES = "1 2\n1 3\n2 3\n3 4\n4 5\n4 6\n5 6\n"
+WRITING = [["spectrum"], ["bisect"], ["mincut"], ["communities"], ["partition", "-k", "3"]]
+
+
+def cutset(*arguments, **options):
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
+    command = [os.environ["CUTSET"], *map(str, arguments)]
+    return subprocess.run(command, encoding="utf-8", check=False, **options)
+
+
+def grid(side):
+    nodes = range(side * side)
+    across = (f"{u} {u + 1}\n" for u in nodes if (u + 1) % side)
+    return "".join([*across, *(f"{u - side} {u}\n" for u in nodes[side:])])
+
+
+class Cases(unittest.TestCase):
+    def test_each_gives_its_value_or_its_error(self):
+        for folder in sorted(CASES.iterdir()):
+            with self.subTest(folder.name):
+                case = json.loads((folder / "expected.json").read_text(encoding="utf-8"))
+                run = cutset(*case["args"], "--json", cwd=folder)
+                self.assertEqual(run.returncode, 1 if "error" in case else 0, run.stderr)
+                if "error" in case:
+                    self.assertRegex(run.stderr, case["error"])
+                for key, expected in case.get("expect", {}).items():
+                    found = functools.reduce(dict.get, key.split("."), json.loads(run.stdout))
+                    many = isinstance(expected, list)
+                    pairs = zip(found, expected, strict=True) if many else [(found, expected)]
+                    for one, other in pairs:
+                        self.assertAlmostEqual(one, other, places=10, msg=key)
+
+
+class Program(unittest.TestCase):
+    def setUp(self):
+        scratch = tempfile.TemporaryDirectory()
+        self.addCleanup(scratch.cleanup)
+        self.folder = Path(scratch.name)
+        self.output = self.folder / "out.csv"
+
+    def file(self, name, text):
+        (self.folder / name).write_text(text)
+        return self.folder / name
+
+    def json(self, *arguments, **options):
+        run = cutset(*arguments, "--json", **options)
+        self.assertEqual(run.returncode, 0, run.stderr)
+        return json.loads(run.stdout)
+
+    def test_bisects_standard_input(self):
+        answer = self.json("bisect", "-", "-o", self.output, input=TRIANGLES)
+        self.assertEqual(self.output.read_text(), "node,part\n1,0\n2,0\n3,0\n4,1\n5,1\n6,1\n")
+        self.assertEqual(answer["scores"]["normalized_cut"], 2 / 7)
+        self.assertEqual(answer["bound"]["kind"], "spectral")
+        self.assertEqual(list(answer["seconds"]), ["read", "solve", "write"])
+
+    def test_output_is_the_same_on_any_threads_and_scores_as_reported(self):
+        graph = self.file("grid.txt", grid(110))
+        for command in WRITING:
+            outputs = set()
+            for threads, vectors in [(1, "baseline"), (2, "avx2"), (7, "avx512")]:
+                machine = ["--threads", threads, "--vectors", vectors]
+                answer = self.json(*command, graph, "-o", self.output, *machine)
+                del answer["seconds"]
+                outputs.add((self.output.read_text(), json.dumps(answer)))
+            self.assertEqual(len(outputs), 1, command)
+            if "scores" in answer:
+                self.assertEqual(self.json("score", graph, self.output)["scores"], answer["scores"])
+
+    def test_nodes_outside_the_largest_component_get_part_minus_one(self):
+        graph = self.file("graph.txt", TRIANGLES + "0 7\n")
+        answer = self.json("bisect", graph, "--largest-component", "-o", self.output)
+        parts = [line.split(",")[1] for line in self.output.read_text().split()[1:]]
+        self.assertEqual(parts, ["-1", "0", "0", "0", "1", "1", "1", "-1"])
+        scored = self.json("score", graph, self.output, "--largest-component")
+        self.assertEqual(scored["scores"], answer["scores"])
+
+    def test_bad_input_names_the_file_and_the_line_and_writes_nothing(self):
+        for name, text in [
+            ("truncated.graph", "3 2\n2\n1 3\n"),
+            ("one-way.graph", "3 2\n2\n1 3\n1\n"),
+            ("lying.graph", "3 9\n2\n1 3\n2\n"),
+            ("negative.csv", "source,target,weight\na,b,1\nb,c,-1\n"),
+            ("nan.txt", "1 2 1\n2 3 nan\n"),
+        ]:
+            run = cutset("bisect", self.file(name, text), "-o", self.output)
+            self.assertEqual((run.returncode, run.stdout), (1, ""), name)
+            self.assertRegex(run.stderr, rf"{name}, line \d+: \w")
+            self.assertFalse(self.output.exists())
+
+    def test_bad_usage_has_status_two(self):
+        for arguments in [
+            [],
+            ["bisekt", "-"],
+            ["bisect"],
+            ["spectrum", "-", "-k", "two"],
+            ["bisect", "-", "--split", "half"],
+        ]:
+            self.assertEqual(cutset(*arguments, input=TRIANGLES).returncode, 2, arguments)
+
+    def test_never_replaces_its_input(self):
+        graph = self.file("graph.csv", TRIANGLES.replace(" ", ","))
+        self.assertEqual(cutset("bisect", graph, "-o", graph).returncode, 1)
+        self.assertEqual(graph.read_text(), TRIANGLES.replace(" ", ","))
+
+    def test_a_failed_write_leaves_the_old_output(self):
+        graph = self.file("grid.txt", grid(30))
+        self.output.write_text("old")
+        limit = functools.partial(resource.setrlimit, resource.RLIMIT_FSIZE, (100, 100))
+        run = cutset("bisect", graph, "-o", self.output, preexec_fn=limit)
+        self.assertEqual(run.returncode, 1)
+        self.assertIn("out.csv", run.stderr)
+        self.assertEqual(self.output.read_text(), "old")
+        self.assertEqual(sorted(self.folder.iterdir()), [graph, self.output])
+
+    def test_a_closed_pipe_gets_a_message(self):
+        reader, writer = os.pipe()
+        os.close(reader)
+        run = cutset("info", "-", input=TRIANGLES, stdout=writer)
+        os.close(writer)
+        self.assertEqual(run.returncode, 1)
+        self.assertIn("standard output", run.stderr)

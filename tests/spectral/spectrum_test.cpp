@@ -1,0 +1,250 @@
+#include "cutset/spectrum.hpp"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <numbers>
+
+#include "support/graphs.hpp"
+
+namespace cutset::testing {
+namespace {
+
+using Values = std::vector<double>;
+constexpr Laplacian kCombinatorial = Laplacian::kCombinatorial;
+constexpr Laplacian kNormalized = Laplacian::kNormalized;
+
+Values masses(const Graph& graph, Laplacian laplacian) {
+  Values mass(graph.nodes(), laplacian == kNormalized ? 0 : 1);
+  if (laplacian == kCombinatorial) return mass;
+  for (NodeId u = 0; u < graph.nodes(); ++u) mass[u] = 2 * graph.loop(u);
+  for (const auto& [u, v, weight] : edges_of(graph)) {
+    mass[u] += weight;
+    mass[v] += weight;
+  }
+  return mass;
+}
+
+// Checks the residuals and the orthonormality afresh, from the list of edges.
+Spectrum checked_spectrum(const Graph& graph, const SpectrumOptions& options) {
+  Spectrum result = spectrum(graph, options);
+  const std::size_t k = result.eigenvalues.size();
+  const Values mass = masses(graph, options.laplacian);
+  const Edges edges = edges_of(graph);
+  const double limit =
+      options.tol * (options.laplacian == kNormalized ? 1 : 2 * graph.total_weight() / mass.size());
+  const auto x = [&](NodeId u, std::size_t j) { return result.vectors[u * k + j]; };
+  for (std::size_t j = 0; j < k; ++j) {
+    Values product(graph.nodes());
+    for (const auto& [u, v, weight] : edges) {
+      product[u] += weight * (x(u, j) - x(v, j));
+      product[v] += weight * (x(v, j) - x(u, j));
+    }
+    double norm = 0;
+    for (NodeId u = 0; u < graph.nodes(); ++u)
+      if (mass[u] > 0)
+        norm += std::pow(product[u] - result.eigenvalues[j] * mass[u] * x(u, j), 2) / mass[u];
+    EXPECT_LE(std::sqrt(norm), limit) << j;
+    EXPECT_NEAR(std::sqrt(norm), result.residuals[j], limit / 100) << j;
+    for (std::size_t i = 0; i <= j && result.eigenvalues[j] > 0; ++i) {
+      double dot = 0;
+      for (NodeId u = 0; u < graph.nodes(); ++u) dot += mass[u] * x(u, i) * x(u, j);
+      EXPECT_NEAR(dot, i == j ? 1 : 0, 1e-5) << i << ", " << j;
+    }
+  }
+  return result;
+}
+
+void expect_spectrum(const Graph& graph, Laplacian laplacian, int k, Values all) {
+  std::sort(all.begin(), all.end());
+  const Values found = checked_spectrum(graph, {k, laplacian}).eigenvalues;
+  ASSERT_EQ(found.size(), k);
+  for (int j = 0; j < k; ++j)
+    EXPECT_NEAR(found[j], all[j], 1e-4 * std::max(all[j], 1e-11 * all.back()))
+        << "pair " << j << " of " << k << ", " << graph.nodes() << " nodes, " << name_of(laplacian);
+}
+
+// Householder's reduction and Sturm counts in extended precision: nothing in common with the
+// iterative solver. Returns the k smallest eigenvalues and then the largest.
+Values dense_oracle(const Graph& graph, Laplacian laplacian, int k) {
+  using Wide = long double;
+  const int n = static_cast<int>(graph.nodes());
+  const Values mass = masses(graph, laplacian);
+  std::vector<std::vector<Wide>> a(n, std::vector<Wide>(n));
+  for (const auto& [u, v, weight] : edges_of(graph)) {
+    a[u][v] = a[v][u] = -weight / std::sqrt(Wide{mass[u]} * mass[v]);
+    a[u][u] += Wide{weight} / mass[u];
+    a[v][v] += Wide{weight} / mass[v];
+  }
+  std::vector<Wide> beside_squared(n);
+  for (int c = 0; c + 1 < n; ++c) {
+    std::vector<Wide> v = a[c];
+    std::vector<Wide> p(n);
+    for (int i = c + 1; i < n; ++i) beside_squared[c + 1] += v[i] * v[i];
+    const Wide length = std::copysign(std::sqrt(beside_squared[c + 1]), v[c + 1]);
+    if (length == 0) continue;
+    v[c + 1] += length;
+    const Wide half = length * v[c + 1];
+    Wide along = 0;
+    for (int i = c + 1; i < n; ++i) {
+      for (int j = c + 1; j < n; ++j) p[i] += a[i][j] * v[j];
+      along += (p[i] /= half) * v[i] / (2 * half);
+    }
+    for (int i = c + 1; i < n; ++i) p[i] -= along * v[i];
+    for (int i = c + 1; i < n; ++i)
+      for (int j = c + 1; j < n; ++j) a[i][j] -= v[i] * p[j] + p[i] * v[j];
+  }
+  Values values;
+  for (int j = 0; j <= k; ++j) {
+    Wide low = 0;
+    Wide high = 2 + 2 * graph.total_weight();
+    for (int step = 0; step < 100; ++step) {
+      const Wide middle = (low + high) / 2;
+      int below = 0;
+      Wide pivot = 1;
+      for (int i = 0; i < n; ++i) {
+        pivot = a[i][i] - middle - beside_squared[i] / (pivot == 0 ? 1e-1000L : pivot);
+        below += pivot < 0;
+      }
+      (below > (j < k ? j : n - 1) ? high : low) = middle;
+    }
+    values.push_back(static_cast<double>(low));
+  }
+  return values;
+}
+
+Values path_values(int nodes) {
+  Values values(nodes);
+  for (int j = 0; j < nodes; ++j)
+    values[j] = 4 * std::pow(std::sin(std::numbers::pi * j / (2.0 * nodes)), 2);
+  return values;
+}
+
+TEST(Spectrum, GivesTheWorkedValue) {
+  EXPECT_NEAR(spectrum(two_triangles()).eigenvalues[1], (11 - std::sqrt(73.0)) / 12, 1e-14);
+}
+
+TEST(Spectrum, MatchesPathsAndCycles) {
+  for (const int nodes : {3, 40, 1000, 30000}) {
+    Values around(nodes);
+    for (int j = 0; j < nodes; ++j)
+      around[j] = 2 * std::pow(std::sin(std::numbers::pi * j / nodes), 2);
+    for (const int k : {2, std::min(nodes, 5)}) {
+      expect_spectrum(path(nodes), kCombinatorial, k, path_values(nodes));
+      expect_spectrum(cycle(nodes), kNormalized, k, around);
+    }
+  }
+}
+
+TEST(Spectrum, MatchesGrids) {
+  for (const auto& [rows, columns] : {std::pair(4, 5), {60, 60}, {70, 71}}) {
+    Values sums;
+    for (const double down : path_values(rows))
+      for (const double across : path_values(columns)) sums.push_back(down + across);
+    for (const int k : {2, 3, 8, 20}) expect_spectrum(grid(rows, columns), kCombinatorial, k, sums);
+  }
+}
+
+TEST(Spectrum, FindsEveryCopyOfARepeatedEigenvalue) {
+  Values cube(1024);
+  for (unsigned j = 0; j < cube.size(); ++j) cube[j] = 2 * std::popcount(j);
+  for (const int k : {2, 11, 12, 58}) expect_spectrum(hypercube(10), kCombinatorial, k, cube);
+  for (const int nodes : {9, 3000}) {
+    Values ones(nodes, 1);
+    ones[0] = 0;
+    for (const Laplacian laplacian : {kNormalized, kCombinatorial})
+      for (const int k : {2, 7}) expect_spectrum(star(nodes), laplacian, k, ones);
+  }
+  Values all_equal(300, 300);
+  all_equal[0] = 0;
+  expect_spectrum(clique(300), kCombinatorial, 5, all_equal);
+}
+
+TEST(Spectrum, MatchesADenseSolverOnRandomGraphs) {
+  for (int seed = 0; seed < 240; ++seed) {
+    // Every fourth graph is too large for the dense path.
+    const NodeId nodes = seed % 4 == 0 ? 190 + seed % 23 : 2 + seed % 37;
+    const auto weights = static_cast<Weights>(std::min(seed / 4 % 5, 3));
+    const Graph graph = random_graph(nodes, nodes * (1 + seed % 7 / 2.0), weights, seed, seed % 3 > 0);
+    const Laplacian laplacian = seed / 20 % 2 == 0 ? kNormalized : kCombinatorial;
+    const int k = std::min<int>(nodes, 2 + seed % 11 * (seed % 11) / 12);
+    SCOPED_TRACE(seed);
+    expect_spectrum(graph, laplacian, k, dense_oracle(graph, laplacian, k));
+  }
+}
+
+TEST(Spectrum, MatchesADenseSolverOnMeshesWithWildWeights) {
+  for (int seed = 0; seed < 8; ++seed) {
+    const Graph graph = reweighted(grid(15, 16), Weights::kTwelveOrders, seed);
+    const Laplacian laplacian = seed % 2 == 0 ? kNormalized : kCombinatorial;
+    expect_spectrum(graph, laplacian, 2 + seed, dense_oracle(graph, laplacian, 2 + seed));
+  }
+}
+
+TEST(Spectrum, ResolvesAWeakBridgeBesideLargerEigenvalues) {
+  for (const double bridge : {1e-3, 1e-7, 1e-30}) {
+    Edges edges = edges_of(side_by_side(grid(30, 20), grid(25, 20)));
+    edges.push_back({0, 600, bridge});
+    const Values found =
+        checked_spectrum(graph_of(1100, edges), {3, kCombinatorial}).eigenvalues;
+    EXPECT_NEAR(found[1], bridge * (1.0 / 600 + 1.0 / 500), 1e-2 * bridge / 300 + 1e-16);
+    EXPECT_NEAR(found[2], path_values(30)[1], 1e-5);
+  }
+}
+
+TEST(Spectrum, FindsAVectorOnATinyAppendage) {
+  Edges edges = edges_of(side_by_side(scale_free(5000, 5, 1), clique(8)));
+  edges.push_back({3, 5000});
+  const Spectrum result = checked_spectrum(graph_of(5008, edges), {2});
+  EXPECT_LT(result.eigenvalues[1], 1.0 / 56);
+  EXPECT_GT(std::abs(result.vectors[2 * 5007 + 1]), 0.1);
+}
+
+TEST(Spectrum, HasOneZeroForEachComponent) {
+  const Graph graph = side_by_side(side_by_side(graph_of(2, {}), path(400)), path(300));
+  Values values = path_values(400);
+  for (const double value : path_values(300)) values.push_back(value);
+  values.insert(values.end(), {0, 0});
+  for (const int k : {1, 3, 4, 9}) expect_spectrum(graph, kCombinatorial, k, values);
+  EXPECT_EQ(spectrum(graph_of(3, {})).eigenvalues, Values(3, 0));
+}
+
+TEST(Spectrum, LoopsAddMassOnly) {
+  EXPECT_DOUBLE_EQ(spectrum(graph_of(2, {{0, 1}, {0, 0, 1.5}})).eigenvalues[1], 1.25);
+}
+
+TEST(Spectrum, ScalesWithTheWeightsAndMeetsATightTolerance) {
+  const Graph graph = reweighted(grid(30, 40), Weights::kReal, 1);
+  const double value = checked_spectrum(graph, {2, kCombinatorial, 1e-11}).eigenvalues[1];
+  for (const double scale : {1e-100, 1e100}) {
+    Edges edges = edges_of(graph);
+    for (Edge& edge : edges) edge.weight *= scale;
+    const Graph scaled = graph_of(graph.nodes(), edges);
+    EXPECT_NEAR(spectrum(scaled, {2, kCombinatorial}).eigenvalues[1] / scale, value, 1e-6 * value);
+  }
+}
+
+TEST(Spectrum, IsTheSameOnAnyThreadsAndVectorWidth) {
+  for (const Graph& graph : {path(30), reweighted(grid(150, 140), Weights::kReal, 1),
+                             scale_free(9000, 4, 2)}) {
+    for (const SpectrumOptions& options : {SpectrumOptions{2}, {4, kNormalized, 1e-8}, {12}}) {
+      const Spectrum first = spectrum(graph, options, {1, Vectors::kBaseline});
+      for (const Execution& execution : {Execution{2, Vectors::kAvx2}, {7, Vectors::kAvx512}}) {
+        const Spectrum other = spectrum(graph, options, execution);
+        EXPECT_EQ(other.eigenvalues, first.eigenvalues);
+        EXPECT_EQ(other.residuals, first.residuals);
+        EXPECT_TRUE(other.vectors == first.vectors);
+      }
+    }
+  }
+}
+
+TEST(Spectrum, RefusesBadOptions) {
+  for (const SpectrumOptions& options : {SpectrumOptions{0}, {7}, {2, kNormalized, 0}})
+    EXPECT_THROW((void)spectrum(two_triangles(), options), InvalidArgument);
+}
+
+}  // namespace
+}  // namespace cutset::testing

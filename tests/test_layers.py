@@ -1,0 +1,27 @@
+"""A folder of src/ includes only the folders before it, and only base/ names TBB."""
+
+import re
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+LAYERS = "base graph score io moves spectral mincut community partition bisect picture".split()
+
+
+def includes(folder):
+    for path in sorted(folder.rglob("*.[ch]pp")):
+        for name in re.findall(r'^#include ["<](\w+)/', path.read_text("utf-8"), re.MULTILINE):
+            yield path, name
+
+
+class Layers(unittest.TestCase):
+    def test_sources_include_only_earlier_layers(self):
+        for folder in (ROOT / "src").iterdir():
+            later = LAYERS[LAYERS.index(folder.name) + 1 :]
+            threads = [] if folder.name == "base" else ["oneapi", "tbb"]
+            for path, name in includes(folder):
+                self.assertNotIn(name, later + threads, path)
+
+    def test_public_headers_include_only_each_other(self):
+        for path, name in includes(ROOT / "include"):
+            self.assertEqual(name, "cutset", path)
