@@ -30,6 +30,8 @@ class WaveSchedule {
   /// Whether the list is too short to share out.
   [[nodiscard]] bool sequential() const { return blocks_ <= 1; }
   [[nodiscard]] std::size_t waves() const { return waves_; }
+  /// The most blocks that a wave has.
+  [[nodiscard]] std::size_t widest() const { return (blocks_ + waves_ - 1) / waves_; }
   [[nodiscard]] std::size_t blocks(std::size_t wave) const {
     return (blocks_ + waves_ - 1 - residue(wave)) / waves_;
   }
@@ -42,7 +44,7 @@ class WaveSchedule {
   static constexpr std::size_t kParallelWork = 65536;
   static constexpr std::size_t kBlockWork = 4096;
   // More waves see fresher labels; fuller ones lose less time to waiting for the last block.
-  static constexpr std::size_t kMostWaves = 32;
+  static constexpr std::size_t kMostWaves = 16;
   static constexpr std::size_t kLeastBlocksPerWave = 8;
 
   // An odd step visits every residue of a power of two.

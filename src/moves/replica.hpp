@@ -1,0 +1,257 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <span>
+
+#include "graph/view.hpp"
+#include "moves/objective.hpp"
+
+namespace cutset {
+
+struct Sweep {
+  std::size_t moves = 0;
+  double gain = 0;  ///< As the movers saw it; moves of neighbours in one wave blur it.
+};
+
+/// One worker's labels and loads, and the moving of nodes on them. No other core touches these, so
+/// the loops over edges need neither locks nor tests of whose node a neighbour is.
+template <class View, MoveObjective Objective>
+class alignas(64) Replica {
+ public:
+  using Load = typename Objective::Load;
+  using Weight = typename View::Weight;
+
+  struct Move {
+    NodeId node;
+    NodeId from;
+    NodeId to;
+    Weight tie_from;
+    Weight tie_to;
+  };
+
+  /// Works on the given arrays themselves.
+  Replica(const View& view, const Objective& objective, std::span<NodeId> labels,
+          std::span<Load> loads)
+      : view_(view),
+        objective_(objective),
+        labels_(labels.data()),
+        loads_(loads.data()),
+        ties_(loads.size()),
+        woken_(view.nodes()) {}
+
+  /// Works on arrays of its own.
+  Replica(const View& view, const Objective& objective, std::size_t label_count)
+      : view_(view),
+        objective_(objective),
+        own_labels_(view.nodes()),
+        own_loads_(label_count),
+        labels_(own_labels_.data()),
+        loads_(own_loads_.data()),
+        ties_(label_count),
+        woken_(view.nodes()) {}
+
+  /// Catches up with these labels and loads; call it before a sweep, on the worker's own core.
+  void prepare(std::span<const NodeId> labels, std::span<const Load> loads) {
+    if (!std::exchange(cleared_, true)) {
+      std::fill(ties_.begin(), ties_.end(), 0);
+      std::fill(woken_.begin(), woken_.end(), 0);
+    }
+    if (labels.data() == labels_) return;
+    std::copy(labels.begin(), labels.end(), labels_);
+    std::copy(loads.begin(), loads.end(), loads_);
+  }
+
+  /// Moves each of the nodes in turn, for good.
+  template <bool Waking>
+  Sweep move(std::span<const NodeId> nodes) {
+    Sweep done;
+    for_each_move<Waking>(nodes, [&](const Move& move) {
+      ++done.moves;
+      done.gain += gain_of(move);
+      if constexpr (Waking) woken_[move.node] = 0;
+    });
+    return done;
+  }
+
+  /// Moves each of the nodes, lists the moves, and takes them back.
+  template <bool Waking>
+  void propose(std::span<const NodeId> nodes, std::size_t first, Array<Move>& moves) {
+    order_by_degree(nodes, first);
+    moves.resize(nodes.size());
+    former_loads_.resize(2 * nodes.size());
+    Move* made = moves.data();
+    Load* former = former_loads_.data();
+    for_each_move<Waking>(order_, [&](const Move& move) {
+      *made++ = move;
+      *former++ = loads_[move.from];
+      *former++ = loads_[move.to];
+    });
+    moves.resize(made - moves.data());
+    while (made != moves.data()) {
+      --made;
+      labels_[made->node] = made->from;
+      loads_[made->to] = *--former;
+      loads_[made->from] = *--former;
+    }
+  }
+
+  /// Makes those of the moves that still gain on the loads as they stand.
+  Sweep commit(std::span<const Move> moves) {
+    Sweep done;
+    for (const Move& move : moves) {
+      const double gain = gain_of(move);
+      if (!(gain > objective_.tolerance(move.node)) || stays(move.node, move.from)) continue;
+      apply(move);
+      ++done.moves;
+      done.gain += gain;
+    }
+    return done;
+  }
+
+  /// 1 for each node that a neighbour moved away from.
+  [[nodiscard]] std::uint8_t* woken() { return woken_.data(); }
+
+ private:
+  static constexpr bool kAtMostTie = requires { Objective::kAtMostTie; };
+  static constexpr std::size_t kLookAhead = 4;
+  static constexpr NodeId kDegreeClasses = 33;
+  static constexpr int kMostCredit = 32;
+
+  // Rows of one length in a run make the ends of the loops predictable, and hubs choose better once
+  // the nodes around them have. The sort is stable from nodes[first] round to the one before it.
+  void order_by_degree(std::span<const NodeId> nodes, std::size_t first) {
+    const auto class_of = [&](NodeId u) {
+      return std::min(view_.neighbor_count(u), kDegreeClasses - 1);
+    };
+    std::array<NodeId, kDegreeClasses> place{};
+    for (const NodeId u : nodes) ++place[class_of(u)];
+    NodeId before = 0;
+    for (NodeId& count : place) before += std::exchange(count, before);
+    order_.resize(nodes.size());
+    for (const std::span<const NodeId> part : {nodes.subspan(first), nodes.first(first)})
+      for (const NodeId u : part) order_[place[class_of(u)]++] = u;
+  }
+
+  // Calls record(move) before each move.
+  template <bool Waking, class Record>
+  [[gnu::flatten]] void for_each_move(std::span<const NodeId> nodes, const Record& record) {
+    // The quick look pays only where it mostly succeeds; it never changes an answer.
+    int credit = 0;
+    for (std::size_t i = 0; i < nodes.size(); ++i) {
+      if (i + kLookAhead < nodes.size()) view_.prefetch_row(nodes[i + kLookAhead]);
+      const NodeId u = nodes[i];
+      if (stays(u, labels_[u])) continue;
+      if (kAtMostTie && credit > 0 && is_at_home(u)) {
+        credit = std::min(credit + 1, kMostCredit);
+        continue;
+      }
+      const Move move = best_move(u, credit);
+      if (move.to == move.from) continue;
+      record(move);
+      apply(move);
+      if constexpr (Waking) wake_neighbors(move);
+    }
+  }
+
+  [[nodiscard]] bool is_at_home(NodeId u) const {
+    const NodeId own = labels_[u];
+    Weight home = 0;
+    Weight all = 0;
+    for (const auto [v, weight] : view_.neighbors(u)) {
+      home += weight * (labels_[v] == own);
+      all += weight;
+    }
+    return objective_.appraiser(u)(own, home, loads_[own] - objective_.load(u)) >= all - home;
+  }
+
+  // Both loops run over the edges, not the distinct labels: a label met again has no ties left and
+  // cannot win, and no address or loop end waits for a sum. The node's own label cannot win either,
+  // since its load counts against it there.
+  Move best_move(NodeId u, int& credit) {
+    const EdgeId first = view_.begin(u);
+    const std::size_t degree = view_.end(u) - first;
+    if (degree >= around_.size()) {
+      around_.resize(2 * degree + kDegreeClasses);
+      around_ties_.resize(around_.size());
+    }
+    NodeId* const around = around_.data();
+    Weight* const around_ties = around_ties_.data();
+    Weight* const ties = ties_.data();
+    Weight all = 0;
+    for (std::size_t i = 0; i < degree; ++i) {
+      const NodeId label = labels_[view_.target(first + i)];
+      const Weight weight = view_.weight(first + i);
+      around[i] = label;
+      ties[label] += weight;
+      all += weight;
+    }
+
+    const auto value_of = objective_.appraiser(u);
+    const double tolerance = objective_.tolerance(u);
+    const NodeId from = around[degree] = labels_[u];
+    const Weight home = around_ties[degree] = ties[from];
+    const double staying = value_of(from, home, loads_[from] - objective_.load(u));
+    credit = std::max(credit + 3 * (staying >= all - home) - 2, -kMostCredit);
+    double bar = staying + tolerance;
+    std::size_t best = degree;
+    for (std::size_t i = 0; i < degree; ++i) {
+      const NodeId label = around[i];
+      const Weight tie = around_ties[i] = std::exchange(ties[label], 0);
+      const double value = value_of(label, tie, loads_[label]);
+      best = value > bar ? i : best;
+      bar = std::max(value + tolerance, bar);
+    }
+
+    if constexpr (requires { objective_.refuge(u); }) {
+      const NodeId refuge = bar < 0 ? objective_.refuge(u) : kNoNode;
+      if (refuge != kNoNode && value_of(refuge, 0, loads_[refuge]) > bar)
+        return {u, from, refuge, home, 0};
+    }
+    return {u, from, around[best], home, around_ties[best]};
+  }
+
+  void wake_neighbors(Move move) {
+    const View view = view_;  // Copies, since a store to a byte might change any member.
+    const NodeId* around = around_.data();
+    std::uint8_t* const woken = woken_.data();
+    for (const auto neighbor : view.neighbors(move.node))
+      woken[neighbor.node] |= *around++ != move.to;
+  }
+
+  [[nodiscard]] double gain_of(const Move& move) const {
+    const auto value_of = objective_.appraiser(move.node);
+    return value_of(move.to, move.tie_to, loads_[move.to]) -
+           value_of(move.from, move.tie_from, loads_[move.from] - objective_.load(move.node));
+  }
+
+  void apply(const Move& move) {
+    const Load load = objective_.load(move.node);
+    labels_[move.node] = move.to;
+    loads_[move.from] = loads_[move.from] - load;
+    loads_[move.to] = loads_[move.to] + load;
+  }
+
+  [[nodiscard]] bool stays([[maybe_unused]] NodeId u, [[maybe_unused]] NodeId label) const {
+    if constexpr (requires { objective_.stays(u, Load{}); })
+      return objective_.stays(u, loads_[label] - objective_.load(u));
+    return false;
+  }
+
+  View view_;
+  Objective objective_;
+  Array<NodeId> own_labels_;
+  Array<Load> own_loads_;
+  NodeId* labels_;
+  Load* loads_;
+  Array<Weight> ties_;  // To each label; all 0 between nodes.
+  Array<std::uint8_t> woken_;
+  bool cleared_ = false;
+
+  Array<NodeId> around_;  // The label of each neighbour of the node in hand.
+  Array<Weight> around_ties_;
+  Array<NodeId> order_;
+  Array<Load> former_loads_;
+};
+
+}  // namespace cutset
