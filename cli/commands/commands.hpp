@@ -9,6 +9,7 @@
 namespace cutset::cli {
 
 Command bisect_command();
+Command communities_command();
 Command info_command();
 Command mincut_command();
 Command partition_command();
@@ -23,6 +24,7 @@ inline std::vector<Command> all_commands() {
       spectrum_command(),
       bisect_command(),
       mincut_command(),
+      communities_command(),
       partition_command(),
   };
 }

@@ -58,7 +58,8 @@ Summary::Table table_of_largest(const std::vector<PartFigures>& parts, std::size
 
 }  // namespace
 
-Summary summarize_partition(const Partition& result) {
+Summary summarize_partition(const Partition& result, std::string_view singular,
+                            std::string_view plural) {
   Summary summary;
   Record scores;
   for (const ScoreField& field : kScoreFields) {
@@ -76,7 +77,7 @@ Summary summarize_partition(const Partition& result) {
     summary.facts.emplace_back("bound", facts);
   }
 
-  summary.headline = counted(result.parts, "part");
+  summary.headline = counted(result.parts, singular, plural);
   if (result.parts > 0) {
     const auto [least, most] = std::minmax_element(result.sizes.begin(), result.sizes.end());
     summary.headline += " of ";

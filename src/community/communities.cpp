@@ -1,0 +1,96 @@
+#include "cutset/communities.hpp"
+
+#include "base/recycling.hpp"
+#include "base/require.hpp"
+#include "community/fixed_count.hpp"
+#include "community/numbering.hpp"
+#include "community/scan.hpp"
+#include "community/significance.hpp"
+#include "community/size_limit.hpp"
+#include "graph/components.hpp"
+#include "score/scoring.hpp"
+
+namespace cutset {
+namespace {
+
+using community::Chain;
+
+void require_valid(const Graph& graph, const CommunityOptions& options) {
+  require_resolution(options.resolution);
+  require(
+      (options.resolution != 1) + options.k.has_value() + options.scan <= 1,
+      "give only one of resolution, k and scan: each of them decides the number of communities");
+  require(options.max_size != 0U, "the largest size must be 1 or more, not 0");
+  require(options.initial.empty() || options.initial.size() == graph.nodes(),
+          "the initial partition has {} labels for {} nodes", options.initial.size(),
+          graph.nodes());
+}
+
+// The connected pieces of the earlier communities, with each new node alone.
+Clustering starting_point(const Graph& graph, std::span<const PartId> initial,
+                          const Context& context) {
+  Clustering start = rank_labels(initial, context);
+  for (NodeId u = 0; u < graph.nodes(); ++u)
+    if (initial[u] < 0) start.labels[u] = start.count++;
+  return components_within(graph.adjacency(), start.labels, context);
+}
+
+void require_sizes_within(const Clustering& found, NodeId most) {
+  for (const NodeId size : cluster_sizes(found))
+    require(size <= most,
+            "one of the {} communities has {} nodes, and splitting it to at most {} would make "
+            "more than k; raise either, or use `partition` for parts of even size",
+            found.count, size, most);
+}
+
+std::vector<Chain> reordered(std::vector<Chain> chains, const Array<NodeId>& numbers) {
+  std::vector<Chain> in_order(chains.size());
+  for (std::size_t i = 0; i < chains.size(); ++i) in_order[numbers[i]] = std::move(chains[i]);
+  return in_order;
+}
+
+}  // namespace
+
+Communities communities(const Graph& graph, const CommunityOptions& options,
+                        const Execution& execution) {
+  using namespace community;
+  require_valid(graph, options);
+  const Context context(execution);
+  Recycling recycling;
+  Communities result{.resolution = options.resolution};
+  Search search{options.effort, options.seed, graph.adjacency().entries() + graph.nodes()};
+  if (options.scan) {
+    result.scan = scan_resolutions(graph, search, context);
+    result.resolution = steadiest_resolution(result.scan);
+  }
+
+  Clustering start;
+  if (!options.initial.empty()) {
+    start = starting_point(graph, options.initial, context);
+    search.start = &start;
+  }
+  Clustering found = options.k
+                         ? with_count(network_of(graph, 1, context), *options.k, search, context)
+                         : search.run(network_of(graph, result.resolution, context), context);
+  if (options.max_size) {
+    if (options.k) require_sizes_within(found, *options.max_size);
+    renumber(found, numbers_by_size(found, context), context);
+    result.chains =
+        limit_sizes(graph, found, *options.max_size, result.resolution, search, context);
+  }
+
+  const Array<NodeId> numbers = search.start ? numbers_like(found, options.initial, context)
+                                             : numbers_by_size(found, context);
+  renumber(found, numbers, context);
+  result.chains = reordered(std::move(result.chains), numbers);
+  static_cast<Partition&>(result) =
+      make_partition(graph, found.labels, found.count, context, result.resolution);
+  if (search.start)
+    result.unchanged = sum_over<NodeId>(
+        context, graph.nodes(), [&](NodeId u) { return result.labels[u] == options.initial[u]; });
+  if (options.significance)
+    result.significance = significance(graph, result.resolution, options.seed, context);
+  return result;
+}
+
+}  // namespace cutset

@@ -1,0 +1,116 @@
+#include "community/local_moves.hpp"
+
+#include "community/objectives.hpp"
+#include "graph/grouping.hpp"
+
+namespace cutset::community {
+namespace {
+
+// One spare label for so many nodes lets communities split at a fair pace.
+constexpr NodeId kNodesPerSpare = 8;
+
+template <class Kernel>
+void with_modularity(const Network& network, double sharpness, const Kernel& kernel) {
+  with_view(*network.edges, [&](const auto& view) {
+    network.directed() ? kernel(view, Modularity<true>(network, sharpness))
+                       : kernel(view, Modularity<false>(network, sharpness));
+  });
+}
+
+template <class Objective>
+auto loads_of_nodes(const Objective& objective, NodeId nodes, const Context& context) {
+  return tabulate<typename Objective::Load>(context, nodes,
+                                            [&](NodeId u) { return objective.load(u); });
+}
+
+template <class Objective>
+auto loads_of_labels(const Objective& objective, std::span<const NodeId> labels, NodeId count) {
+  Array<typename Objective::Load> loads(count, typename Objective::Load{});
+  for (NodeId u = 0; u < labels.size(); ++u)
+    loads[labels[u]] = loads[labels[u]] + objective.load(u);
+  return loads;
+}
+
+// Returns the gain in modularity. A first sweep from singletons would wake nearly every node.
+template <class Mover>
+double run_sweeps(Mover& mover, const Network& network, const SweepPlan& plan, bool from_singletons,
+                  std::uint64_t seed) {
+  double total = 0;
+  for (int round = 0; round < plan.most && mover.awake() > 0; ++round) {
+    const bool waking = round + 1 < plan.most && (round > 0 || !from_singletons);
+    const Sweep sweep =
+        waking ? mover.sweep(hash(seed, round)) : mover.sweep_without_waking(hash(seed, round));
+    const double gain = 2 * sweep.gain / network.total;
+    total += gain;
+    if (gain <= plan.least_yield * network.work() * mover.awake() / network.nodes()) break;
+  }
+  return total;
+}
+
+Array<std::uint8_t> on_border(const Network& network, const Clustering& communities,
+                              const Context& context) {
+  const View<false> view(*network.edges);
+  const auto borders = [&, labels = communities.labels.data()](NodeId u) {
+    for (const auto neighbor : view.neighbors(u))
+      if (labels[neighbor.node] != labels[u]) return true;
+    return false;
+  };
+  return tabulate<std::uint8_t>(context, view.nodes(), borders, kNodeGrain);
+}
+
+}  // namespace
+
+Clustering gather(const Network& network, double sharpness, const SweepPlan& plan,
+                  std::uint64_t seed, const Context& context) {
+  Clustering clusters = singletons(network.nodes(), context);
+  with_modularity(network, sharpness, [&](const auto& view, const auto& modularity) {
+    auto loads = loads_of_nodes(modularity, network.nodes(), context);
+    LabelMover mover(view, Moving{modularity, 0, network.nodes()}, clusters.labels, loads, context);
+    run_sweeps(mover, network, plan, true, seed);
+  });
+  clusters.count = compact_labels(clusters.labels, clusters.count, context);
+  return clusters;
+}
+
+void move_nodes(const Network& network, Clustering& communities, const SweepPlan& plan,
+                std::uint64_t seed, const Context& context) {
+  const NodeId spares = plan.keep_count ? 0 : network.nodes() / kNodesPerSpare + kNodesPerSpare;
+  with_modularity(network, 1, [&](const auto& view, const auto& modularity) {
+    auto loads = loads_of_labels(modularity, communities.labels, communities.count + spares);
+    LabelMover mover(view, Moving{modularity, communities.count, spares, plan.keep_count},
+                     communities.labels, loads, context);
+    run_sweeps(mover, network, plan, false, seed);
+  });
+  communities.count = compact_labels(communities.labels, communities.count + spares, context);
+}
+
+Clustering refine(const Network& network, const Clustering& communities, std::uint64_t seed,
+                  const Context& context) {
+  Clustering clusters = singletons(network.nodes(), context);
+  with_modularity(network, 1, [&](const auto& view, const auto& modularity) {
+    auto loads = loads_of_nodes(modularity, network.nodes(), context);
+    LabelMover(view, Merging{modularity, communities.labels.data()}, clusters.labels, loads,
+               context)
+        .sweep_without_waking(seed);
+  });
+  clusters.count = compact_labels(clusters.labels, clusters.count, context);
+  return clusters;
+}
+
+Settled settle(const Network& network, const Level& coarse, const SweepPlan& plan,
+               std::uint64_t seed, const Context& context) {
+  Settled settled{project(coarse.communities, coarse.clusters, context)};
+  const Array<std::uint8_t> border = on_border(coarse.network, coarse.communities, context);
+  with_modularity(
+      network, 1, [&]<bool Directed>(const auto& view, Modularity<Directed> modularity) {
+        auto loads = loads_of_labels(Modularity<Directed>(coarse.network, 1),
+                                     coarse.communities.labels, coarse.communities.count);
+        LabelMover mover(view, Moving{modularity}, settled.communities.labels, loads, context);
+        mover.wake_where([border = border.data(), cluster = coarse.clusters.labels.data()](
+                             NodeId u) { return border[cluster[u]]; });
+        settled.gain = run_sweeps(mover, network, plan, false, seed);
+      });
+  return settled;
+}
+
+}  // namespace cutset::community

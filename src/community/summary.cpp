@@ -1,0 +1,153 @@
+#include "score/summary.hpp"
+
+#include <fmt/format.h>
+
+#include "base/wording.hpp"
+#include "cutset/communities.hpp"
+#include "graph/grouping.hpp"
+#include "graph/view.hpp"
+#include "score/scoring.hpp"
+
+namespace cutset {
+namespace {
+
+constexpr std::size_t kCommunitiesShown = 10;
+constexpr std::size_t kMembersShown = 3;
+
+// The `most` items of highest key, the earlier one first on a tie.
+template <class KeyOf>
+std::vector<NodeId> highest(std::span<const NodeId> items, std::size_t most, const KeyOf& key_of) {
+  std::vector<std::pair<double, NodeId>> ranked;
+  ranked.reserve(items.size());
+  for (const NodeId item : items) ranked.emplace_back(-static_cast<double>(key_of(item)), item);
+  std::vector<NodeId> chosen(std::min(most, ranked.size()));
+  std::partial_sort(ranked.begin(), ranked.begin() + chosen.size(), ranked.end());
+  for (std::size_t i = 0; i < chosen.size(); ++i) chosen[i] = ranked[i].second;
+  return chosen;
+}
+
+std::vector<NodeId> best_connected(const Graph& graph, std::span<const NodeId> members,
+                                   const std::vector<PartId>& labels) {
+  return with_view(graph.adjacency(), [&](const auto& view) {
+    return highest(members, kMembersShown, [&](NodeId u) {
+      double inside = 0;
+      for (const auto [v, weight] : view.neighbors(u)) inside += weight * (labels[v] == labels[u]);
+      return inside;
+    });
+  });
+}
+
+void add_largest(const Graph& graph, const Communities& result, Summary& summary) {
+  const Context context({.threads = 1});
+  const std::span<const NodeId> labels = as_groups(result.labels);
+  const auto count = static_cast<NodeId>(result.parts);
+  const std::vector<PartFigures> figures = part_figures(graph, labels, count, context);
+  const Grouping members = group_by(labels, count, context);
+  const Array<NodeId> all = tabulate<NodeId>(context, count, [](NodeId part) { return part; });
+  Summary::Table table{{"community", "size", "conductance", "best-connected members"}};
+  List facts;
+  for (const NodeId part :
+       highest(all, kCommunitiesShown, [&](NodeId i) { return result.sizes[i]; })) {
+    std::vector<std::string> names;
+    std::vector<std::string> shown;
+    for (const NodeId u : best_connected(graph, members[part], result.labels)) {
+      names.push_back(graph.names()[u]);
+      shown.push_back(graph.label(u));
+    }
+    table.rows.push_back({std::to_string(part), with_commas(result.sizes[part]),
+                          fmt::format("{:.3g}", figures[part].conductance),
+                          fmt::format("{}", fmt::join(shown, ", "))});
+    facts.emplace_back(Record{{"part", part},
+                              {"size", result.sizes[part]},
+                              {"conductance", figures[part].conductance},
+                              {"best_connected", names}});
+  }
+  summary.facts.emplace_back("largest", std::move(facts));
+  if (count > 0) summary.tables.push_back(std::move(table));
+  if (count > kCommunitiesShown)
+    summary.notes.push_back(fmt::format(
+        "These are the {} largest communities; -o writes each node's.", kCommunitiesShown));
+}
+
+void add_scan(const Communities& result, Summary& summary) {
+  Summary::Table table{{"resolution", "communities", "modularity", "agreement", "stable range"}};
+  List facts;
+  bool any_stable = false;
+  for (const ScanRow& row : result.scan) {
+    const bool stable = row.stable_range >= 0;
+    any_stable = any_stable || stable;
+    table.rows.push_back({rounded(row.resolution), with_commas(row.parts),
+                          fmt::format("{:.4f}", row.modularity),
+                          fmt::format("{:.2f}", row.agreement),
+                          stable ? std::string(1, static_cast<char>('A' + row.stable_range)) : ""});
+    facts.emplace_back(Record{{"resolution", row.resolution},
+                              {"parts", row.parts},
+                              {"modularity", row.modularity},
+                              {"agreement", row.agreement},
+                              {"stable", stable},
+                              {"stable_range", row.stable_range}});
+  }
+  summary.facts.emplace_back("scan", std::move(facts));
+  summary.tables.push_back(std::move(table));
+  summary.notes.emplace_back(
+      "In the scan, modularity is measured at resolution 1, and an agreement of 1 means that every "
+      "seed found the same communities. Rows with one letter have nearly the same communities.");
+  summary.notes.push_back(
+      any_stable ? fmt::format("The answer is for resolution {}, in the longest stable range.",
+                               rounded(result.resolution))
+                 : "No range is stable, so the answer is for resolution 1.");
+}
+
+void add_significance(const Significance& test, Summary& summary) {
+  summary.facts.emplace_back("significance", Record{{"samples", test.samples},
+                                                    {"modularity", test.modularity},
+                                                    {"random_mean", test.random_mean},
+                                                    {"random_deviation", test.random_deviation},
+                                                    {"z_score", test.z_score},
+                                                    {"p_value", test.p_value},
+                                                    {"significant", test.significant}});
+  summary.notes.push_back(fmt::format(
+      "{} A quick search reaches modularity {:.3f} here, and {:.3f} ± {:.2g} in {} random graphs "
+      "with the same degrees (z = {:.3g}, p = {:.2g}).",
+      test.significant ? "The structure beats chance."
+                       : "The structure does not beat chance: such communities arise from the "
+                         "degrees alone.",
+      test.modularity, test.random_mean, test.random_deviation, test.samples, test.z_score,
+      test.p_value));
+}
+
+void add_chains(const Communities& result, Summary& summary) {
+  summary.facts.emplace_back("chains", result.chains);
+  const auto pieces = std::count_if(result.chains.begin(), result.chains.end(),
+                                    [](const auto& chain) { return chain.size() > 1; });
+  summary.notes.push_back(pieces == 0 ? "No community was above the size limit."
+                                      : counted(pieces, "community", "communities") +
+                                            " came from splitting those above the size limit.");
+}
+
+}  // namespace
+
+Summary summarize(const Graph& graph, const Communities& result) {
+  Summary summary = summarize_partition(result, "community", "communities");
+  // Balance and the cuts that reward it say little of communities; --json has them all.
+  std::erase_if(summary.figures, [](const Summary::Figure& figure) {
+    return figure.name != "modularity" && figure.name != "cut";
+  });
+  std::reverse(summary.figures.begin(), summary.figures.end());
+  summary.facts.emplace_back("resolution", result.resolution);
+  if (result.resolution != 1)
+    summary.figures.push_back(
+        {"resolution", rounded(result.resolution), "higher gives more and smaller communities"});
+  add_largest(graph, result, summary);
+  if (!result.scan.empty()) add_scan(result, summary);
+  if (!result.chains.empty()) add_chains(result, summary);
+  if (result.unchanged) {
+    summary.facts.emplace_back("unchanged", *result.unchanged);
+    summary.figures.push_back({"unchanged", with_commas(*result.unchanged),
+                               "nodes keep the number of their initial community"});
+  }
+  if (result.significance) add_significance(*result.significance, summary);
+  return summary;
+}
+
+}  // namespace cutset
