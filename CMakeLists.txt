@@ -17,6 +17,7 @@ target_compile_features(cutset PUBLIC cxx_std_20)
 target_include_directories(cutset PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE src)
 target_link_libraries(cutset PRIVATE TBB::tbb fmt::fmt $<BUILD_INTERFACE:Eigen3::Eigen>)
 target_link_libraries(cutset PRIVATE LibArchive::LibArchive)
+include(cmake/report.cmake)
 
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(cutset_cli ${cli_sources})

@@ -54,7 +54,8 @@ class Command {
   std::string example;
   std::string group = "Options";  ///< The heading in --help of the options added next.
   std::vector<Option> options;
-  bool writes_nodes = false;  ///< Whether it takes -o.
+  bool writes_nodes = false;  ///< Whether it takes -o, --plot and --report.
+  bool draws = false;         ///< Whether it takes --plot and --report even without that.
   std::function<void(Job&)> run;
 
  private:

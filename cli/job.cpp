@@ -1,5 +1,8 @@
 #include "job.hpp"
 
+#include <unistd.h>
+
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
@@ -15,6 +18,27 @@ void print_whole(const std::string& text) {
     throw FileError(fmt::format("cannot write to standard output: {}", std::strerror(errno)));
 }
 
+// Insists on the extension, so that a slip cannot put a picture in the place of a table or a graph.
+void add_picture_option(Command& command, const std::string& name, std::string& path,
+                        const std::vector<std::string>& extensions, const std::string& help) {
+  Option& option = command.option(name, path, help);
+  option.value_name = "FILE" + extensions[0];
+  option.set = [name, &path, extensions](const std::string& word) {
+    std::string extension = std::filesystem::path(word).extension();
+    for (char& letter : extension) letter = std::tolower(static_cast<unsigned char>(letter));
+    if (std::count(extensions.begin(), extensions.end(), extension) == 0)
+      throw InvalidArgument(
+          fmt::format("{} takes a file name that ends in {}, not '{}'", name, extensions[0], word));
+    path = word;
+  };
+}
+
+void refuse_to_replace(const std::string& input, const std::string& output) {
+  std::error_code absent;
+  if (std::filesystem::equivalent(output, input, absent))
+    throw FileError(fmt::format("{} is an input; choose another name for the output", output));
+}
+
 }  // namespace
 
 void Job::add_options_to(Command& command) {
@@ -27,6 +51,11 @@ void Job::add_options_to(Command& command) {
   if (command.writes_nodes)
     command.option("-o,--output", output_, "Write each node's result; the extension sets the form")
         .value_name = "FILE";
+  if (command.writes_nodes || command.draws) {
+    add_picture_option(command, "--plot", plot_.path, {".svg"}, "Draw the answer");
+    add_picture_option(command, "--report", report_.path, {".html", ".htm"},
+                       "Write a page that explains the answer and lets you explore it");
+  }
   if (command.writes_nodes || command.name == "convert") add_write_options(command, write_options_);
   command.flag("--json", json_, "Print one JSON object instead of the summary");
   command.flag("-q,--quiet", quiet_, "Print no summary and no progress");
@@ -36,9 +65,21 @@ void Job::add_options_to(Command& command) {
   command.flag("--largest-component", largest_only_, "Work on it alone; other nodes get part -1");
 }
 
-void Job::run(const Command& command) {
-  check_output(output_);
+void Job::run(const Command& command, const std::string& command_line) {
+  for (const std::string& path : outputs()) check_output(path);
+  if (!output_.empty() && (output_ == plot_.path || output_ == report_.path))
+    throw FileError(fmt::format("{} is given for two outputs; each needs its own name", output_));
+  report_options_ = {input_name() + (largest_only_ ? ", largest component" : ""), command_line};
+
+  const bool typed_input = input_ == "-" && isatty(STDIN_FILENO) != 0;
+  if (!quiet_ && !typed_input && ProgressBar::can_show()) {
+    progress_.emplace();
+    execution_.progress = [this](std::string_view stage, double fraction) {
+      if (progress_) progress_->update(stage, fraction);
+    };
+  }
   {
+    begin("reading");
     const Timer timer(seconds_.read);
     whole_ = read(input_, read_options_, execution_);
     if (largest_only_) largest_ = largest_component(whole_, execution_);
@@ -46,13 +87,43 @@ void Job::run(const Command& command) {
   command.run(*this);
 }
 
+void Job::begin(std::string_view stage) {
+  if (progress_) progress_->update(stage);
+}
+
+void Job::write(const std::function<Notes()>& work) {
+  const Timer timer(seconds_.write);
+  begin("writing");
+  const CleanupFirst cleanup_first;
+  execution_.cancelled = interrupted;
+  for (std::string& note : work()) notes_.push_back(std::move(note));
+}
+
+void Job::draw(PictureFile& file, const std::function<std::string()>& make) {
+  const Timer timer(seconds_.write);
+  if (!file.path.empty()) file.text = make();
+}
+
+void Job::write_pictures() {
+  write([&] {
+    for (const PictureFile* file : {&plot_, &report_})
+      if (!file->path.empty()) write_text(file->path, file->text);
+    return Notes{};
+  });
+}
+
+std::vector<std::string> Job::outputs() const {
+  std::vector<std::string> paths{output_, plot_.path, report_.path};
+  std::erase(paths, "");
+  return paths;
+}
+
 void Job::check_output(const std::string& path) const {
   namespace fs = std::filesystem;
   if (path.empty()) return;
-  std::error_code absent;
   for (const std::string& input : {input_, read_options_.node_weights})
-    if (fs::equivalent(path, input, absent))
-      throw FileError(fmt::format("{} is an input; choose another name for the output", path));
+    refuse_to_replace(input, path);
+  std::error_code absent;
   const fs::path folder = fs::path(path).parent_path();
   if (!folder.empty() && !fs::is_directory(folder, absent))
     throw FileError(fmt::format("cannot write {}: there is no folder {}", path, folder.string()));
@@ -89,13 +160,15 @@ Notes Job::write_nodes(const Spectrum& result) const {
 }
 
 void Job::print(const Summary& summary) {
+  progress_.reset();
   if (quiet_ && !json_) return;
   Summary input = summarize_input(graph(), graph_info());
   Summary answer = summary;
   answer.notes.insert(answer.notes.end(), notes_.begin(), notes_.end());
   if (!json_) {
-    input.headline = (input_ == "-" ? "Standard input" : input_) + ": " + input.headline;
-    if (!output_.empty()) answer.notes.push_back("Wrote " + output_ + ".");
+    input.headline = input_name() + ": " + input.headline;
+    if (!outputs().empty())
+      answer.notes.push_back(fmt::format("Wrote {}.", fmt::join(outputs(), ", ")));
     print_whole(to_text(input) + '\n' + to_text(answer));
     return;
   }

@@ -8,8 +8,9 @@
 #include "command.hpp"
 #include "cutset/info.hpp"
 #include "cutset/io.hpp"
-#include "cutset/score.hpp"
-#include "cutset/spectrum.hpp"
+#include "cutset/picture.hpp"
+#include "interrupt.hpp"
+#include "progress.hpp"
 
 namespace cutset::cli {
 
@@ -18,8 +19,8 @@ class Job {
  public:
   /// Adds the graph argument and the shared options, bound to this job.
   void add_options_to(Command& command);
-  /// Reads the graph and runs the command.
-  void run(const Command& command);
+  /// Reads the graph and runs the command. A report quotes the `command_line`.
+  void run(const Command& command, const std::string& command_line);
 
   /// The graph to work on: under --largest-component, that component.
   [[nodiscard]] const Graph& graph() const { return largest_ ? largest_->graph : whole_; }
@@ -33,20 +34,21 @@ class Job {
   template <class Work>
   auto solve(const Work& work) {
     const Timer timer(seconds_.solve);
+    begin("solving");
     return work();
   }
 
   /// Runs work that writes files and returns its notes for the summary.
-  template <class Work>
-  void write(const Work& work) {
-    const Timer timer(seconds_.write);
-    for (std::string& note : work()) notes_.push_back(std::move(note));
-  }
+  void write(const std::function<Notes()>& work);
 
   /// Writes the files that were asked for, then prints the summary.
   template <class Result>
   void answer(const Result& result) {
+    // Drawing comes first, so that an interrupt meanwhile leaves every older file as it was.
+    draw(plot_, [&] { return plot(graph(), result, execution_); });
+    draw(report_, [&] { return report(graph(), result, report_options_, execution_); });
     if (!output_.empty()) write([&] { return write_nodes(result); });
+    write_pictures();
     print(summarize(graph(), result));
   }
 
@@ -67,11 +69,24 @@ class Job {
     Clock::time_point start_ = Clock::now();
   };
 
+  struct PictureFile {
+    std::string path;
+    std::string text;
+  };
+
+  [[nodiscard]] std::string input_name() const { return input_ == "-" ? "Standard input" : input_; }
+  void begin(std::string_view stage);
+  void draw(PictureFile& file, const std::function<std::string()>& make);
+  void write_pictures();
+  [[nodiscard]] std::vector<std::string> outputs() const;
   [[nodiscard]] Notes write_nodes(const Partition& result) const;
   [[nodiscard]] Notes write_nodes(const Spectrum& result) const;
 
   std::string input_;
   std::string output_;
+  PictureFile plot_;
+  PictureFile report_;
+  ReportOptions report_options_;
   ReadOptions read_options_;
   WriteOptions write_options_;
   Execution execution_;
@@ -79,6 +94,7 @@ class Job {
   bool json_ = false;
   bool quiet_ = false;
 
+  std::optional<ProgressBar> progress_;
   Graph whole_;
   std::optional<Subgraph> largest_;
   std::optional<GraphInfo> info_;

@@ -3,6 +3,7 @@
 #include <new>
 
 #include "commands/commands.hpp"
+#include "interrupt.hpp"
 #include "program.hpp"
 
 namespace {
@@ -22,11 +23,13 @@ int main(int count, char** arguments) {
   // A closed pipe or a file size limit then fails the write, which has a message and cleans up.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+  handle_interrupts();
   try {
     Job job;
     std::vector<Command> commands = all_commands();
     for (Command& command : commands) job.add_options_to(command);
-    if (const Command* command = parse_arguments(commands, count, arguments)) job.run(*command);
+    if (const Command* command = parse_arguments(commands, count, arguments))
+      job.run(*command, command_line(count, arguments));
     return 0;
   } catch (const UsageError& error) {
     return fail(kBadUsage, error.what());

@@ -2,6 +2,8 @@
 
 #include <CLI/CLI.hpp>
 
+#include "help.hpp"
+
 namespace cutset::cli {
 namespace {
 
@@ -12,49 +14,96 @@ void declare(CLI::App& parser, const Option& option) {
         option.names, [&option] { option.set(""); }, option.help);
   } else {
     declared = parser.add_option_function<std::string>(option.names, option.set, option.help);
-    std::string shown = option.names.starts_with('-') ? option.value_name : "";
-    if (!option.default_value.empty()) shown += " [" + option.default_value + "]";
-    declared->option_text(shown.empty() ? " " : shown);
   }
-  declared->group(option.group)->required(option.required);
+  declared->required(option.required);
   for (const std::string& other : option.excludes) declared->excludes(other);
+}
+
+// What is wrong with the first long option that the parser does not know, if there is one.
+std::optional<std::string> unknown_option(const CLI::App& parser, const Command& command) {
+  std::vector<std::string> known;
+  for (const CLI::Option* option : parser.get_options())
+    for (const std::string& name : option->get_lnames()) known.push_back("--" + name);
+  for (const std::string& word : parser.remaining()) {
+    if (!word.starts_with("--") || word == "--") continue;
+    const std::string name = word.substr(0, word.find('='));
+    return fmt::format("{} has no option {}; {}", command.name, name,
+                       suggestion(name, known, "cutset " + command.name));
+  }
+  return std::nullopt;
+}
+
+// Returns false after printing the help.
+bool set_options(const Command& command, int count, char** arguments) {
+  CLI::App parser;
+  for (const Option& option : command.options) declare(parser, option);
+  try {
+    parser.parse(count, arguments);
+  } catch (const CLI::CallForHelp&) {
+    fmt::print("{}", command_help(command));
+    return false;
+  } catch (const CLI::ParseError& error) {
+    throw UsageError(
+        unknown_option(parser, command)
+            .value_or(fmt::format("{}; see 'cutset {} --help'", error.what(), command.name)));
+  } catch (const InvalidArgument& error) {
+    throw UsageError(error.what());
+  }
+  return true;
+}
+
+const Command& find_command(const std::vector<Command>& commands, const std::string& name) {
+  std::vector<std::string> names;
+  for (const Command& command : commands) {
+    if (command.name == name) return command;
+    names.push_back(command.name);
+  }
+  if (name.starts_with('-')) throw UsageError("the command comes first; see 'cutset --help'");
+  throw UsageError(
+      fmt::format("'{}' is not a command; {}", name, suggestion(name, names, "cutset")));
+}
+
+std::string shell_word(std::string_view word) {
+  const auto is_plain = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 ||
+           std::string_view("%+,-./:=@_").find(letter) != std::string_view::npos;
+  };
+  if (!word.empty() && std::all_of(word.begin(), word.end(), is_plain)) return std::string(word);
+  std::string out = "'";
+  for (const char letter : word) out += letter == '\'' ? R"('\'')" : std::string(1, letter);
+  return out + "'";
 }
 
 }  // namespace
 
 const Command* parse_arguments(const std::vector<Command>& commands, int count, char** arguments) {
-  CLI::App program("Score, cut and cluster graphs.", "cutset");
-  program.set_version_flag("--version", "cutset " CUTSET_VERSION);
-  program.footer("Run 'cutset COMMAND --help' for a command's options and an example.");
-  program.get_formatter()->label("SUBCOMMAND", "COMMAND");
-  program.get_formatter()->label("Positionals", "Arguments");
-  program.require_subcommand(1);
-
-  const Command* chosen = nullptr;
-  for (const Command& command : commands) {
-    CLI::App* parser = program.add_subcommand(command.name, command.help)->group("Commands");
-    if (count < 2 || command.name != arguments[1]) continue;
-    chosen = &command;
-    parser->footer("Example:\n  " + command.example);
-    for (const Option& option : command.options) declare(*parser, option);
-  }
-  if (count < 2) throw UsageError("no command given\n\n" + program.help());
-  if (chosen == nullptr && arguments[1][0] != '-')
-    throw UsageError(fmt::format("'{}' is not a command; see 'cutset --help'", arguments[1]));
-
-  const std::string hint = fmt::format("; see 'cutset {}--help'", chosen ? chosen->name + " " : "");
-  try {
-    program.parse(count, arguments);
-  } catch (const CLI::Success& help_or_version) {
-    program.exit(help_or_version);
+  if (count < 2) throw UsageError("no command given\n\n" + program_help(commands));
+  const std::string first = arguments[1];
+  if (first == "--version") {
+    fmt::print("cutset " CUTSET_VERSION "\n");
     return nullptr;
-  } catch (const CLI::ParseError& error) {
-    throw UsageError(error.what() + hint);
-  } catch (const InvalidArgument& error) {
-    throw UsageError(error.what());
   }
-  if (chosen == nullptr) throw UsageError("the command comes first" + hint);
-  return chosen;
+  if (first == "--help" || first == "-h" || first == "help") {
+    fmt::print("{}", count > 2 ? command_help(find_command(commands, arguments[2]))
+                               : program_help(commands));
+    return nullptr;
+  }
+  const Command& command = find_command(commands, first);
+  return set_options(command, count - 1, arguments + 1) ? &command : nullptr;
+}
+
+std::string command_line(int count, char** arguments) {
+  std::string line = "cutset";
+  for (int i = 1; i < count; ++i) {
+    const std::string_view word = arguments[i];
+    const std::string_view name = word.substr(0, word.find('='));
+    if (name != "--threads" && name != "--vectors") {
+      line += ' ' + shell_word(word);
+    } else if (name == word) {
+      ++i;
+    }
+  }
+  return line;
 }
 
 }  // namespace cutset::cli

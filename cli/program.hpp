@@ -16,4 +16,7 @@ class UsageError : public std::runtime_error {
 /// printing the help or the version. Throws UsageError.
 const Command* parse_arguments(const std::vector<Command>& commands, int count, char** arguments);
 
+/// The arguments as a shell takes them, without the options that cannot change the answer.
+[[nodiscard]] std::string command_line(int count, char** arguments);
+
 }  // namespace cutset::cli

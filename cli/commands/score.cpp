@@ -16,6 +16,7 @@ Command score_command() {
   command.option("--resolution", given->options.resolution, "The resolution of the modularity");
   command.option("--truth", given->truth, "Known labels to compare the partition with").value_name =
       "LABELS";
+  command.draws = true;
   command.run = [given](Job& job) {
     const Labelling parts = job.read_labels(given->partition);
     const Labelling truth = given->truth.empty() ? Labelling{} : job.read_labels(given->truth);

@@ -1,0 +1,106 @@
+#include "picture/layout/discs.hpp"
+
+#include <numeric>
+
+namespace cutset::picture {
+namespace {
+
+double squared_radii(const Discs& discs) {
+  return std::inner_product(discs.radii.begin(), discs.radii.end(), discs.radii.begin(), 0.0);
+}
+
+}  // namespace
+
+Box Discs::bounds() const {
+  Box box;
+  for (std::size_t i = 0; i < size(); ++i) box.include(centres[i], radii[i]);
+  return box;
+}
+
+void normalize(Discs& discs, double cover) {
+  const double total = squared_radii(discs);
+  const auto share = [&](std::size_t i) { return discs.radii[i] * discs.radii[i] / total; };
+  Point middle;
+  for (std::size_t i = 0; i < discs.size(); ++i) middle += share(i) * discs.centres[i];
+  Point doubled_axis;
+  double spread = 0;
+  for (std::size_t i = 0; i < discs.size(); ++i) {
+    const Point offset = discs.centres[i] -= middle;
+    doubled_axis += share(i) * rotated(offset, offset);
+    spread += share(i) * dot(offset, offset);
+  }
+  if (spread == 0) return;
+  const Point turn = direction(-std::atan2(doubled_axis.y, doubled_axis.x) / 2);
+  // A filled circle's mean squared distance from its centre is half its squared radius.
+  const double scale = std::sqrt(total / cover / 2 / spread);
+  for (Point& centre : discs.centres) centre = scale * rotated(centre, turn);
+}
+
+void even_out(Discs& discs, double cover, double strength) {
+  if (discs.size() < 2) return;
+  std::vector<std::pair<double, std::size_t>> order;
+  for (std::size_t i = 0; i < discs.size(); ++i) order.emplace_back(length(discs.centres[i]), i);
+  std::sort(order.begin(), order.end());
+  double inside = 0;
+  for (const auto& [distance, i] : order) {
+    const double own = discs.radii[i] * discs.radii[i];
+    const double even = std::sqrt((inside + own / 2) / cover);
+    discs.centres[i] = std::lerp(distance, even, strength) * unit(discs.centres[i]);
+    inside += own;
+  }
+}
+
+void separate(Discs& discs, const Context& context) {
+  constexpr int kMostRounds = 200;
+  // Pushing a little further than needed ends the exchange between neighbours sooner.
+  constexpr double kOvershoot = 1.03;
+  Points& centres = discs.centres;
+  bool moved = true;
+  for (int round = 0; moved && round < kMostRounds; ++round) {
+    context.check_cancelled();
+    moved = false;
+    for (std::size_t i = 0; i < discs.size(); ++i) {
+      for (std::size_t j = 0; j < i; ++j) {
+        const Point apart = centres[i] - centres[j];
+        const double needed = discs.radii[i] + discs.radii[j];
+        if (dot(apart, apart) >= needed * needed) continue;
+        const Point way = dot(apart, apart) > 0 ? unit(apart) : direction(kGoldenAngle * i);
+        const Point push = (kOvershoot * needed - length(apart)) / needed * way;
+        centres[i] += discs.radii[j] * push;
+        centres[j] -= discs.radii[i] * push;
+        moved = true;
+      }
+    }
+  }
+}
+
+Points pack(std::span<const Box> boxes) {
+  constexpr double kAspect = 1.3;
+  constexpr std::size_t kColumns = 600;
+  double area = 0;
+  double width = 0;
+  for (const Box& box : boxes) {
+    area += box.width() * box.height();
+    width = std::max(width, box.width());
+  }
+  // Room for the first two side by side, unless that would make a strip of the whole.
+  const double ideal = std::sqrt(kAspect * area);
+  const double pair = boxes.size() > 1 ? 1.01 * (boxes[0].width() + boxes[1].width()) : 0;
+  const double column = std::max({width, ideal, pair < kAspect * ideal ? pair : 0}) / kColumns;
+
+  // Each box drops to the lowest stretch of the skyline that is wide enough.
+  std::vector<double> skyline(kColumns);
+  Points shifts;
+  for (const Box& box : boxes) {
+    const auto span = std::min<std::size_t>(kColumns, std::ceil(box.width() / column));
+    std::pair<double, std::size_t> best{Box::kFar, 0};
+    for (std::size_t left = 0; left + span <= kColumns; ++left)
+      if (left == 0 || skyline[left] != skyline[left - 1])
+        best = std::min(best, {*std::max_element(&skyline[left], &skyline[left] + span), left});
+    std::fill_n(&skyline[best.second], span, best.first + box.height());
+    shifts.push_back(Point{column * best.second, best.first} - box.low);
+  }
+  return shifts;
+}
+
+}  // namespace cutset::picture

@@ -1,0 +1,155 @@
+#include "picture/layout/forces.hpp"
+
+#include <numeric>
+
+#include "base/random.hpp"
+#include "graph/contraction.hpp"
+#include "graph/union_find.hpp"
+#include "graph/view.hpp"
+#include "picture/layout/repulsion.hpp"
+
+namespace cutset::picture {
+namespace {
+
+/// Folds arise on the coarse levels, and up to this size it is cheap to start them afresh.
+constexpr NodeId kRetriedNodes = 150;
+constexpr std::size_t kForceGrain = 256;
+constexpr double kMomentum = 0.8;
+/// Steps and scatter are in mean edge lengths.
+constexpr double kFirstStep = 0.15;
+constexpr double kLastStep = 0.004;
+constexpr double kScatter = 0.3;
+
+struct Level {
+  const Adjacency& springs;
+  std::span<const double> masses;
+
+  [[nodiscard]] NodeId nodes() const { return springs.nodes(); }
+};
+
+// The springs' energy grows with the cube of the drawing's size and the repulsion's falls with its
+// inverse, so these two sums give both the best size and the energy at that size.
+struct Work {
+  double springs = 0;
+  double repulsion = 0;
+
+  [[nodiscard]] double best_scale() const { return std::sqrt(std::sqrt(repulsion / springs)); }
+  [[nodiscard]] double energy_rank() const { return springs * repulsion * repulsion * repulsion; }
+};
+
+Point spring_pull(const Level& level, const Points& points, NodeId u) {
+  Point pull;
+  for (const auto [v, stiffness] : View<true>(level.springs).neighbors(u)) {
+    const Point along = points[v] - points[u];
+    pull += stiffness * length(along) * along;
+  }
+  return pull;
+}
+
+Work work_of(const Level& level, const Points& points) {
+  Work work;
+  const Repulsion repulsion(points, level.masses);
+  for (NodeId u = 0; u < level.nodes(); ++u) {
+    work.springs -= dot(points[u], spring_pull(level, points, u));
+    work.repulsion += level.masses[u] * dot(points[u], repulsion.at(points[u]));
+  }
+  return work;
+}
+
+double mean_edge_length(const Adjacency& graph, const Points& points) {
+  double sum = 0;
+  for (NodeId u = 0; u < graph.nodes(); ++u)
+    for (const auto edge : View<false>(graph).neighbors(u))
+      sum += length(points[edge.node] - points[u]);
+  return graph.entries() == 0 ? 1 : sum / static_cast<double>(graph.entries());
+}
+
+void relax(const Level& level, Points& points, const Context& context) {
+  const NodeId nodes = level.nodes();
+  const double scale = work_of(level, points).best_scale();
+  if (scale > 0 && std::isfinite(scale))
+    for (Point& point : points) point = scale * point;
+
+  // Small levels settle quickly, and large ones start near their end.
+  const int rounds = static_cast<int>(std::min({20.0 + 4 * nodes, 200.0, 60 + 3e5 / nodes}));
+  const double cooling = std::pow(kLastStep / kFirstStep, 1.0 / rounds);
+  double step = kFirstStep * mean_edge_length(level.springs, points);
+  Points velocities(nodes);
+  for (int round = 0; round < rounds; ++round, step *= cooling) {
+    context.check_cancelled();
+    const Repulsion repulsion(points, level.masses);
+    const auto accelerate = [&](NodeId u) {
+      const Point force = spring_pull(level, points, u) + level.masses[u] * repulsion.at(points[u]);
+      velocities[u] = kMomentum * velocities[u] + step * unit(force);
+    };
+    for_each_index(context, nodes, accelerate, kForceGrain);
+    for (NodeId u = 0; u < nodes; ++u) points[u] += velocities[u];
+  }
+}
+
+// Pairs each node with its most tightly tied free neighbour. One without a free neighbour joins a
+// pair, so that every level at least halves.
+Clustering pair_up(const Level& level, std::uint64_t seed, const Context& context) {
+  std::vector<NodeId> order(level.nodes());
+  std::iota(order.begin(), order.end(), 0);
+  Random(seed).shuffle(order);
+  std::vector<bool> taken(level.nodes());
+  UnionFind pairs(level.nodes(), context);
+  for (const bool only_free : {true, false}) {
+    for (const NodeId u : order) {
+      if (taken[u]) continue;
+      std::pair<double, NodeId> best{0, kNoNode};
+      for (const auto [v, stiffness] : View<true>(level.springs).neighbors(u))
+        if (const double tie = stiffness / level.masses[v]; tie > best.first) best = {tie, v};
+      if (best.second == kNoNode || (only_free && taken[best.second])) continue;
+      pairs.join(u, best.second);
+      taken[u] = taken[best.second] = true;
+    }
+  }
+  return pairs.sets(context);
+}
+
+Points place(const Level& level, int tries, std::uint64_t seed, const Context& context);
+
+Points best_of_tries(const Level& level, int tries, std::uint64_t seed, const Context& context) {
+  std::vector<Points> drawings(tries);
+  std::vector<double> energies(tries);
+  context.run(tries, [&](std::size_t attempt, int /*worker*/) {
+    drawings[attempt] = place(level, 1, hash(seed, attempt), context.serial());
+    energies[attempt] = work_of(level, drawings[attempt]).energy_rank();
+  });
+  return drawings[std::min_element(energies.begin(), energies.end()) - energies.begin()];
+}
+
+Points place(const Level& level, int tries, std::uint64_t seed, const Context& context) {
+  if (level.nodes() == 1) return {Point{}};
+  if (tries > 1 && level.nodes() <= kRetriedNodes)
+    return best_of_tries(level, tries, seed, context);
+
+  const Clustering pairs = pair_up(level, seed, context);
+  const Grouping members = group_by(pairs.labels, pairs.count, context);
+  const Adjacency springs = contract(level.springs, pairs.labels, members, context);
+  const Array<double> masses =
+      sum_by_group<double>(members, context, [&](NodeId u) { return level.masses[u]; });
+  const Points coarse = place({springs, masses}, tries, hash(seed), context);
+
+  const double scatter = kScatter * mean_edge_length(springs, coarse);
+  Random random(hash(seed, level.nodes()));
+  Points points(level.nodes());
+  for (NodeId u = 0; u < level.nodes(); ++u) {
+    const double distance = scatter * std::sqrt(random.unit());
+    points[u] =
+        coarse[pairs.labels[u]] + distance * direction(2 * std::numbers::pi * random.unit());
+  }
+  relax(level, points, context);
+  return points;
+}
+
+}  // namespace
+
+Points balance_forces(const Adjacency& springs, std::span<const double> masses, int tries,
+                      const Context& context) {
+  return place({springs, masses}, tries, 0, context);
+}
+
+}  // namespace cutset::picture

@@ -1,0 +1,79 @@
+#include "picture/parts.hpp"
+
+#include <numeric>
+
+#include "graph/contraction.hpp"
+#include "graph/view.hpp"
+#include "graph/volumes.hpp"
+
+namespace cutset::picture {
+
+std::string_view ink_on(std::string_view colour) {
+  const bool dark = colour == kPalette[0] || colour == kPalette[2] || colour == kPalette[5] ||
+                    colour == kPalette[7];
+  return dark ? kWhite : kInk;
+}
+
+std::vector<NodeId> highest(std::span<const NodeId> nodes, std::span<const double> values,
+                            std::size_t most) {
+  std::vector<NodeId> top(std::min(most, nodes.size()));
+  std::partial_sort_copy(nodes.begin(), nodes.end(), top.begin(), top.end(), HigherValue{values});
+  return top;
+}
+
+Parts::Parts(const Graph& graph, const Partition& result, std::span<const PartFigures> named,
+             const Context& context)
+    : labels(as_groups(result.labels)),
+      members(group_by(labels, result.parts, context)),
+      ties(contract(graph.adjacency(), labels, members, context)),
+      volumes(cutset::volumes(graph, context)),
+      named_(named),
+      by_size_(result.parts) {
+  std::iota(by_size_.begin(), by_size_.end(), 0);
+  std::stable_sort(by_size_.begin(), by_size_.end(),
+                   [&](NodeId a, NodeId b) { return size(a) > size(b); });
+  choose_markers();
+}
+
+std::string Parts::name(NodeId part) const {
+  return named_.empty() ? std::to_string(part) : named_[part].name;
+}
+
+std::span<const NodeId> Parts::largest(std::size_t most) const {
+  return std::span(by_size_).first(std::min(most, by_size_.size()));
+}
+
+std::vector<NodeId> Parts::leaders(NodeId part, std::size_t most) const {
+  return highest(members[part], volumes, most);
+}
+
+void Parts::choose_markers() {
+  constexpr std::size_t kColours = kPalette.size();
+  constexpr NodeId kShapes = 4;
+  markers.resize(count());
+  if (count() <= kColours) {
+    for (NodeId part = 0; part < count(); ++part) markers[part] = {kPalette[part]};
+    return;
+  }
+  std::vector<std::size_t> colours(count(), kColours);
+  std::array<NodeId, kColours> uses{};
+  for (NodeId rank = 0; rank < count(); ++rank) {
+    const NodeId part = by_size_[rank];
+    std::array<double, kColours + 1> tie_to{};
+    with_view(ties, [&](const auto& view) {
+      for (const auto [other, weight] : view.neighbors(part)) tie_to[colours[other]] += weight;
+    });
+    const auto cost = [&](std::size_t colour) {
+      const bool shapes_spent = rank < kColours * kShapes && uses[colour] >= kShapes;
+      const bool repeats_early = rank < kColours && uses[colour] > 0;
+      return std::tuple(shapes_spent || repeats_early, tie_to[colour], uses[colour]);
+    };
+    std::size_t best = 0;
+    for (std::size_t colour = 1; colour < kColours; ++colour)
+      if (cost(colour) < cost(best)) best = colour;
+    colours[part] = best;
+    markers[part] = {kPalette[best], static_cast<Shape>(uses[best]++ % kShapes)};
+  }
+}
+
+}  // namespace cutset::picture

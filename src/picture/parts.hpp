@@ -1,0 +1,62 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "cutset/score.hpp"
+#include "graph/grouping.hpp"
+#include "picture/svg/canvas.hpp"
+
+namespace cutset::picture {
+
+/// Okabe and Ito's colours, which stay apart under every common kind of colour blindness.
+constexpr std::array<std::string_view, 8> kPalette{"#0072b2", "#e69f00", "#009e73", "#cc79a7",
+                                                   "#56b4e9", "#d55e00", "#e6d72a", "#4d4d4d"};
+
+/// Black or white, whichever reads better on a colour of the palette.
+[[nodiscard]] std::string_view ink_on(std::string_view colour);
+
+/// What the pictures and tables of one partition share.
+class Parts {
+ public:
+  /// `named` holds the parts' own names, or is empty where they go by number.
+  Parts(const Graph& graph, const Partition& result, std::span<const PartFigures> named,
+        const Context& context);
+
+  [[nodiscard]] NodeId count() const { return members.groups(); }
+  [[nodiscard]] NodeId size(NodeId part) const { return members[part].size(); }
+  [[nodiscard]] std::string name(NodeId part) const;
+  /// The `most` largest parts, largest first.
+  [[nodiscard]] std::span<const NodeId> largest(std::size_t most) const;
+  /// The part's members of highest degree, highest first.
+  [[nodiscard]] std::vector<NodeId> leaders(NodeId part, std::size_t most) const;
+
+  std::span<const NodeId> labels;
+  Grouping members;
+  Adjacency ties;         ///< The graph of the parts.
+  Array<double> volumes;  ///< Of the nodes.
+  /// Parts with strong ties differ in colour, and the largest of one colour differ in shape.
+  std::vector<Marker> markers;
+
+ private:
+  void choose_markers();
+
+  std::span<const PartFigures> named_;
+  std::vector<NodeId> by_size_;
+};
+
+/// Orders nodes by falling value, and by node order on a tie.
+struct HigherValue {
+  std::span<const double> values;
+
+  bool operator()(NodeId a, NodeId b) const {
+    return values[a] != values[b] ? values[a] > values[b] : a < b;
+  }
+};
+
+/// The `most` of the nodes that have the highest values, highest first.
+[[nodiscard]] std::vector<NodeId> highest(std::span<const NodeId> nodes,
+                                          std::span<const double> values, std::size_t most);
+
+}  // namespace cutset::picture

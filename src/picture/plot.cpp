@@ -1,0 +1,90 @@
+// One sheet: the answer in words, the map with its legend, and the charts below.
+
+#include "base/wording.hpp"
+#include "picture/scene.hpp"
+#include "picture/svg/text.hpp"
+
+namespace cutset::picture {
+namespace {
+
+constexpr double kMargin = 20;
+constexpr double kLegendWidth = 200;
+constexpr double kRowHeight = 21;
+constexpr Font kSmallPrint{12, kFaintInk};
+
+Canvas draw_legend(const Parts& parts, const Map& map) {
+  constexpr double kIndent = 26;
+  constexpr double kNameWidth = 110;
+  Canvas legend(kLegendWidth, 0);
+  double y = kRowHeight;
+  legend.text({0, y}, "Part", {.bold = true});
+  legend.text({kLegendWidth, y}, "Nodes", {.anchor = "end", .bold = true});
+
+  const std::vector<NodeId> listed = map.legend_parts(parts);
+  for (const NodeId part : listed) {
+    y += kRowHeight;
+    legend.marker({9, y}, 7, map.marker(parts, part));
+    legend.text({kIndent, y}, shortened(parts.name(part), Font{}.size, kNameWidth));
+    legend.text({kLegendWidth, y}, with_commas(parts.size(part)), {.anchor = "end"});
+  }
+  if (listed.size() < parts.count())
+    legend.text({kIndent, y += kRowHeight},
+                "and " + counted(parts.count() - listed.size(), "more part"), kSmallPrint);
+  if (map.cut_stroke) {
+    y += 1.3 * kRowHeight;
+    Stroke sample = *map.cut_stroke;
+    sample.opacity = std::max(sample.opacity, 0.4);
+    sample.width = std::max(sample.width, 1.0);
+    legend.line({1, y}, {19, y}, sample);
+    legend.text({kIndent, y}, map.cut_name());
+  }
+  y += kRowHeight;
+  legend.set_height(y + legend.paragraph({0, y}, kLegendWidth, map.caption, {11, kFaintInk}));
+  return legend;
+}
+
+std::string subtitle(const Graph& graph, const Summary& summary) {
+  std::string text = fmt::format("{}, {}", counted(graph.nodes(), "node"),
+                                 counted(graph.edges(), graph.directed() ? "arc" : "edge"));
+  for (const Summary::Figure& figure : summary.figures)
+    if (figure.name == "cut" || figure.name == "normalized cut" || figure.name == "modularity")
+      text += fmt::format(" · {} {}", figure.name, figure.value);
+  return text;
+}
+
+Canvas draw_sheet(const Graph& graph, const Scene& scene, const Summary& summary) {
+  const double width =
+      scene.map ? scene.map->canvas.width() + kLegendWidth : scene.charts[0].canvas().width();
+  Canvas sheet(width + 2 * kMargin, 0);
+  double y = kMargin;
+  y += sheet.paragraph({kMargin, y}, width, summary.headline, {.size = 17, .bold = true});
+  y += sheet.paragraph({kMargin, y}, width, subtitle(graph, summary), {13, kFaintInk}) + 8;
+  if (scene.map) {
+    const Canvas& map = scene.map->canvas;
+    const Canvas legend = draw_legend(*scene.parts, *scene.map);
+    sheet.place({kMargin, y}, map);
+    sheet.place({kMargin + map.width(), y}, legend);
+    y += std::max(map.height(), legend.height());
+  }
+  double x = kMargin;
+  for (const Chart& chart : scene.charts) {
+    sheet.place({x, y}, chart.canvas());
+    x += chart.canvas().width();
+  }
+  if (!scene.charts.empty()) y += scene.charts[0].canvas().height();
+  sheet.set_height(std::ceil(y + kMargin / 2));
+  return sheet;
+}
+
+}  // namespace
+}  // namespace cutset::picture
+
+namespace cutset::detail {
+
+std::string plot(const Graph& graph, AnyResult result, const Summary& summary,
+                 const Execution& execution) {
+  const picture::Scene scene = picture::make_scene(graph, result, Context(execution));
+  return picture::draw_sheet(graph, scene, summary).document(summary.headline);
+}
+
+}  // namespace cutset::detail
