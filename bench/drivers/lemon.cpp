@@ -4,13 +4,14 @@
 #include <lemon/smart_graph.h>
 
 #include <chrono>
+#include <cstdint>
 
 // Writes each node's side, and returns the seconds of the solve alone.
 extern "C" double lemon_mincut(int nodes, int edges, const int* sources, const int* targets,
-                               const double* weights, int* sides) {
+                               const std::int64_t* weights, int* sides) {
   using Graph = lemon::SmartGraph;
   Graph graph;
-  Graph::EdgeMap<double> capacities(graph);
+  Graph::EdgeMap<std::int64_t> capacities(graph);
   for (int u = 0; u < nodes; ++u) graph.addNode();
   for (int i = 0; i < edges; ++i) {
     const auto edge = graph.addEdge(Graph::nodeFromId(sources[i]), Graph::nodeFromId(targets[i]));
@@ -18,7 +19,7 @@ extern "C" double lemon_mincut(int nodes, int edges, const int* sources, const i
   }
 
   const auto start = std::chrono::steady_clock::now();
-  lemon::NagamochiIbaraki<Graph, Graph::EdgeMap<double>> solver(graph, capacities);
+  lemon::NagamochiIbaraki<Graph, Graph::EdgeMap<std::int64_t>> solver(graph, capacities);
   solver.run();
   const std::chrono::duration<double> seconds = std::chrono::steady_clock::now() - start;
 

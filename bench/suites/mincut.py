@@ -28,6 +28,7 @@ NEAR_REGULAR = "knn knn-small torus3d regular ring cycle"
 KARGER_STEIN = "jazz:5 email:5 astro-ph:10 3elt lfr-small knn-small"
 CAP = 5.0  # seconds for each peer, reading included
 READING = 1.0  # seconds; more than any peer takes to read any of these graphs
+FIXED_POINT_TOTAL = 2.0**60
 # VieCut's mincut programs, built with its graph type `graph_access`: the faster of its two, and
 # the only one that its Karger-Stein takes.
 SEQUENTIAL, PARALLEL = "viecut-mincut_static", "viecut-mincut_parallel_static"
@@ -84,7 +85,10 @@ def lemon_solver(library: Path, graph: Graph) -> Callable[[], tuple[float, NDArr
     solve.restype = ctypes.c_double
     upper = sparse.triu(graph.matrix, format="coo")
     sides = np.zeros(graph.nodes, dtype=np.int32)
-    arrays = (upper.row.astype(np.int32), upper.col.astype(np.int32), upper.data, sides)
+    # With floating-point weights LEMON may never finish, so it gets them in fixed point.
+    scale = 1 if graph.integral else FIXED_POINT_TOTAL / upper.data.sum()
+    weights = np.rint(upper.data * scale).astype(np.int64)
+    arrays = (upper.row.astype(np.int32), upper.col.astype(np.int32), weights, sides)
     return lambda: (solve(graph.nodes, graph.edges, *(array.ctypes for array in arrays)), sides)
 
 
