@@ -13,7 +13,15 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 from scipy import sparse
 
-from bench.generators import GENERATORS, Maker, from_pairs, lattice, lfr, regular, uniform_neighbours
+from bench.generators import (
+    GENERATORS,
+    Maker,
+    from_pairs,
+    lattice,
+    lfr,
+    regular,
+    uniform_neighbours,
+)
 from bench.graphs import Graph, Matrix
 from bench.harness import Bench
 from bench.measure import Run
