@@ -11,6 +11,24 @@ void add_read_options(Command& command, ReadOptions& options) {
   command.option("--repeats", options.repeats, "How several records of one pair combine");
   command.option("--node-weights", options.node_weights, "A weight for each node").value_name =
       "FILE";
+  command.option("--format", options.format,
+                 "The graph's format; auto goes by banner and extension");
+  command.option("--encoding", options.encoding, "Of text that is not UTF-8, such as windows-1252")
+      .value_name = "NAME";
+  command
+      .option("--source", options.source, "The column of each edge's first node, by name or number")
+      .value_name = "COLUMN";
+  command.option("--target", options.target, "The column of its second node").value_name = "COLUMN";
+  command.option("--weight", options.weight, "The column or attribute of its weight").value_name =
+      "COLUMN";
+  command
+      .option("--part-column", options.part_column,
+              "The column or attribute that holds parts or labels")
+      .value_name = "COLUMN";
+  command.flag("--header", options.header, "The table of edges starts with a header");
+  command.flag("--no-header", options.header, "Each row of the table is an edge", false)
+      .excludes = {"--header"};
+  command.option("--decimal", options.decimal, "The decimal mark in tables");
 }
 
 void add_write_options(Command& command, WriteOptions& options) {

@@ -67,6 +67,7 @@ void Job::add_options_to(Command& command) {
 
 void Job::run(const Command& command, const std::string& command_line) {
   for (const std::string& path : outputs()) check_output(path);
+  if (!output_.empty()) check_node_output(output_);
   if (!output_.empty() && (output_ == plot_.path || output_ == report_.path))
     throw FileError(fmt::format("{} is given for two outputs; each needs its own name", output_));
   report_options_ = {input_name() + (largest_only_ ? ", largest component" : ""), command_line};

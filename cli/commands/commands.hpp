@@ -10,6 +10,7 @@ namespace cutset::cli {
 
 Command bisect_command();
 Command communities_command();
+Command convert_command();
 Command info_command();
 Command mincut_command();
 Command partition_command();
@@ -26,6 +27,7 @@ inline std::vector<Command> all_commands() {
       mincut_command(),
       communities_command(),
       partition_command(),
+      convert_command(),
   };
 }
 

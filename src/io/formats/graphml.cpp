@@ -1,0 +1,225 @@
+// GraphML 1.0. Nested graphs are flattened, and ports are ignored.
+
+#include "io/formats/writing.hpp"
+#include "io/formats/xml.hpp"
+#include "io/nodes/named_graph.hpp"
+#include "io/text/scanner.hpp"
+
+namespace cutset::io {
+namespace {
+
+constexpr std::size_t kNoAttribute = SIZE_MAX;
+
+class GraphmlReader : public XmlHandler {
+ public:
+  explicit GraphmlReader(const Reading& reading) : reading_(reading) {}
+
+  GraphData read() {
+    parse_xml(reading_, "graphml", *this);
+    if (!listing_) refuse(0, "the GraphML document has no graph");
+    reading_.require_weight(has_weight_);
+    return graph_.finish(directions_.listing(*listing_), reading_);
+  }
+
+  Content open(const XmlElement& element) override {
+    line_ = element.line;
+    if (element.name == "data") return open_data(element);
+    if (element.name == "edge") {
+      open_edge(element);
+    } else if (element.name == "node") {
+      scopes_.push_back({Scope::kNode, graph_.add_node(element["id"], line_)});
+    } else if (element.name == "graph") {
+      open_graph(element);
+    } else if (element.name == "key") {
+      declare_key(element);
+    } else if (element.name == "default" && !keys_.empty() && scopes_.empty()) {
+      return Content::kText;
+    } else if (element.name == "hyperedge") {
+      refuse(line_, "hyperedges are not edges of a graph; replace each by edges first");
+    } else {
+      return Content::kIgnored;
+    }
+    return Content::kElements;
+  }
+
+  void close(std::string_view name, std::string_view text, bool had_children) override {
+    if (name == "data") return close_data(text, had_children);
+    if (name == "default") return close_default(text, had_children);
+    if (name == "key" || name == "graphml") return;
+    const Scope& scope = scopes_.back();
+    if (scope.kind == Scope::kEdge)
+      graph_.add_edge(scope.node, scope.target, scope.weight, scope.line);
+    if (scope.kind == Scope::kGraph) defaults_to_arcs_.pop_back();
+    scopes_.pop_back();
+  }
+
+ private:
+  // Some programs give one id to a key for nodes and to a key for edges.
+  struct Key {
+    std::string node_name;
+    std::string edge_name;
+    std::size_t attribute = kNoAttribute;
+    bool is_label = false;
+    bool is_weight = false;
+    bool reported = false;
+  };
+  struct Scope {
+    enum Kind { kGraph, kNode, kEdge } kind;
+    NodeId node = 0;
+    NodeId target = 0;
+    double weight = 1;
+    std::uint64_t line = 0;
+  };
+
+  void declare_key(const XmlElement& element) {
+    key_ = key_ids_.add(element["id"]);
+    keys_.resize(key_ids_.size());
+    Key& key = keys_[key_];
+    const std::string_view name =
+        element["attr.name"].empty() ? element["id"] : element["attr.name"];
+    const std::string_view domain = element["for"].empty() ? "all" : element["for"];
+    key_for_nodes_ = domain == "node" || domain == "all";
+    key_for_edges_ = domain == "edge" || domain == "all";
+    if (key_for_nodes_) {
+      key.node_name = name;
+      key.is_label = lowercase(name) == "label";
+      if (!key.is_label)
+        key.attribute =
+            graph_.add_attribute({std::string(name), std::string(element["attr.type"])});
+    }
+    if (key_for_edges_) {
+      key.edge_name = name;
+      key.is_weight = reading_.is_weight(name);
+      has_weight_ |= key.is_weight;
+    }
+  }
+
+  void close_default(std::string_view text, bool had_children) {
+    const Key& key = keys_[key_];
+    if (had_children || trimmed(text).empty()) return;
+    if (key_for_nodes_ && !key.is_label) graph_.set_default(key.attribute, text);
+    if (key_for_edges_ && key.is_weight)
+      default_weight_ = parse_weight(text, reading_.options, line_);
+  }
+
+  void open_graph(const XmlElement& element) {
+    if (scopes_.empty() && listing_)
+      refuse(line_, "a second graph starts here; cutset reads one at a time");
+    defaults_to_arcs_.push_back(element["edgedefault"] == "directed");
+    if (!listing_) listing_ = defaults_to_arcs_.back() ? Listing::kArcs : Listing::kEdges;
+    scopes_.push_back({Scope::kGraph});
+  }
+
+  void open_edge(const XmlElement& element) {
+    if (defaults_to_arcs_.empty()) refuse(line_, "the edge is outside any graph");
+    const std::string_view directed = element["directed"];
+    directions_.add(directed.empty() ? defaults_to_arcs_.back()
+                                     : directed == "true" || directed == "1");
+    const NodeId source = graph_.mention(element["source"], line_);
+    scopes_.push_back(
+        {Scope::kEdge, source, graph_.mention(element["target"], line_), default_weight_, line_});
+  }
+
+  Content open_data(const XmlElement& element) {
+    if (scopes_.empty() || scopes_.back().kind == Scope::kGraph) {
+      graph_.leave_out("the attributes of the graph itself");
+      return Content::kIgnored;
+    }
+    if (key_ids_.find(element["key"]) == kNoNode) declare_missing_key(element["key"]);
+    key_ = key_ids_.find(element["key"]);
+    Key& key = keys_[key_];
+    const bool on_edge = scopes_.back().kind == Scope::kEdge;
+    if (on_edge ? key.is_weight : key.is_label || key.attribute != kNoAttribute)
+      return Content::kText;
+    if (!std::exchange(key.reported, true))
+      graph_.leave_out(fmt::format("the {} attribute {}", on_edge ? "edge" : "node",
+                                   shown(key.edge_name.empty() ? key_ids_[key_] : key.edge_name)));
+    return Content::kIgnored;
+  }
+
+  // Data without a key is taken to be named by its id, so that no weight is missed.
+  void declare_missing_key(std::string_view id) {
+    const std::string text(id);
+    std::array<const char*, 3> attributes{"id", text.c_str(), nullptr};
+    declare_key({"key", attributes.data(), line_});
+  }
+
+  void close_data(std::string_view text, bool had_children) {
+    Scope& scope = scopes_.back();
+    const Key& key = keys_[key_];
+    if (scope.kind == Scope::kEdge) {
+      if (!trimmed(text).empty()) scope.weight = parse_weight(text, reading_.options, line_);
+    } else if (had_children) {
+      graph_.leave_out("the XML inside the node attribute " + shown(key.node_name));
+    } else if (key.is_label) {
+      graph_.set_label(scope.node, text);
+    } else {
+      graph_.set_value(key.attribute, scope.node, text);
+    }
+  }
+
+  const Reading& reading_;
+  NamedGraph graph_;
+  NameTable key_ids_;
+  std::vector<Key> keys_;
+  NodeId key_ = 0;
+  bool key_for_nodes_ = false;
+  bool key_for_edges_ = false;
+  bool has_weight_ = false;
+  double default_weight_ = 1;
+  std::vector<Scope> scopes_;
+  std::vector<bool> defaults_to_arcs_;
+  std::optional<Listing> listing_;
+  DirectionCount directions_;
+  std::uint64_t line_ = 0;
+};
+
+std::string_view graphml_type(std::string_view type) {
+  if (is_one_of(type, "boolean int long float double")) return type;
+  return is_one_of(type, "integer short byte") ? "int" : "string";
+}
+
+}  // namespace
+
+GraphData read_graphml(const Reading& reading) { return GraphmlReader(reading).read(); }
+
+void write_graphml(Writing& writing) {
+  const Graph& graph = writing.graph;
+  const bool weighted = is_weighted(graph);
+  const auto declare = [&](std::string_view id, std::string_view domain, std::string_view name,
+                           std::string_view type) {
+    writing.output.write("  <key id=\"", id, "\" for=\"", domain, "\" attr.name=\"",
+                         xml_escaped(name), "\" attr.type=\"", type, "\"/>\n");
+  };
+  writing.output.write(
+      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+      "<graphml xmlns=\"http://graphml.graphdrawing.org/xmlns\">\n");
+  if (graph.data().labels) declare("label", "node", "label", "string");
+  for (std::size_t i = 0; i < writing.attributes.size(); ++i)
+    declare(fmt::format("d{}", i), "node", writing.attributes[i].name,
+            graphml_type(writing.attributes[i].type));
+  if (weighted) declare("weight", "edge", "weight", "double");
+  writing.output.write("  <graph edgedefault=\"", graph.directed() ? "" : "un", "directed\">\n");
+
+  const Spelling names(graph.names(), graph.nodes(),
+                       [](std::string_view name) { return xml_escaped(name); });
+  writing.nodes([&](NodeId u, Text& text) {
+    text.add("    <node id=\"");
+    names.add(text, u);
+    text.add("\">");
+    if (graph.data().labels)
+      text.add("<data key=\"label\">", xml_escaped(graph.label(u)), "</data>");
+    for (std::size_t i = 0; i < writing.attributes.size(); ++i)
+      if (const std::string value = writing.attributes[i].values[u]; !value.empty())
+        text.add("<data key=\"d", i, "\">", xml_escaped(value), "</data>");
+    text.add("</node>\n");
+  });
+  writing.edges([&](NodeId u, NodeId v, double weight, Text& text) {
+    add_edge_tag(text, names, u, v);
+    if (!weighted) return text.add("/>\n");
+    text.add("><data key=\"weight\">", weight, "</data></edge>\n");
+  });
+  writing.output.write("  </graph>\n</graphml>\n");
+}
+
+}  // namespace cutset::io

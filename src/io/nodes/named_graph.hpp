@@ -1,0 +1,58 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "graph/assemble.hpp"
+#include "io/formats/formats.hpp"
+#include "io/nodes/name_table.hpp"
+
+namespace cutset::io {
+
+/// Collects a graph from a file that declares its nodes by name, before or after their edges.
+class NamedGraph {
+ public:
+  /// Returns the node's number.
+  NodeId add_node(std::string_view name, std::uint64_t line);
+  void set_label(NodeId node, std::string_view label);
+  /// What `add_edge` takes for a node of this name.
+  NodeId mention(std::string_view name, std::uint64_t line);
+  void add_edge(NodeId source, NodeId target, double weight, std::uint64_t line) {
+    records_.add(source, target, weight, line);
+  }
+
+  /// Returns the attribute's number.
+  std::size_t add_attribute(NodeAttribute attribute);
+  /// The attribute of this name, which is added if need be, for a format that declares none.
+  std::size_t attribute_named(std::string_view name);
+  void set_default(std::size_t attribute, std::string_view value);
+  void set_value(std::size_t attribute, NodeId node, std::string_view value);
+  /// Notes something that is not kept, such as "the edge attribute 'kind'".
+  void leave_out(std::string_view what) { unread_.add(what); }
+
+  /// Throws BadRecord for an edge whose end was never declared.
+  [[nodiscard]] GraphData finish(Listing listing, const Reading& reading);
+
+ private:
+  struct Attribute {
+    NodeAttribute header;
+    std::string default_value;
+    std::vector<std::pair<NodeId, std::string>> values;
+  };
+
+  [[nodiscard]] Names values_of(const Attribute& attribute) const;
+
+  NameTable mentioned_;
+  std::vector<std::uint64_t> first_lines_;
+  std::vector<NodeId> node_of_mention_;
+  std::vector<NodeId> mention_of_node_;
+  Attribute labels_;
+  std::vector<Attribute> attributes_;
+  NameTable undeclared_;
+  std::vector<std::size_t> attribute_of_undeclared_;
+  NameTable unread_;
+  RecordStore records_;
+};
+
+}  // namespace cutset::io

@@ -1,0 +1,91 @@
+#include "cutset/io.hpp"
+#include "io/formats/formats.hpp"
+#include "io/tables/node_table.hpp"
+
+namespace cutset {
+namespace {
+
+// Opens the file for `use`, and gives the faults that it finds the file's name.
+template <class Use>
+auto with_input(const std::string& path, const ReadOptions& options, const Context& context,
+                const io::Limits& limits, const Use& use) {
+  try {
+    io::Input input(path, options.encoding, context, limits);
+    return use(input);
+  } catch (const BadRecord& fault) {
+    throw ParseError(path == "-" ? "standard input" : path, fault.line(), fault.what());
+  }
+}
+
+// Expat decodes XML itself, and only attributes can be chosen by name.
+void check_options_apply(const io::FormatInfo& info, const io::Input& input,
+                         const ReadOptions& options) {
+  const bool xml = info.format == Format::kGraphml || info.format == Format::kGexf;
+  if (!xml) input.require_text();
+  if (info.read == io::read_table) return;
+  if (!options.source.empty() || !options.target.empty())
+    refuse(0, "--source and --target name the columns of a table, but this is {}", info.title);
+  if (!options.weight.empty() && !xml && info.format != Format::kGml && info.format != Format::kDot)
+    refuse(0, "--weight names a column or an attribute, and {} has neither", info.title);
+}
+
+Labelling read_labelling(const std::string& path, const Graph& graph, const ReadOptions& options,
+                         const Execution& execution, bool partial) {
+  const Context context(execution);
+  return with_input(path, options, context, {}, [&](io::Input& input) {
+    const io::FormatInfo* const info = io::format_by_extension(path);
+    if (info == nullptr || (info->holds & io::kResults) == 0) {
+      input.require_text();
+      return io::read_labels(input, graph, options, partial);
+    }
+    const ReadOptions nodes_only{
+        .repeats = Repeats::kMax, .unweighted = true, .encoding = options.encoding};
+    return io::labels_from_attribute(info->read({input, nodes_only, context}), graph, options,
+                                     partial);
+  });
+}
+
+}  // namespace
+
+Graph io::read_within(const Limits& limits, const std::string& path, const ReadOptions& options,
+                      const Context& context) {
+  Graph graph = with_input(path, options, context, limits, [&](Input& input) {
+    const FormatInfo& info =
+        options.format == Format::kAuto ? detect_format(path, input) : info_of(options.format);
+    check_options_apply(info, input, options);
+    GraphData data = info.read({input, options, context});
+    try {
+      return Graph(std::move(data));
+    } catch (const InvalidArgument& error) {
+      throw BadRecord(0, error.what());
+    }
+  });
+  if (options.node_weights.empty()) return graph;
+
+  Array<double> weights =
+      with_input(options.node_weights, options, context, limits, [&](Input& input) {
+        input.require_text();
+        return read_node_weights(input, graph, options);
+      });
+  GraphData data = std::move(graph).release();
+  if (!data.node_weights.empty())
+    data.notes.emplace_back("--node-weights replaces the file's own node weights.");
+  data.node_weights = {std::move(weights)};
+  return Graph(std::move(data));
+}
+
+Graph read(const std::string& path, const ReadOptions& options, const Execution& execution) {
+  return io::read_within({}, path, options, Context(execution));
+}
+
+Labelling read_partition(const std::string& path, const Graph& graph, const ReadOptions& options,
+                         const Execution& execution) {
+  return read_labelling(path, graph, options, execution, false);
+}
+
+Labelling read_partial_partition(const std::string& path, const Graph& graph,
+                                 const ReadOptions& options, const Execution& execution) {
+  return read_labelling(path, graph, options, execution, true);
+}
+
+}  // namespace cutset

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/tables/rows.hpp"
+#include "io/text/input.hpp"
+
+namespace cutset::io {
+
+struct SampleRow {
+  std::vector<std::string> cells;  ///< Without empty ones at the end; never none.
+  std::size_t width = 0;           ///< With them.
+  std::uint64_t line = 0;
+  std::size_t begin = 0;  ///< In the head of the input.
+  std::size_t end = 0;
+  bool after_gap = false;
+
+  /// Empty past the end of the row.
+  [[nodiscard]] std::string_view operator[](std::size_t column) const {
+    return column < cells.size() ? std::string_view(cells[column]) : "";
+  }
+  [[nodiscard]] std::size_t filled() const;
+};
+
+using SampleRows = std::span<const SampleRow>;
+
+/// The first few hundred rows of a table, from which its layout is worked out.
+struct Sample {
+  char delimiter = kSpaces;
+  std::vector<SampleRow> rows;
+  std::vector<std::string> comments;  ///< Those above the first row.
+  bool whole = false;                 ///< No row follows.
+  bool numbered = false;              ///< Rows start with a number, so none starts with # or %.
+};
+
+/// A header is looked for in this many rows.
+constexpr std::size_t kMostTitleRows = 20;
+
+/// `is_header` tells rows that are surely a header, which settles the delimiter. The sample's rows
+/// stay in the input.
+[[nodiscard]] Sample sample_table(Input& input, FunctionRef<bool(const SampleRow&)> is_header);
+
+/// The width that most rows have, or on a tie the larger.
+[[nodiscard]] std::size_t usual_width(SampleRows rows);
+/// Whether most of the cells that are not empty look like numbers, of any country.
+[[nodiscard]] bool is_numeric(SampleRows rows, std::size_t column);
+[[nodiscard]] bool looks_numeric(std::string_view cell);
+/// Whether the column goes up by one from row to row.
+[[nodiscard]] bool counts_up(SampleRows rows, std::size_t column);
+
+/// A column's name in lower case and without punctuation: "Node_1" is "node1".
+[[nodiscard]] std::string column_key(std::string_view name);
+constexpr std::size_t kNoColumn = SIZE_MAX;
+/// The first column that has the first of `keys`, which are separated by spaces; and so on.
+[[nodiscard]] std::size_t find_column(const SampleRow& header, std::string_view keys);
+/// The column that `option` names, by its name in the header, if any, or by its number from 1.
+[[nodiscard]] std::size_t chosen_column(const SampleRow* header, std::size_t width,
+                                        std::string_view option, std::string_view choice);
+
+}  // namespace cutset::io

@@ -1,0 +1,151 @@
+#include "io/text/bytes.hpp"
+
+#include <archive.h>
+#include <fcntl.h>
+#include <iconv.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include <cerrno>
+
+#include "base/require.hpp"
+#include "graph/records.hpp"
+#include "io/text/strings.hpp"
+
+namespace cutset::io {
+namespace {
+
+constexpr std::size_t kBlockBytes = 64 << 10;
+
+}  // namespace
+
+// zlib comes first, since libarchive does not verify gzip's checksum. Each passes on whatever is
+// not compressed in a way that it knows.
+class ByteSource::Decompressor {
+ public:
+  explicit Decompressor(const std::string& path) : name_(path == "-" ? "standard input" : path) {
+    const int descriptor =
+        path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) fail(std::strerror(errno));
+    struct stat status {};
+    if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode)) size_ = status.st_size;
+    file_.reset(gzdopen(descriptor, "rb"));
+    if (!file_ || !archive_) throw std::bad_alloc();
+    gzbuffer(file_.get(), kBlockBytes / 2);  // Reads of twice this size are not copied.
+
+    archive_read_support_filter_bzip2(archive_.get());
+    archive_read_support_filter_xz(archive_.get());
+    archive_read_support_filter_zstd(archive_.get());
+    archive_read_support_format_raw(archive_.get());
+    archive_read_support_format_empty(archive_.get());
+    archive_entry* entry = nullptr;
+    check(archive_read_open(archive_.get(), this, nullptr, next_block, nullptr));
+    empty_ = check(archive_read_next_header(archive_.get(), &entry)) == ARCHIVE_EOF;
+  }
+
+  std::size_t read(std::span<char> buffer) {
+    return empty_ ? 0 : check(archive_read_data(archive_.get(), buffer.data(), buffer.size()));
+  }
+
+  [[nodiscard]] double progress() const {
+    return size_ > 0 ? static_cast<double>(gzoffset(file_.get())) / static_cast<double>(size_) : 0;
+  }
+
+ private:
+  static la_ssize_t next_block(archive* /*unused*/, void* state, const void** block) {
+    auto& self = *static_cast<Decompressor*>(state);
+    *block = self.block_.data();
+    const int size = gzread(self.file_.get(), self.block_.data(), kBlockBytes);
+    int error = Z_OK;
+    gzerror(self.file_.get(), &error);
+    if (error == Z_OK) return size;
+    self.system_error_ = error == Z_ERRNO ? errno : 0;
+    self.failed_ = true;
+    return -1;
+  }
+
+  la_ssize_t check(la_ssize_t result) const {
+    if (system_error_ != 0) fail(std::strerror(system_error_));
+    if (failed_ || result < 0) fail("the compressed data is damaged or cut short");
+    return result;
+  }
+
+  [[noreturn]] void fail(std::string_view cause) const {
+    throw FileError(fmt::format("cannot read {}: {}", name_, cause));
+  }
+
+  std::string name_;
+  off_t size_ = 0;
+  bool empty_ = false;
+  bool failed_ = false;
+  int system_error_ = 0;
+  Array<char> block_ = Array<char>(kBlockBytes);
+  std::unique_ptr<gzFile_s, int (*)(gzFile)> file_{nullptr, gzclose};
+  std::unique_ptr<archive, int (*)(archive*)> archive_{archive_read_new(), archive_read_free};
+};
+
+class ByteSource::Decoder {
+ public:
+  Decoder(Decompressor& source, const std::string& encoding)
+      : source_(source), encoding_(encoding), converter_(iconv_open("UTF-8", encoding.c_str())) {
+    require(reinterpret_cast<std::intptr_t>(converter_) != -1,
+            "there is no encoding {}; `iconv -l` lists them", shown(encoding));
+  }
+  ~Decoder() { iconv_close(converter_); }
+
+  std::size_t read(std::span<char> buffer) {
+    while (ready_.empty() && decode_block()) {
+    }
+    const std::size_t size = ready_.copy(buffer.data(), buffer.size());
+    ready_.remove_prefix(size);
+    return size;
+  }
+
+ private:
+  bool decode_block() {
+    const std::size_t added = source_.read(std::span(raw_).subspan(left_));
+    if (added + left_ == 0) return false;
+    char* in = raw_.data();
+    char* out = decoded_.data();
+    std::size_t room = decoded_.size();
+    left_ += added;
+    const bool stopped = iconv(converter_, &in, &left_, &out, &room) == SIZE_MAX;
+    ready_ = {decoded_.data(), out};
+    line_ += count_lines(ready_);
+    if (stopped && (errno == EILSEQ || (errno == EINVAL && added == 0)))
+      refuse(line_, "the text is not {}; name its encoding with --encoding", encoding_);
+    std::memmove(raw_.data(), in, left_);
+    return true;
+  }
+
+  Decompressor& source_;
+  std::string encoding_;
+  iconv_t converter_;
+  Array<char> raw_ = Array<char>(kBlockBytes);
+  Array<char> decoded_ = Array<char>(4 * kBlockBytes);
+  std::size_t left_ = 0;  // Of a character that a block cut in two.
+  std::string_view ready_;
+  std::uint64_t line_ = 1;
+};
+
+ByteSource::ByteSource(const std::string& path, const std::string& encoding)
+    : decompressor_(std::make_unique<Decompressor>(path)),
+      decoder_(encoding.empty() ? nullptr : std::make_unique<Decoder>(*decompressor_, encoding)) {}
+
+ByteSource::~ByteSource() = default;
+
+std::size_t ByteSource::read(std::span<char> buffer) {
+  std::size_t total = 0;
+  while (total < buffer.size()) {
+    const std::span<char> rest = buffer.subspan(total);
+    const std::size_t size = decoder_ ? decoder_->read(rest) : decompressor_->read(rest);
+    if (size == 0) break;
+    total += size;
+  }
+  return total;
+}
+
+double ByteSource::progress() const { return decompressor_->progress(); }
+
+}  // namespace cutset::io

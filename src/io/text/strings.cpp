@@ -1,0 +1,192 @@
+#include "io/text/strings.hpp"
+
+#include <fast_float/fast_float.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <charconv>
+
+#include "graph/records.hpp"
+
+namespace cutset::io {
+namespace {
+
+bool is_character(char32_t code) {
+  return code > 0 && code <= 0x10FFFF && (code < 0xD800 || code > 0xDFFF);
+}
+
+int encoded_length(char32_t code) {
+  return code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
+}
+
+// The length of the first character, or 0 if that is not UTF-8.
+int decode(std::string_view text, char32_t& code) {
+  const auto lead = static_cast<unsigned char>(text[0]);
+  const int ones = std::countl_one(lead);
+  const int length = std::max(ones, 1);
+  if (ones == 1 || ones > 4 || text.size() < static_cast<std::size_t>(length)) return 0;
+  code = lead & (0x7F >> ones);
+  for (int i = 1; i < length; ++i) {
+    if ((text[i] & 0xC0) != 0x80) return 0;
+    code = code << 6 | (text[i] & 0x3F);
+  }
+  return is_character(code) && encoded_length(code) == length ? length : 0;
+}
+
+void encode(char32_t code, std::string& text) {
+  const int rest = encoded_length(code) - 1;
+  text += static_cast<char>(rest == 0 ? code : (0xFF80 >> rest) | code >> (6 * rest));
+  for (int i = rest - 1; i >= 0; --i) text += static_cast<char>(0x80 | (code >> (6 * i) & 0x3F));
+}
+
+// What the text between & and ; stands for, or 0.
+char32_t entity(std::string_view name) {
+  constexpr std::array<std::pair<std::string_view, char>, 5> kNamed{
+      {{"amp", '&'}, {"quot", '"'}, {"apos", '\''}, {"lt", '<'}, {"gt", '>'}}};
+  for (const auto& [word, character] : kNamed)
+    if (name == word) return character;
+  if (!name.starts_with('#')) return 0;
+  const bool hexadecimal = name.starts_with("#x");
+  name.remove_prefix(hexadecimal ? 2 : 1);
+  std::uint32_t code = 0;
+  const char* const end = name.data() + name.size();
+  const bool whole = std::from_chars(name.data(), end, code, hexadecimal ? 16 : 10).ptr == end;
+  return whole && is_character(code) ? code : 0;
+}
+
+// Counting in single bytes lets the compiler use every lane of a vector.
+template <class Test>
+std::uint64_t count_bytes(std::string_view text, const Test& test) {
+  constexpr std::size_t kRun = 240;
+  std::uint64_t total = 0;
+  for (; text.size() >= kRun; text.remove_prefix(kRun)) {
+    std::uint8_t count = 0;
+    for (std::size_t i = 0; i < kRun; ++i) count += test(text[i]) ? 1 : 0;
+    total += count;
+  }
+  return total + std::count_if(text.begin(), text.end(), test);
+}
+
+}  // namespace
+
+std::string lowercase(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower)
+    if (is_letter(c)) c |= ' ';
+  return lower;
+}
+
+std::vector<std::string_view> split_words(std::string_view text) {
+  std::vector<std::string_view> words;
+  while (!(text = trimmed(text)).empty()) {
+    words.push_back(
+        text.substr(0, std::find_if(text.begin(), text.end(), is_space) - text.begin()));
+    text.remove_prefix(words.back().size());
+  }
+  return words;
+}
+
+bool is_one_of(std::string_view word, std::string_view list) {
+  for (std::size_t start = 0; start < list.size();) {
+    const std::size_t end = std::min(list.find(' ', start), list.size());
+    if (list.substr(start, end - start) == word) return true;
+    start = end + 1;
+  }
+  return false;
+}
+
+std::string_view take_line(std::string_view& text) {
+  const std::string_view line = text.substr(0, text.find('\n'));
+  text.remove_prefix(std::min(line.size() + 1, text.size()));
+  return line;
+}
+
+std::uint64_t count_lines(std::string_view text) {
+  return count_bytes(text, [](char c) { return c == '\n'; });
+}
+
+std::string shown(std::string_view text) {
+  constexpr std::size_t kLongest = 60;
+  std::string quoted = "'";
+  while (!text.empty() && quoted.size() <= kLongest) {
+    char32_t code = 0;
+    const int length = decode(text, code);
+    quoted += length > 0 && code >= ' ' ? text.substr(0, length) : "?";
+    text.remove_prefix(std::max(length, 1));
+  }
+  return quoted + (text.empty() ? "'" : "...'");
+}
+
+std::string shown(std::span<const std::string> texts) {
+  constexpr std::size_t kMost = 8;
+  std::string list;
+  for (std::size_t i = 0; i < texts.size(); ++i) {
+    if (i == kMost) return fmt::format("{} and {} more", list, texts.size() - i);
+    list += (i == 0 ? "" : i + 1 == texts.size() ? " and " : ", ") + shown(texts[i]);
+  }
+  return list;
+}
+
+bool is_plain_integer(std::string_view text) {
+  if (text == "0") return true;
+  if (text.starts_with('-')) text.remove_prefix(1);
+  return !text.empty() && text[0] != '0' && std::all_of(text.begin(), text.end(), is_digit);
+}
+
+std::optional<std::int64_t> plain_integer(std::string_view text) {
+  std::int64_t value = 0;
+  if (!is_plain_integer(text) ||
+      std::from_chars(text.data(), text.data() + text.size(), value).ec != std::errc())
+    return {};
+  return value;
+}
+
+std::optional<double> to_number(std::string_view text) {
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+  double value = 0;
+  const char* const end = text.data() + text.size();
+  const auto [stop, error] = fast_float::from_chars(text.data(), end, value);
+  if (error == std::errc::invalid_argument || stop != end) return {};
+  return value;
+}
+
+void check_utf8(std::string_view text, std::uint64_t first_line) {
+  const auto is_odd = [](char c) { return static_cast<signed char>(c) <= 0; };
+  if (count_bytes(text, is_odd) == 0) return;
+  for (std::size_t at = 0; at < text.size();) {
+    char32_t code = 0;
+    const int length = is_odd(text[at]) ? decode(text.substr(at), code) : 1;
+    if (length == 0)
+      refuse(first_line + count_lines(text.substr(0, at)),
+             "the text is not UTF-8; name its encoding with --encoding, such as windows-1252 or "
+             "utf-16");
+    at += length;
+  }
+}
+
+char32_t take_character(std::string_view& text) {
+  char32_t code = 0;
+  text.remove_prefix(std::max(decode(text, code), 1));
+  return code;
+}
+
+std::string without_entities(std::string_view text) {
+  constexpr std::size_t kLongestEntity = 10;
+  std::string plain;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const std::size_t length =
+        text[at] == '&' ? text.substr(at + 1, kLongestEntity).find(';') : std::string_view::npos;
+    const char32_t code =
+        length == std::string_view::npos ? 0 : entity(text.substr(at + 1, length));
+    if (code == 0) {
+      plain += text[at];
+    } else {
+      encode(code, plain);
+      at += length + 1;
+    }
+  }
+  return plain;
+}
+
+}  // namespace cutset::io
