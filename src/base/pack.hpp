@@ -53,10 +53,6 @@ struct Pack {
     return pack;
   }
 
-  static Pack all(Real value) {
-    return of([=](int) { return value; });
-  }
-
   Real operator[](int lane) const { return parts[lane / kRegisterLanes][lane % kRegisterLanes]; }
 
   /// Adds the upper half to the lower until one lane is left.
@@ -86,7 +82,11 @@ struct Pack {
     unroll<kRegisters>([&](int part) { result.parts[part] = parts[part] * other.parts[part]; });
     return result;
   }
-  Pack operator*(Real factor) const { return *this * all(factor); }
+  Pack operator*(Real factor) const {
+    Pack result;
+    unroll<kRegisters>([&](int part) { result.parts[part] = parts[part] * factor; });
+    return result;
+  }
 };
 
 }  // namespace cutset

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <limits>
 
+#include "base/recycling.hpp"
 #include "base/require.hpp"
 #include "base/wording.hpp"
 #include "bisect/halving.hpp"
@@ -115,7 +116,8 @@ class Bisector {
     std::vector<double> weights = component_weights(pieces);
     const NodeId heaviest = std::max_element(weights.begin(), weights.end()) - weights.begin();
     const auto inside = [&](NodeId u) { return pieces.labels[u] == heaviest; };
-    const Subgraph core = subgraph(graph_, select_indices(context_, graph_.nodes(), inside), context_);
+    const Subgraph core =
+        subgraph(graph_, select_indices(context_, graph_.nodes(), inside), context_);
     const std::size_t nodes = core.original.size();
     Array<double> values(graph_.nodes(), 0.0);
     double end = std::numeric_limits<double>::min();
@@ -138,7 +140,8 @@ class Bisector {
       });
       const ThresholdSweep sweep = sweep_of(values);
       const std::optional<NodeId> split = sweep.best();
-      if (result_.fiedler.empty() || (split && sweep.score(*split) < best)) result_.fiedler = values;
+      if (result_.fiedler.empty() || (split && sweep.score(*split) < best))
+        result_.fiedler = values;
       if (split) best = std::min(best, sweep.score(*split));
     }
   }
@@ -207,6 +210,7 @@ Bisection bisect(const Graph& graph, const BisectOptions& options, const Executi
   require(options.min_share >= 0 && options.min_share <= 0.5,
           "min-share must be between 0 and 0.5, not {}", options.min_share);
   const Context context(execution);
+  Recycling recycling;
   return Bisector(graph, options, context).run();
 }
 

@@ -90,7 +90,8 @@ ThresholdSweep::ThresholdSweep(const Adjacency& graph, std::span<const double> v
         const double cut = (before += changes[i]).value();
         const double low = ratio(cut, scores_[i]);
         const double high = ratio(cut, above[i]);
-        scores_[i] = goal.objective == BisectObjective::kQuotient ? std::max(low, high) : low + high;
+        scores_[i] =
+            goal.objective == BisectObjective::kQuotient ? std::max(low, high) : low + high;
       });
   find_allowed(order, goal);
 }

@@ -11,7 +11,7 @@ namespace {
 
 double dot(const double* first, const double* second, std::size_t size) {
   using Lanes = Pack<double, 8, 16>;
-  Lanes sums = Lanes::all(0);
+  Lanes sums{};
   std::size_t i = 0;
   for (; i + Lanes::kLanes <= size; i += Lanes::kLanes)
     sums += Lanes::load(first + i) * Lanes::load(second + i);

@@ -2,13 +2,13 @@
 
 #include "graph/contraction.hpp"
 #include "moves/label_mover.hpp"
-#include "spectral/tune.hpp"
 
 namespace cutset {
 namespace {
 
 // A lone node joins the aggregate with the largest tie × (1/its volume + 1/the aggregate's): the
-// inverse of how badly one value can stand for both, as the smoother sees it.
+// inverse of how badly one value can stand for both, as the smoother sees it. Crowded aggregates
+// count for less, or they would grow into long strips along the order of the nodes.
 struct Closeness {
   struct Load {
     double volume;
@@ -23,21 +23,28 @@ struct Closeness {
   };
 
   const double* volume;
-  double least;
+  View<false> view;
+  double least;  // The closeness that a join must exceed.
 
   [[nodiscard]] Load load(NodeId u) const { return {volume[u], 1}; }
   [[nodiscard]] static double tolerance(NodeId /*u*/) { return 0; }
+  [[nodiscard]] static bool stays(NodeId /*u*/, Load others) { return others.members > 0; }
   [[nodiscard]] auto appraiser(NodeId u) const {
-    return [u, least = least, per_volume = 1 / volume[u]](NodeId label, double tie, Load load) {
-      if (label == u) return load.members == 0 ? least : -kForbidden;
-      return load.members == 0 ? kForbidden : tie * (per_volume + 1 / load.volume);
+    constexpr double kCrowding = 1.5;
+    const double crowding = kCrowding / view.neighbor_count(u);
+    return [u, crowding, least = least, per_volume = 1 / volume[u]](NodeId label, double tie,
+                                                                    Load load) {
+      if (label == u) return least;
+      if (load.members == 0) return kForbidden;
+      return tie * (per_volume * load.volume + 1) /
+             (load.volume * (1 + crowding * (load.members - 1)));
     };
   }
 };
 
 Aggregates join_closest(const Adjacency& graph, Array<double>& volume, double least,
                         const Context& context) {
-  const Closeness closeness{volume.data(), least};
+  const Closeness closeness{volume.data(), View<false>(graph), least};
   const NodeId nodes = graph.nodes();
   Array<NodeId> labels = tabulate<NodeId>(context, nodes, [](NodeId u) { return u; });
   auto loads =
@@ -45,12 +52,10 @@ Aggregates join_closest(const Adjacency& graph, Array<double>& volume, double le
   with_view(graph, [&](const auto& view) {
     LabelMover(view, closeness, labels, std::span(loads), context).sweep_without_waking(nodes);
   });
-  TICK("  move");
   const NodeId count = compact_labels(labels, nodes, context);
   const Grouping members = group_by(labels, count, context);
   volume = sum_by_group<double>(members, context, [&](NodeId u) { return volume[u]; });
   Adjacency coarse = contract(graph, labels, members, context);
-  TICK("  contract");
   return {{std::move(labels), count}, std::move(coarse)};
 }
 
@@ -58,8 +63,10 @@ Aggregates join_closest(const Adjacency& graph, Array<double>& volume, double le
 
 Aggregates aggregate(const Adjacency& graph, std::span<const double> degree,
                      const Context& context) {
-  const double kShrink = TUNE("SHRINK", 4);
-  const double kLeastCloseness = TUNE("CLOSE", 0.1);
+  // Aggregates are joined again until a level is cheap enough to visit twice. Unlike nodes, they
+  // may all be loosely tied to each other, and then they stay apart.
+  constexpr double kShrink = 3.5;
+  constexpr double kLeastCloseness = 0.1;
   constexpr double kStalled = 0.8;
   Array<double> volume(degree.begin(), degree.end());
   Aggregates aggregates = join_closest(graph, volume, 0, context);

@@ -29,6 +29,15 @@ void columns_to_panel(const Real* __restrict columns, std::size_t rows, Real* __
     unroll<Lanes>([&](int lane) { panel[row * Lanes + lane] = columns[lane * kTileStride + row]; });
 }
 
+template <class Real>
+void combine_tile(const Context& context, const Real* input, int inputs, const Array<Real>& factors,
+                  Real* result, std::size_t rows) {
+  vectorized(context, [&](auto bytes) {
+    TileKernels<Real, bytes>::combine(input, inputs, factors.data(), result,
+                                      factors.size() / inputs, rows);
+  });
+}
+
 }  // namespace
 
 template <class Real>
@@ -68,19 +77,6 @@ void Basis<Real>::for_tiles(const Kernel& kernel) {
     }
   });
 }
-
-namespace {
-
-template <class Real>
-void combine_tile(const Context& context, const Real* input, int inputs, const Array<Real>& factors,
-                  Real* result, std::size_t rows) {
-  vectorized(context, [&](auto bytes) {
-    TileKernels<Real, bytes>::combine(input, inputs, factors.data(), result,
-                                      factors.size() / inputs, rows);
-  });
-}
-
-}  // namespace
 
 template <class Real>
 void Basis<Real>::append(int lanes, int count, const Real* panel, const LaneValues& means,
@@ -198,7 +194,7 @@ std::vector<double> Basis<Real>::residuals(const Matrix& factors, std::span<cons
       for (std::size_t row = 0; row < tile.rows; ++row)
         inverse_mass[row] = 1 / (mass[row] + std::numeric_limits<Real>::min());
       for (int j = 0; j < count; ++j) {
-        const Line value = Line::all(values[j]);
+        const auto value = static_cast<Real>(values[j]);
         Line norm{};
         for (std::size_t row = 0; row < tile.rows; row += Line::kLanes) {
           const std::size_t at = j * kTileStride + row;

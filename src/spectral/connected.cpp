@@ -7,7 +7,6 @@
 #include "graph/view.hpp"
 #include "spectral/davidson.hpp"
 #include "spectral/dense_eigen.hpp"
-#include "spectral/tune.hpp"
 
 namespace cutset {
 namespace {
@@ -41,8 +40,8 @@ void solve_densely(const Pencil& pencil, Eigenpairs& pairs, const Context& conte
 // Whether a ball around a node grows as in a social graph, where the eigenvalues may be large,
 // rather than as in a mesh, where they cannot be.
 bool grows_quickly(const Adjacency& graph) {
-  const std::size_t kBall = TUNE("BALL", 2000);
-  const int kMostRounds = TUNE("ROUNDS", 6);
+  constexpr std::size_t kBall = 2000;
+  constexpr int kMostRounds = 6;
   const View<false> view(graph);
   const std::size_t enough = std::min<std::size_t>(kBall, view.nodes() / 2);
   std::vector<bool> seen(view.nodes());
@@ -64,13 +63,12 @@ bool grows_quickly(const Adjacency& graph) {
 template <class Real>
 bool iterate(const Pencil& pencil, DavidsonGoal goal, bool& try_polynomial, Eigenpairs& pairs,
              const Context& context) {
+  constexpr int kMostPolynomialIterations = 200;
   const int lanes = lanes_for(static_cast<int>(pairs.values.size()) - 1);
   if (try_polynomial) {
     DavidsonGoal cheap = goal;
-    cheap.least_last_value = TUNE("SWITCH", 0.01);
-    cheap.most_iterations = 150;
+    cheap.most_iterations = kMostPolynomialIterations;
     const auto polynomial = make_polynomial<Real>(pencil, lanes, context);
-    TICK("polynomial");
     const Outcome outcome = davidson(pencil, *polynomial, cheap, pairs, context);
     if (outcome != Outcome::kGaveUp) return outcome == Outcome::kConverged;
     try_polynomial = false;
@@ -83,7 +81,7 @@ bool iterate(const Pencil& pencil, DavidsonGoal goal, bool& try_polynomial, Eige
 
 Eigenpairs connected_eigenpairs(const Pencil& pencil, int k, const Accuracy& accuracy,
                                 std::uint64_t seed, const Context& context) {
-  const NodeId kDenseNodes = TUNE("DENSE", 100);
+  constexpr NodeId kDenseNodes = 50;
   constexpr double kLeastSingleResidual = 3e-7;
   constexpr double kMostSingleSpread = 1e8;
   constexpr int kMostSingleIterations = 300;
@@ -91,9 +89,7 @@ Eigenpairs connected_eigenpairs(const Pencil& pencil, int k, const Accuracy& acc
 
   Eigenpairs pairs{std::vector<double>(k)};
   const auto accurate = [&] {
-    TICK("write");
     certify(pencil, pairs, context);
-    TICK("certify");
     return std::all_of(pairs.residuals.begin(), pairs.residuals.end(),
                        [&](double residual) { return residual < accuracy.residual; });
   };
@@ -101,15 +97,13 @@ Eigenpairs connected_eigenpairs(const Pencil& pencil, int k, const Accuracy& acc
     solve_densely(pencil, pairs, context);
     if (accurate()) return pairs;
   } else {
-    TICK("pencil");
     DavidsonGoal goal{accuracy.residual / pencil.eigenvalue_unit(), accuracy.relative_error,
-                      kMostSingleIterations, -1, seed};
+                      kMostSingleIterations, seed};
     bool try_polynomial = grows_quickly(pencil.graph);
     // Single precision moves half the bytes and nearly always suffices; double carries on from it.
     if (goal.residual >= kLeastSingleResidual && pencil.spread <= kMostSingleSpread &&
         iterate<float>(pencil, goal, try_polynomial, pairs, context) && accurate())
       return pairs;
-    TICK("DOUBLE");
     goal.most_iterations = kMostIterations;
     if (iterate<double>(pencil, goal, try_polynomial, pairs, context) && accurate()) return pairs;
   }

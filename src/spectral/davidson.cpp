@@ -5,10 +5,9 @@
 #include <numeric>
 
 #include "base/random.hpp"
-#include "graph/view.hpp"
 #include "spectral/basis.hpp"
+#include "spectral/panel.hpp"
 #include "spectral/rayleigh_ritz.hpp"
-#include "spectral/tune.hpp"
 
 namespace cutset {
 namespace {
@@ -19,7 +18,7 @@ int block_size(int wanted) {
   return whole_panels + lanes_for(wanted - whole_panels);
 }
 
-int kept_pairs(int wanted) { return block_size(wanted) + (wanted == 1 ? TUNE("KEEP", 2) : TUNE("KEEPB", 4)); }
+int kept_pairs(int wanted) { return block_size(wanted) + (wanted == 1 ? 1 : 6); }
 
 std::vector<int> first_numbers(int count) {
   std::vector<int> numbers(count);
@@ -49,7 +48,6 @@ class Davidson {
   Outcome run() {
     start();
     const Outcome outcome = iterate();
-    TICK("iterate");
     if (found_pairs()) write_pairs();
     return outcome;
   }
@@ -62,15 +60,14 @@ class Davidson {
     for (int iteration = 0; iteration < goal_.most_iterations; ++iteration, ++pairs_.iterations) {
       if (!found_pairs()) return Outcome::kNeedsMorePrecision;
       if (kSingle && ritz_.values[0] < kLeastEigenvalue<Real>) return Outcome::kNeedsMorePrecision;
-      if (ritz_.values[wanted_ - 1] < goal_.least_last_value) return Outcome::kGaveUp;
+      if (!preconditioner_.suits(ritz_.values[wanted_ / 2])) return Outcome::kGaveUp;
 
       const bool full = basis_.size() + block_ > davidson_capacity(wanted_);
       if (full) restart();
       const int count = std::min<int>(block_, ritz_.values.size());
-      const std::vector<double> norms = basis_.residuals(
-          full ? Matrix() : factors_of(count), std::span(ritz_.values).first(count));
+      const std::vector<double> norms = basis_.residuals(full ? Matrix() : factors_of(count),
+                                                         std::span(ritz_.values).first(count));
       const std::vector<int> active = choose_active(norms);
-      if (TUNE("V", 0) > 1) std::fprintf(stderr, "it %d size %d active %zu theta %.9g res %.2e amp %.2g\n", iteration, basis_.size(), active.size(), ritz_.values[wanted_-1], std::sqrt(norms[wanted_-1]), amplification_[wanted_-1]);
       if (active.empty()) return Outcome::kConverged;
       previous_ = ritz_.coordinates.rows_at(active);
       expand(active, norms);
@@ -78,7 +75,9 @@ class Davidson {
     return Outcome::kGaveUp;
   }
 
-  [[nodiscard]] bool found_pairs() const { return static_cast<int>(ritz_.values.size()) >= wanted_; }
+  [[nodiscard]] bool found_pairs() const {
+    return static_cast<int>(ritz_.values.size()) >= wanted_;
+  }
 
   [[nodiscard]] Matrix factors_of(int count) const {
     return multiply(ritz_.coordinates.resized(count, directions_.rows()), directions_, context_);
@@ -93,10 +92,10 @@ class Davidson {
     }
   }
 
-  // Appends the correction's lanes to the basis, and returns their dot products with the input.
-  LaneValues append_correction(int lanes, int count) {
+  // Appends the correction's lanes to the basis, and returns their dot products with `other`.
+  LaneValues append_correction(int lanes, int count, const Array<Real>& other) {
     auto dots =
-        level_.multiply(lanes, correction_.data(), product_.data(), input_.data(), input_.data());
+        level_.multiply(lanes, correction_.data(), product_.data(), other.data(), other.data());
     for (double& mean : dots.with_mass) mean /= pencil_.graph.nodes();
     basis_.append(lanes, count, correction_.data(), dots.with_mass, product_.data());
     return dots.with_first;
@@ -105,53 +104,19 @@ class Davidson {
   // A random start favours no eigenvector, where one from a coarse level could lack one that sits
   // on a small appendage. It is smoothed first, since the rounding of its product would remain.
   void start() {
-    const std::size_t given = pairs_.vectors.empty() ? 0 : wanted_;
+    const int given = pairs_.vectors.empty() ? 0 : wanted_;
     for_panels(first_numbers(block_), [&](std::span<const int> columns, int lanes) {
-      if (static_cast<std::size_t>(columns.back()) >= given) {
-        fill_random(columns[0], lanes);
+      if (columns.back() >= given) {
+        const std::uint64_t seed = hash(goal_.seed, columns[0], pairs_.iterations);
+        fill_random(level_, lanes, seed, input_.data(), context_);
         preconditioner_.apply(lanes, {}, input_.data(), correction_.data());
       }
-      const std::size_t count = std::min<std::size_t>(lanes, given - std::min<std::size_t>(given, columns[0]));
-      for_each_index(context_, count == 0 ? 0 : level_.rows(), [&](std::size_t row) {
-        const std::size_t u = level_.layout().node_of[row];
-        for (std::size_t lane = 0; lane < count; ++lane)
-          correction_[row * lanes + lane] =
-              u == kNoNode ? 0 : pairs_.vectors[u * (wanted_ + 1) + 1 + columns[lane]];
-      });
-      const auto dots = level_.multiply(lanes, correction_.data(), product_.data(), correction_.data(), correction_.data());
-      LaneValues means = dots.with_mass;
-      for (double& mean : means) mean /= pencil_.graph.nodes();
-      basis_.append(lanes, columns.size(), correction_.data(), means, product_.data());
+      if (columns[0] < given)
+        read_panel(level_, pairs_, columns[0] + 1, lanes, correction_.data(), context_);
+      append_correction(lanes, columns.size(), correction_);
     });
-    pairs_.vectors = {};
+    pairs_.vectors = Array<double>();
     settle(0);
-    TICK("start");
-  }
-
-  // Residuals of equal size along every eigenvector but the constant one.
-  void fill_random(int first_column, int lanes) {
-    const Array<Real>& mass = level_.mass();
-    const std::uint64_t seed = hash(goal_.seed, first_column, pairs_.iterations);
-    const auto fill_chunk = [&](const Chunk& chunk) {
-      Random random(hash(seed, chunk.index));
-      LaneValues sums{};
-      for (std::size_t row = chunk.begin; row < chunk.end; ++row) {
-        const Real scale = std::sqrt(mass[row]) * Real{0x1p-31};
-        for (int lane = 0; lane < lanes; ++lane)
-          sums[lane] += input_[row * lanes + lane] = scale * static_cast<std::int32_t>(random.bits());
-      }
-      return sums;
-    };
-    const LaneValues sums = reduce_chunks(context_, level_.rows(), kNodeGrain, LaneValues{},
-                                          fill_chunk, [](LaneValues sum, const LaneValues& more) {
-                                            for (int i = 0; i < kMaxLanes; ++i) sum[i] += more[i];
-                                            return sum;
-                                          });
-    const double per_node = 1.0 / pencil_.graph.nodes();
-    for_each_index(context_, std::size_t{level_.rows()}, [&](std::size_t row) {
-      for (int lane = 0; lane < lanes; ++lane)
-        input_[row * lanes + lane] -= mass[row] * per_node * sums[lane];
-    }, kLightGrain / lanes);
   }
 
   // The error of an eigenvalue is at most the residual, and about rᵀL⁻¹r over the relative gap. The
@@ -165,8 +130,7 @@ class Davidson {
     if (norm <= goal_.relative_error * value) return true;
     if (value < kLeastEigenvalue<double> * pencil_.largest) return true;
     return amplification_[pair] * squared_norm <=
-           TUNE("ETA", 4) * goal_.relative_error * goal_.relative_error * value +
-               kRoundingOfValues * pencil_.largest;
+           std::pow(2 * goal_.relative_error, 2) * value + kRoundingOfValues * pencil_.largest;
   }
 
   // The wanted pairs that have not converged, and as many others as fit beside them.
@@ -199,7 +163,7 @@ class Davidson {
         values[lane] = ritz_.values[pairs[lane]];
       basis_.load_spares(pairs, lanes, input_.data());
       preconditioner_.apply(lanes, values, input_.data(), correction_.data());
-      const LaneValues energies = append_correction(lanes, pairs.size());
+      const LaneValues energies = append_correction(lanes, pairs.size(), input_);
       for (std::size_t lane = 0; lane < pairs.size(); ++lane)
         amplification_[pairs[lane]] = std::abs(energies[lane]) / norms[pairs[lane]];
     });
@@ -219,14 +183,13 @@ class Davidson {
       if (round == kMostRounds ||
           std::count_if(found.independent.begin(), found.independent.end(), is_new) == fresh)
         break;
-      if (TUNE("V", 0) > 1) std::fprintf(stderr, "again\n");
       std::vector<int> rows(fresh);
       std::iota(rows.begin(), rows.end(), first_new);
       basis_.combine(found.factors.rows_at(rows));
       basis_.truncate(first_new);
       for_panels(first_numbers(fresh), [&](std::span<const int> spares, int lanes) {
         basis_.load_spares(spares, lanes, correction_.data());
-        append_correction(lanes, spares.size());
+        append_correction(lanes, spares.size(), correction_);
       });
     }
     directions_ = found.factors.rows_at(found.independent);
@@ -234,20 +197,13 @@ class Davidson {
   }
 
   void write_pairs() {
-    const std::size_t k = wanted_ + 1;
     for (int pair = 0; pair < wanted_; ++pair)
       pairs_.values[pair + 1] = ritz_.values[pair] * pencil_.eigenvalue_unit();
     basis_.combine(factors_of(wanted_));
-    pairs_.vectors.resize(pencil_.graph.nodes() * k);
+    pairs_.vectors.resize(pencil_.graph.nodes() * pairs_.values.size());
     for_panels(first_numbers(wanted_), [&](std::span<const int> columns, int lanes) {
       basis_.load_spares(columns, lanes, correction_.data());
-      const auto write_node = [&](std::size_t u) {
-        const Real* const row = correction_.data() + std::size_t{level_.layout().row_of[u]} * lanes;
-        pairs_.vectors[u * k] = 0;
-        for (std::size_t lane = 0; lane < columns.size(); ++lane)
-          pairs_.vectors[u * k + 1 + columns[0] + lane] = row[lane];
-      };
-      for_each_index(context_, std::size_t{pencil_.graph.nodes()}, write_node, kLightGrain / lanes);
+      write_panel(level_, correction_.data(), lanes, columns[0] + 1, pairs_, context_);
     });
   }
 
@@ -273,7 +229,7 @@ class Davidson {
 }  // namespace
 
 int davidson_capacity(int wanted) {
-  return kept_pairs(wanted) + block_size(wanted) * (wanted == 1 ? TUNE("CAP", 4) : TUNE("CAPB", 2));
+  return kept_pairs(wanted) + block_size(wanted) * (wanted == 1 ? 3 : 2);
 }
 
 template <class Real>

@@ -11,7 +11,6 @@ struct DavidsonGoal {
   double residual;
   double relative_error;  ///< Of each eigenvalue.
   int most_iterations;
-  double least_last_value;  ///< Gives up when the largest wanted eigenvalue proves to be lower.
   std::uint64_t seed;
 };
 

@@ -10,7 +10,8 @@ namespace cutset {
 DirectSolver::DirectSolver(const Pencil& pencil, const Adjacency& graph,
                            std::span<const double> mass, double shift, const Context& context) {
   const int n = static_cast<int>(graph.nodes());
-  const auto ground = static_cast<NodeId>(std::max_element(mass.begin(), mass.end()) - mass.begin());
+  const auto ground =
+      static_cast<NodeId>(std::max_element(mass.begin(), mass.end()) - mass.begin());
   Matrix ties(n, n);
   std::vector<double> to_ground(n);
   with_view(graph, [&](const auto& view) {

@@ -50,8 +50,9 @@ void Level<Real>::for_windows(int lanes, const Kernel& kernel) const {
       vectorized(context_, [&](auto bytes) {
         // A copy, so that what it captured stays in registers across the stores.
         const Kernel local = kernel;
-        local(Window<Real, decltype(lane_count)::value, bytes>(layout_, weights, unit_weight_, index),
-              index);
+        local(
+            Window<Real, decltype(lane_count)::value, bytes>(layout_, weights, unit_weight_, index),
+            index);
       });
     });
   });
@@ -83,7 +84,7 @@ auto Level<Real>::multiply(int lanes, const Real* x, Real* product, const Real* 
 }
 
 template <class Real>
-void Level<Real>::start(int lanes, double damping, const Real* b, Real* x) const {
+void Level<Real>::start(int lanes, Real damping, const Real* b, Real* x) const {
   for_windows(lanes, [=, inverse = inverse_degree_.data()]<class W>(const W& window, std::size_t) {
     window.for_rows([&](std::size_t row) {
       W::store(x, row, W::load(b, row) * (W::by_row(inverse, row) * damping));
@@ -92,7 +93,7 @@ void Level<Real>::start(int lanes, double damping, const Real* b, Real* x) const
 }
 
 template <class Real>
-void Level<Real>::relax(int lanes, double damping, const Real* b, const Real* x, Real* next) const {
+void Level<Real>::relax(int lanes, Real damping, const Real* b, const Real* x, Real* next) const {
   for_windows(lanes, [=, inverse = inverse_degree_.data()]<class W>(const W& window, std::size_t) {
     window.for_products(x, [&](std::size_t row, const auto& own, const auto& product) {
       W::store(next, row, own + (W::load(b, row) - product) * (W::by_row(inverse, row) * damping));
@@ -101,7 +102,7 @@ void Level<Real>::relax(int lanes, double damping, const Real* b, const Real* x,
 }
 
 template <class Real>
-void Level<Real>::accelerate(int lanes, double momentum, double damping, const LaneValues& shift,
+void Level<Real>::accelerate(int lanes, Real momentum, Real damping, const LaneValues& shift,
                              const Real* b, const Real* x, Real* other) const {
   for_windows(lanes, [=, &shift, inverse = inverse_degree_.data(), mass = mass_.data()]<class W>(
                          const W& window, std::size_t) {
@@ -125,7 +126,7 @@ void Level<Real>::restrict_residual(int lanes, const Real* b, const Real* x, Rea
 }
 
 template <class Real>
-void Level<Real>::prolong(int lanes, double factor, const Real* coarse, Real* x) const {
+void Level<Real>::prolong(int lanes, Real factor, const Real* coarse, Real* x) const {
   for_windows(lanes, [=, parent = parent_.data()]<class W>(const W& window, std::size_t) {
     window.for_rows([&](std::size_t row) {
       W::store(x, row, W::load(x, row) + W::gather(coarse, parent + row) * factor);

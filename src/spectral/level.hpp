@@ -60,16 +60,16 @@ class Level {
                 const Real* second) const;
 
   /// x = damping D⁻¹b: a Jacobi step from zero.
-  void start(int lanes, double damping, const Real* b, Real* x) const;
+  void start(int lanes, Real damping, const Real* b, Real* x) const;
   /// next = x + damping D⁻¹(b − Lx).
-  void relax(int lanes, double damping, const Real* b, const Real* x, Real* next) const;
+  void relax(int lanes, Real damping, const Real* b, const Real* x, Real* next) const;
   /// other = x + momentum (x − other) + damping D⁻¹(b − Lx + shift Mx).
-  void accelerate(int lanes, double momentum, double damping, const LaneValues& shift,
-                  const Real* b, const Real* x, Real* other) const;
+  void accelerate(int lanes, Real momentum, Real damping, const LaneValues& shift, const Real* b,
+                  const Real* x, Real* other) const;
   /// Adds b − Lx to the parents' rows of `coarse`.
   void restrict_residual(int lanes, const Real* b, const Real* x, Real* coarse) const;
   /// Adds to x the parents' rows of `coarse`, times `factor`.
-  void prolong(int lanes, double factor, const Real* coarse, Real* x) const;
+  void prolong(int lanes, Real factor, const Real* coarse, Real* x) const;
   /// result = x × x_factor + y × y_factor, lane by lane.
   void blend(int lanes, const Real* x, const LaneValues& x_factor, const Real* y,
              const LaneValues& y_factor, Real* result) const;

@@ -1,3 +1,4 @@
+#include <array>
 #include <cmath>
 #include <deque>
 
@@ -6,10 +7,17 @@
 #include "spectral/aggregation.hpp"
 #include "spectral/direct_solver.hpp"
 #include "spectral/preconditioner.hpp"
-#include "spectral/tune.hpp"
 
 namespace cutset {
 namespace {
+
+constexpr NodeId kCoarsestNodes = 100;
+constexpr double kShrinkToVisitTwice = 2.5;
+// The inverse roots of Chebyshev's quadratic on [0.55, 2], the part of the spectrum of D⁻¹L that
+// aggregates cannot represent.
+constexpr std::array kDampings{0.559, 1.312};
+// A vector that is constant on aggregates has too much energy, so its correction comes out short.
+constexpr double kOvercorrection = 1.6;
 
 // Each aggregate's members, in the order of the aggregates. The order of the whole hierarchy thus
 // keeps neighbours close at every scale, however the file numbered them.
@@ -36,13 +44,8 @@ class Multigrid final : public Preconditioner<Real> {
       if (depth == 0) continue;
       for (Array<Real>* panel : {&stage.b, &stage.x, &stage.product, &stage.second})
         panel->resize(size);
-      stage.twice = stages_[depth - 1].work() > TUNE("TWICE", 2.5) * stage.work();
+      stage.twice = stages_[depth - 1].work() > kShrinkToVisitTwice * stage.work();
     }
-    if (TUNE("V", 0)) for (auto& s : stages_) std::fprintf(stderr, "level %u %zu %d\n", s.level.rows(), s.level.layout().targets.size(), s.twice);
-    const int steps = lanes == 1 ? TUNE("NU", 2) : TUNE("NUB", 2);
-    const double low = TUNE("LOW", 0.25), high = TUNE("HIGH", 1.9);
-    for (int i = 0; i < steps; ++i)
-      dampings_.push_back(1 / ((high + low) / 2 + (high - low) / 2 * std::cos(M_PI * (i + 0.5) / steps)));
   }
 
   [[nodiscard]] const Level<Real>& level() const override { return stages_[0].level; }
@@ -68,7 +71,7 @@ class Multigrid final : public Preconditioner<Real> {
   // Adds the levels from the coarsest up to `graph`, and returns the order of its nodes.
   NodeOrder build(const Pencil& pencil, const Adjacency& graph, std::span<const double> degree,
                   std::span<const double> mass) {
-    if (graph.nodes() <= TUNE("COARSEST", 100)) {
+    if (graph.nodes() <= kCoarsestNodes) {
       coarsest_ = DirectSolver(pencil, graph, mass, kLeastEigenvalue<Real>, context_);
       NodeOrder order{tabulate<NodeId>(context_, graph.nodes(), [](NodeId u) { return u; })};
       stages_.push_front({Level<Real>(pencil, graph, degree, mass, order, context_)});
@@ -79,11 +82,10 @@ class Multigrid final : public Preconditioner<Real> {
     NodeOrder order =
         build(pencil, coarse.graph, degrees(coarse.graph, context_),
               sum_by_group<double>(members, context_, [&](NodeId u) { return mass[u]; }));
-    coarse.graph = {};
+    coarse.graph = Adjacency();
     order = refine_order(order, members, context_);
     stages_.push_front({Level<Real>(pencil, graph, degree, mass, order, context_)});
     stages_[0].level.set_parents(coarse.clusters.labels, stages_[1].level.layout());
-    TICK("  level");
     return order;
   }
 
@@ -93,23 +95,18 @@ class Multigrid final : public Preconditioner<Real> {
     if (depth + 1 == stages_.size())
       return coarsest_.solve(lanes, level.layout(), b, result, context_);
 
-    // An odd number of swaps follows, so the last step lands in `result`.
-    Real* x = stage.other.data();
-    Real* next = result;
-    const auto relax = [&](double damping) {
-      level.relax(lanes, damping, b, x, next);
-      std::swap(x, next);
-    };
-    level.start(lanes, dampings_[0], b, x);
-    std::for_each(dampings_.begin() + 1, dampings_.end(), relax);
+    Real* const x = stage.other.data();
+    level.start(lanes, kDampings[0], b, x);
+    level.relax(lanes, kDampings[1], b, x, result);
     Stage& coarse = stages_[depth + 1];
     Real* const coarse_b = coarse.b.data();
     for_each_index(context_, std::size_t{coarse.level.rows()} * lanes,
                    [=](std::size_t i) { coarse_b[i] = 0; });
-    level.restrict_residual(lanes, b, x, coarse_b);
+    level.restrict_residual(lanes, b, result, coarse_b);
     solve(depth + 1, lanes);
-    level.prolong(lanes, TUNE("OVER", 1.5), coarse.x.data(), x);
-    std::for_each(dampings_.rbegin(), dampings_.rend(), relax);
+    level.prolong(lanes, kOvercorrection, coarse.x.data(), result);
+    level.relax(lanes, kDampings[1], b, result, x);
+    level.relax(lanes, kDampings[0], b, x, result);
   }
 
   // One cycle, or two steps of conjugate gradients around it, on the stage's own b and x.
@@ -120,7 +117,7 @@ class Multigrid final : public Preconditioner<Real> {
     cycle(depth, lanes, b, x);
     if (depth + 1 == stages_.size()) return;
 
-    constexpr double kLongestStep = 8;
+    constexpr double kLongestStep = 8;  // Anything longer comes from rounding.
     const auto step_length = [=](double along, double energy) {
       return std::abs(along) < kLongestStep * energy ? along / energy : 0;
     };
@@ -156,7 +153,6 @@ class Multigrid final : public Preconditioner<Real> {
   const Context& context_;
   std::deque<Stage> stages_;
   DirectSolver coarsest_;
-  std::vector<double> dampings_;
 };
 
 }  // namespace

@@ -34,9 +34,9 @@ struct Extents {
 
 // Sums over the nodes for one vector x, in the pencil's units.
 struct Moments {
-  double mean = 0;      // 1ᵀMx
-  double length = 0;    // xᵀMx
-  double energy = 0;    // 2xᵀLx, as a sum of squares, which is exact for the least eigenvalues too
+  double mean = 0;    // 1ᵀMx
+  double length = 0;  // xᵀMx
+  double energy = 0;  // 2xᵀLx, as a sum of squares, which is exact for the least eigenvalues too
   double residual = 0;  // ‖Lx − λMx‖² in the M⁻¹ norm
 };
 
@@ -115,6 +115,7 @@ Pencil::Pencil(const Adjacency& graph, std::span<const double> mass, const Conte
   mean_degree = all.degree.sum / graph.nodes();
   mean_mass = all.mass.sum / graph.nodes();
   largest = all.quotient.most / eigenvalue_unit();
+  smallest = all.quotient.least / eigenvalue_unit();
   spread = std::max(all.degree.most / all.degree.least, all.mass.most / all.mass.least);
 }
 

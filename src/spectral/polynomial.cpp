@@ -1,6 +1,7 @@
+#include <cmath>
+
 #include "base/parallel.hpp"
 #include "spectral/preconditioner.hpp"
-#include "spectral/tune.hpp"
 
 namespace cutset {
 namespace {
@@ -10,7 +11,8 @@ template <class Real>
 class Polynomial final : public Preconditioner<Real> {
  public:
   Polynomial(const Pencil& pencil, int lanes, const Context& context)
-      : level_(pencil, pencil.graph, pencil.degree, pencil.mass,
+      : pencil_(pencil),
+        level_(pencil, pencil.graph, pencil.degree, pencil.mass,
                {tabulate<NodeId>(context, pencil.graph.nodes(), [](NodeId u) { return u; })},
                context),
         other_(std::size_t{level_.rows()} * lanes) {}
@@ -18,10 +20,16 @@ class Polynomial final : public Preconditioner<Real> {
   [[nodiscard]] const Level<Real>& level() const override { return level_; }
 
   void apply(int lanes, const LaneValues& values, const Real* residual, Real* correction) override {
-    const int steps = lanes == 1 ? TUNE("DEG", 6) : TUNE("DEGB", 10);
-    const double kReach = TUNE("REACH", 1.2);
-    const double low = 2 * kReach * kReach / ((steps + 1) * (steps + 1));
-    const double high = 2 - *std::min_element(values.begin(), values.begin() + lanes) * TUNE("HI", 0);
+    LaneValues shift = values;
+    for (double& value : shift) value = std::min(value, pencil_.smallest);
+    const auto [least_shift, most_shift] =
+        std::minmax_element(shift.begin(), shift.begin() + lanes);
+    const double high = 2 - *least_shift / pencil_.largest;
+    // Many lanes make the work between two applications costly, and longer polynomials pay.
+    const int steps = safe_steps(lanes == 1 ? 6 : 12, *most_shift / pencil_.smallest / high);
+    // The interval reaches down as far as this many steps can still damp it severalfold.
+    const double reach = (lanes == 1 ? 1.2 : 1.6) / (steps + 1);
+    const double low = high * std::min(reach * reach, 0.2);
     const double center = (high + low) / 2;
     const double radius = (high - low) / 2;
 
@@ -32,15 +40,38 @@ class Polynomial final : public Preconditioner<Real> {
     double ratio = radius / center;
     for (int step = 0; step < steps; ++step) {
       const double next = 1 / (2 * center / radius - ratio);
-      level_.accelerate(lanes, next * ratio, 2 * next / radius, values, residual, x, other);
+      level_.accelerate(lanes, next * ratio, 2 * next / radius, shift, residual, x, other);
       std::swap(x, other);
       ratio = next;
     }
+    products_ += steps + 1;
+  }
+
+  // Values that fall this fast show many low eigenvalues, and so a graph that coarsens well.
+  [[nodiscard]] bool suits(double value) const override {
+    constexpr double kEarlyValue = 40;
+    constexpr double kLeastValue = 0.004;
+    return value >
+           std::max(kEarlyValue / (products_ * products_ * std::sqrt(products_)), kLeastValue);
   }
 
  private:
+  // The polynomial grows along eigenvectors below the shift, which lie up to `overhang` of its
+  // interval outside it. They hold only rounding, but it must not grow to swamp the rest.
+  static int safe_steps(int most, double overhang) {
+    constexpr double kMostGrowth = 1e5;
+    const double outside = 1 + 2 * overhang;
+    const double factor = outside + std::sqrt(outside * outside - 1);
+    int steps = 1;
+    for (double growth = factor * factor; steps < most && growth < kMostGrowth; growth *= factor)
+      ++steps;
+    return steps;
+  }
+
+  const Pencil& pencil_;
   Level<Real> level_;
   Array<Real> other_;
+  double products_ = 0;
 };
 
 }  // namespace

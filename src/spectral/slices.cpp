@@ -4,7 +4,6 @@
 
 #include "base/parallel.hpp"
 #include "graph/view.hpp"
-#include "spectral/tune.hpp"
 
 namespace cutset {
 namespace {
@@ -74,7 +73,7 @@ Array<T> fill_entries(const Adjacency& graph, const SliceLayout& layout, const C
 }  // namespace
 
 SliceLayout::SliceLayout(const Adjacency& graph, const NodeOrder& order, const Context& context) {
-  const std::size_t kWindowWork = TUNE("WINDOW", 24000);
+  constexpr std::size_t kWindowWork = 24000;
   constexpr std::size_t kRowWork = 6;  // What a row costs beside its entries.
   const View<false> view(graph);
   const NodeId nodes = graph.nodes();

@@ -1,10 +1,10 @@
 #include "cutset/spectrum.hpp"
 
+#include "base/recycling.hpp"
 #include "base/require.hpp"
 #include "base/wording.hpp"
 #include "graph/volumes.hpp"
 #include "spectral/eigenpairs.hpp"
-#include "spectral/tune.hpp"
 
 namespace cutset {
 
@@ -12,7 +12,6 @@ Spectrum spectrum(const Graph& graph, const SpectrumOptions& options, const Exec
   constexpr NodeId kDefaultPairs = 6;
   constexpr int kMostPairs = 2048;
   constexpr double kLeastTolerance = 1e-13;
-  TICK("-");
   const int k = options.k.value_or(std::min(kDefaultPairs, graph.nodes()));
   require(graph.nodes() > 0, "the graph has no nodes");
   require(k >= 1 && static_cast<NodeId>(k) <= graph.nodes(),
@@ -22,6 +21,7 @@ Spectrum spectrum(const Graph& graph, const SpectrumOptions& options, const Exec
           "tol must be at least {} and below 1, not {}", kLeastTolerance, options.tol);
 
   const Context context(execution);
+  Recycling recycling;
   const Array<double> mass = options.laplacian == Laplacian::kNormalized
                                  ? volumes(graph, context)
                                  : Array<double>(graph.nodes(), 1.0);
@@ -38,10 +38,10 @@ Summary summarize(const Graph& /*graph*/, const Spectrum& result) {
                    {"eigenvalues", values},
                    {"residuals", result.residuals},
                    {"iterations", result.iterations}};
-  summary.headline = fmt::format(
-      "The {} of {} (the {} Laplacian).", counted(values.size(), "smallest eigenvalue"),
-      result.laplacian == Laplacian::kNormalized ? "Lx = λDx" : "Lx = λx",
-      name_of(result.laplacian));
+  summary.headline =
+      fmt::format("The {} of {} (the {} Laplacian).", counted(values.size(), "smallest eigenvalue"),
+                  result.laplacian == Laplacian::kNormalized ? "Lx = λDx" : "Lx = λx",
+                  name_of(result.laplacian));
   Summary::Table& table = summary.tables.emplace_back();
   table.header = {"", "eigenvalue", "residual"};
   for (std::size_t j = 0; j < values.size(); ++j)

@@ -71,7 +71,7 @@ struct TileKernels {
       unroll<kBlock>(
           [&](int a) { lines[a] = Line::load(input + i * kTileStride + a * Line::kLanes); });
       unroll<Width>([&](int j) {
-        const Line factor = Line::all(factors[j * inputs + i]);
+        const Real factor = factors[j * inputs + i];
         unroll<kBlock>([&](int a) { sums[j * kBlock + a] += lines[a] * factor; });
       });
     }

@@ -30,9 +30,12 @@ class Window {
     values.store(panel + row * Lanes);
   }
   /// From an array with one number for each row.
-  static Values by_row(const Real* values, std::size_t row) {
-    if constexpr (Lanes == 1) return Values::load(values + row);
-    return Values::all(values[row]);
+  static auto by_row(const Real* values, std::size_t row) {
+    if constexpr (Lanes == 1) {
+      return Values::load(values + row);
+    } else {
+      return values[row];
+    }
   }
   static Values by_lane(const LaneValues& values) {
     return Values::of([&](int lane) { return static_cast<Real>(values[lane % Lanes]); });
@@ -92,7 +95,7 @@ class Window {
     Values sums[kAtOnce] = {};
     unroll<kAtOnce>([&](int i) {
       own[i] = load(x, slice.hub ? first : first + pack + i);
-      if (Lanes == 1 && slice.hub) own[i] = Values::all(x[first]);
+      if (Lanes == 1 && slice.hub) own[i] = Values::of([&](int) { return x[first]; });
     });
     const EdgeId end = slice.start + EdgeId{slice.length} * kSliceRows;
     for (EdgeId at = slice.start + pack; at < end; at += kSliceRows) {

@@ -120,7 +120,8 @@ TEST(Halve, MatchesExhaustiveSearch) {
   for (int seed = 0; seed < 300; ++seed) {
     Random random(seed);
     std::vector<double> weights(2 + seed % 10);
-    for (double& weight : weights) weight = random.below(seed % 3 == 0 ? 5 : 200) / (1.0 + seed % 2);
+    for (double& weight : weights)
+      weight = random.below(seed % 3 == 0 ? 5 : 200) / (1.0 + seed % 2);
     const auto difference = [&](const auto& groups) {
       double lead = 0;
       for (std::size_t i = 0; i < weights.size(); ++i) lead += groups[i] ? weights[i] : -weights[i];

@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include <map>
+#include <thread>
 
 #include "base/random.hpp"
 #include "graph/components.hpp"
@@ -86,8 +87,10 @@ TEST(LargestComponent, KeepsNamesLoopsAndDirection) {
 }
 
 TEST(Context, StopsWhenCancelled) {
+  static constexpr std::chrono::milliseconds kTask{10};
   const Context context({.threads = 2, .cancelled = [] { return true; }});
-  EXPECT_THROW(context.run(1000, [](std::size_t, int) {}), Cancelled);
+  EXPECT_THROW(context.run(1000, [&](std::size_t, int) { std::this_thread::sleep_for(kTask); }),
+               Cancelled);
 }
 
 }  // namespace

@@ -167,7 +167,8 @@ TEST(Spectrum, MatchesADenseSolverOnRandomGraphs) {
     // Every fourth graph is too large for the dense path.
     const NodeId nodes = seed % 4 == 0 ? 190 + seed % 23 : 2 + seed % 37;
     const auto weights = static_cast<Weights>(std::min(seed / 4 % 5, 3));
-    const Graph graph = random_graph(nodes, nodes * (1 + seed % 7 / 2.0), weights, seed, seed % 3 > 0);
+    const Graph graph =
+        random_graph(nodes, nodes * (1 + seed % 7 / 2.0), weights, seed, seed % 3 > 0);
     const Laplacian laplacian = seed / 20 % 2 == 0 ? kNormalized : kCombinatorial;
     const int k = std::min<int>(nodes, 2 + seed % 11 * (seed % 11) / 12);
     SCOPED_TRACE(seed);
@@ -187,8 +188,7 @@ TEST(Spectrum, ResolvesAWeakBridgeBesideLargerEigenvalues) {
   for (const double bridge : {1e-3, 1e-7, 1e-30}) {
     Edges edges = edges_of(side_by_side(grid(30, 20), grid(25, 20)));
     edges.push_back({0, 600, bridge});
-    const Values found =
-        checked_spectrum(graph_of(1100, edges), {3, kCombinatorial}).eigenvalues;
+    const Values found = checked_spectrum(graph_of(1100, edges), {3, kCombinatorial}).eigenvalues;
     EXPECT_NEAR(found[1], bridge * (1.0 / 600 + 1.0 / 500), 1e-2 * bridge / 300 + 1e-16);
     EXPECT_NEAR(found[2], path_values(30)[1], 1e-5);
   }
@@ -227,8 +227,8 @@ TEST(Spectrum, ScalesWithTheWeightsAndMeetsATightTolerance) {
 }
 
 TEST(Spectrum, IsTheSameOnAnyThreadsAndVectorWidth) {
-  for (const Graph& graph : {path(30), reweighted(grid(150, 140), Weights::kReal, 1),
-                             scale_free(9000, 4, 2)}) {
+  for (const Graph& graph :
+       {path(30), reweighted(grid(150, 140), Weights::kReal, 1), scale_free(9000, 4, 2)}) {
     for (const SpectrumOptions& options : {SpectrumOptions{2}, {4, kNormalized, 1e-8}, {12}}) {
       const Spectrum first = spectrum(graph, options, {1, Vectors::kBaseline});
       for (const Execution& execution : {Execution{2, Vectors::kAvx2}, {7, Vectors::kAvx512}}) {
