@@ -141,12 +141,14 @@ void standardize(Eigenpairs& pairs, const Context& context) {
 
 // An eigenvalue lies within the residual of each value. Unless it is tiny beside the largest, the
 // solver also held it to a relative error, which says more where the residual exceeds the value.
+// Far below that, rounding may hide a smaller one, and nothing is claimed.
 void add_lower_bounds(Eigenpairs& pairs, const Accuracy& accuracy, double largest) {
   constexpr double kLeastResolved = 1e-11;
+  constexpr double kLeastSeen = 1e-13;
   constexpr double kRounding = 1e-12;
   for (std::size_t j = 0; j < pairs.values.size(); ++j) {
     const double value = pairs.values[j];
-    double error = pairs.residuals[j];
+    double error = value >= kLeastSeen * largest ? pairs.residuals[j] : value;
     if (value >= kLeastResolved * largest) error = std::min(error, accuracy.relative_error * value);
     pairs.lower_bounds.push_back(std::max(0.0, value * (1 - kRounding) - error));
   }

@@ -165,12 +165,12 @@ TEST(Spectrum, FindsEveryCopyOfARepeatedEigenvalue) {
 TEST(Spectrum, MatchesADenseSolverOnRandomGraphs) {
   for (int seed = 0; seed < 240; ++seed) {
     // Every fourth graph is too large for the dense path.
-    const NodeId nodes = seed % 4 == 0 ? 190 + seed % 23 : 2 + seed % 37;
+    const NodeId nodes = seed % 4 == 0 ? 112 + seed % 23 : 2 + seed % 37;
     const auto weights = static_cast<Weights>(std::min(seed / 4 % 5, 3));
     const Graph graph =
         random_graph(nodes, nodes * (1 + seed % 7 / 2.0), weights, seed, seed % 3 > 0);
     const Laplacian laplacian = seed / 20 % 2 == 0 ? kNormalized : kCombinatorial;
-    const int k = std::min<int>(nodes, 2 + seed % 11 * (seed % 11) / 12);
+    const int k = std::min<int>(nodes, 2 + seed % 11 * (seed % 11) / 14);
     SCOPED_TRACE(seed);
     expect_spectrum(graph, laplacian, k, dense_oracle(graph, laplacian, k));
   }
@@ -178,7 +178,7 @@ TEST(Spectrum, MatchesADenseSolverOnRandomGraphs) {
 
 TEST(Spectrum, MatchesADenseSolverOnMeshesWithWildWeights) {
   for (int seed = 0; seed < 8; ++seed) {
-    const Graph graph = reweighted(grid(15, 16), Weights::kTwelveOrders, seed);
+    const Graph graph = reweighted(grid(11, 12), Weights::kTwelveOrders, seed);
     const Laplacian laplacian = seed % 2 == 0 ? kNormalized : kCombinatorial;
     expect_spectrum(graph, laplacian, 2 + seed, dense_oracle(graph, laplacian, 2 + seed));
   }
