@@ -43,6 +43,8 @@ struct Summary {
   struct Table {
     std::vector<std::string> header;
     std::vector<std::vector<std::string>> rows;
+    std::string note;          ///< Shown below it.
+    bool lists_parts = false;  ///< The report then shows its own, fuller list instead.
   };
 
   Record facts;

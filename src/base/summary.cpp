@@ -60,6 +60,7 @@ std::string to_text(const Summary& summary) {
     rows.insert(rows.begin(), table.header);
     out += '\n';
     append_aligned(out, rows);
+    append_paragraph(out, table.note);
   }
   if (!summary.notes.empty() && !(figures.empty() && summary.tables.empty())) out += '\n';
   for (const std::string& note : summary.notes) append_paragraph(out, note);

@@ -5,7 +5,7 @@
 #include "base/wording.hpp"
 #include "cutset/communities.hpp"
 #include "graph/grouping.hpp"
-#include "graph/view.hpp"
+#include "score/leaders.hpp"
 #include "score/scoring.hpp"
 
 namespace cutset {
@@ -13,29 +13,6 @@ namespace {
 
 constexpr std::size_t kCommunitiesShown = 10;
 constexpr std::size_t kMembersShown = 3;
-
-// The `most` items of highest key, the earlier one first on a tie.
-template <class KeyOf>
-std::vector<NodeId> highest(std::span<const NodeId> items, std::size_t most, const KeyOf& key_of) {
-  std::vector<std::pair<double, NodeId>> ranked;
-  ranked.reserve(items.size());
-  for (const NodeId item : items) ranked.emplace_back(-static_cast<double>(key_of(item)), item);
-  std::vector<NodeId> chosen(std::min(most, ranked.size()));
-  std::partial_sort(ranked.begin(), ranked.begin() + chosen.size(), ranked.end());
-  for (std::size_t i = 0; i < chosen.size(); ++i) chosen[i] = ranked[i].second;
-  return chosen;
-}
-
-std::vector<NodeId> best_connected(const Graph& graph, std::span<const NodeId> members,
-                                   const std::vector<PartId>& labels) {
-  return with_view(graph.adjacency(), [&](const auto& view) {
-    return highest(members, kMembersShown, [&](NodeId u) {
-      double inside = 0;
-      for (const auto [v, weight] : view.neighbors(u)) inside += weight * (labels[v] == labels[u]);
-      return inside;
-    });
-  });
-}
 
 void add_largest(const Graph& graph, const Communities& result, Summary& summary) {
   const Context context({.threads = 1});
@@ -50,7 +27,7 @@ void add_largest(const Graph& graph, const Communities& result, Summary& summary
        highest(all, kCommunitiesShown, [&](NodeId i) { return result.sizes[i]; })) {
     std::vector<std::string> names;
     std::vector<std::string> shown;
-    for (const NodeId u : best_connected(graph, members[part], result.labels)) {
+    for (const NodeId u : best_connected(graph, members[part], labels, kMembersShown)) {
       names.push_back(graph.names()[u]);
       shown.push_back(graph.label(u));
     }
@@ -63,10 +40,11 @@ void add_largest(const Graph& graph, const Communities& result, Summary& summary
                               {"best_connected", names}});
   }
   summary.facts.emplace_back("largest", std::move(facts));
-  if (count > 0) summary.tables.push_back(std::move(table));
+  table.lists_parts = true;
   if (count > kCommunitiesShown)
-    summary.notes.push_back(fmt::format(
-        "These are the {} largest communities; -o writes each node's.", kCommunitiesShown));
+    table.note = fmt::format("These are the {} largest communities; -o writes each node's.",
+                             kCommunitiesShown);
+  if (count > 0) summary.tables.push_back(std::move(table));
 }
 
 void add_scan(const Communities& result, Summary& summary) {

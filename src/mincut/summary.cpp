@@ -41,10 +41,10 @@ void describe_edges(const Graph& graph, const MinimumCut& result, Summary& summa
       table.rows.push_back({graph.label(source), graph.label(target), rounded(weight)});
   }
   summary.facts.emplace_back("cut_edges", std::move(edges));
-  if (!table.rows.empty()) summary.tables.push_back(std::move(table));
   if (result.cut_edges.size() > kMostShown)
-    summary.notes.push_back(
-        fmt::format("These are the first {} edges of the cut; --json lists them all.", kMostShown));
+    table.note =
+        fmt::format("These are the first {} edges of the cut; --json lists them all.", kMostShown);
+  if (!table.rows.empty()) summary.tables.push_back(std::move(table));
 }
 
 void describe_sides(const Graph& graph, const MinimumCut& result, Summary& summary) {

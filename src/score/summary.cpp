@@ -53,6 +53,9 @@ Summary::Table table_of_largest(const std::vector<PartFigures>& parts, std::size
                           rounded(part.conductance), rounded(part.modularity),
                           part.connected ? "yes" : "no"});
   }
+  table.lists_parts = true;
+  if (parts.size() > most)
+    table.note = fmt::format("These are the {} largest parts; --json lists them all.", most);
   return table;
 }
 
@@ -113,9 +116,6 @@ Summary summarize(const Graph& /*graph*/, const ScoredPartition& result) {
 
   constexpr std::size_t kPartsShown = 20;
   summary.tables.push_back(table_of_largest(result.part_figures, kPartsShown));
-  if (result.part_figures.size() > kPartsShown)
-    summary.notes.push_back(
-        fmt::format("These are the {} largest parts; --json lists them all.", kPartsShown));
   return summary;
 }
 
