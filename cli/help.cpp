@@ -26,11 +26,26 @@ std::string entry(const std::string& term, std::string_view text, std::size_t co
 
 bool is_argument(const Option& option) { return !option.names.starts_with('-'); }
 
+// Too many to stand beside the option's name.
+bool has_many_choices(const Option& option) { return option.value_name.size() > kOptionColumn; }
+
+std::string explanation_of(const Option& option) {
+  std::string text = option.help;
+  if (has_many_choices(option)) {
+    text += ". One of ";
+    for (const char letter : option.value_name)
+      text += letter == '|' ? ", " : std::string(1, letter);
+  }
+  if (option.default_value.empty() || option.required) return text;
+  return fmt::format("{} (default: {})", text, option.default_value);
+}
+
 std::string term_of(const Option& option) {
   std::string term = option.names;
   if (const std::size_t comma = term.find(','); comma != std::string::npos)
-    term.insert(comma + 1, " ");
-  return is_argument(option) || option.value_name.empty() ? term : term + ' ' + option.value_name;
+    term.insert(comma + 1, 1, ' ');
+  if (is_argument(option) || option.value_name.empty()) return term;
+  return term + ' ' + (has_many_choices(option) ? "NAME" : option.value_name);
 }
 
 // Insertions, deletions, substitutions and swaps of neighbours, whatever the case.
@@ -76,10 +91,7 @@ std::string command_help(const Command& command) {
     auto group = std::find_if(groups.begin(), groups.end(),
                               [&](const auto& other) { return other.first == heading; });
     if (group == groups.end()) group = groups.emplace(group, heading, "");
-    const bool has_default = !option.default_value.empty() && !option.required;
-    const std::string help =
-        option.help + (has_default ? " (default: " + option.default_value + ")" : "");
-    group->second += entry(term_of(option), help, kOptionColumn);
+    group->second += entry(term_of(option), explanation_of(option), kOptionColumn);
   }
   std::string out = fmt::format("{}.\n\nUsage: {} [OPTIONS]\n\nExample:\n  {}\n", command.help,
                                 usage, command.example);

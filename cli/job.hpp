@@ -44,12 +44,13 @@ class Job {
   /// Writes the files that were asked for, then prints the summary.
   template <class Result>
   void answer(const Result& result) {
+    const Summary summary = summarize(graph(), result);
     // Drawing comes first, so that an interrupt meanwhile leaves every older file as it was.
-    draw(plot_, [&] { return plot(graph(), result, execution_); });
-    draw(report_, [&] { return report(graph(), result, report_options_, execution_); });
+    draw(plot_, [&] { return plot(graph(), &result, summary, execution_); });
+    draw(report_, [&] { return report(graph(), &result, summary, report_options_, execution_); });
     if (!output_.empty()) write([&] { return write_nodes(result); });
     write_pictures();
-    print(summarize(graph(), result));
+    print(summary);
   }
 
   void print(const Summary& summary);

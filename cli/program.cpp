@@ -98,7 +98,7 @@ std::string command_line(int count, char** arguments) {
     const std::string_view word = arguments[i];
     const std::string_view name = word.substr(0, word.find('='));
     if (name != "--threads" && name != "--vectors") {
-      line += ' ' + shell_word(word);
+      (line += ' ') += shell_word(word);
     } else if (name == word) {
       ++i;
     }

@@ -22,7 +22,7 @@ endforeach()
 # These need nothing but Python's own library.
 find_program(CUTSET_TEST_PYTHON python3)
 if(CUTSET_TEST_PYTHON)
-  foreach(script IN ITEMS cli/test_cli.py test_layers.py)
+  foreach(script IN ITEMS cli/test_cli.py cli/test_terminal.py test_layers.py)
     cmake_path(GET script STEM name)
     add_test(NAME ${name} COMMAND ${CUTSET_TEST_PYTHON} -B -m unittest ${script}
              WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})

@@ -17,30 +17,35 @@ struct ReportOptions {
   std::string command;  ///< The command or the call that reproduces the result, if any.
 };
 
-namespace detail {
 using AnyResult = std::variant<const ScoredPartition*, const Spectrum*, const Bisection*,
                                const MinimumCut*, const Communities*, const Partitioning*>;
-std::string plot(const Graph& graph, AnyResult result, const Summary& summary,
-                 const Execution& execution);
-std::string report(const Graph& graph, AnyResult result, const Summary& summary,
-                   const ReportOptions& options, const Execution& execution);
-}  // namespace detail
 
-/// Any job's result as an SVG document; docs/pictures.md describes it. It has no ids, style rules
-/// or scripts, so several can share a page. Cost: O(nodes + edges), and a layout of bounded size.
-/// Throws InvalidArgument if the result is not of this graph.
+/// A result and its summary as an SVG document; docs/pictures.md describes it. It has no ids, style
+/// rules or scripts, so several can share a page. Cost: O(nodes + edges), and a layout of bounded
+/// size. Throws InvalidArgument if the result is not of this graph.
+[[nodiscard]] std::string plot(const Graph& graph, AnyResult result, const Summary& summary,
+                               const Execution& execution);
+
+/// The same as one interactive HTML page that needs no network.
+[[nodiscard]] std::string report(const Graph& graph, AnyResult result, const Summary& summary,
+                                 const ReportOptions& options, const Execution& execution);
+
+/// Throws InvalidArgument unless the result divides as many nodes as the graph has.
+void require_result_of(const Graph& graph, AnyResult result);
+
 template <class Result>
 [[nodiscard]] std::string plot(const Graph& graph, const Result& result,
                                const Execution& execution = {}) {
-  return detail::plot(graph, &result, summarize(graph, result), execution);
+  require_result_of(graph, &result);
+  return plot(graph, &result, summarize(graph, result), execution);
 }
 
-/// The same as one interactive HTML page that needs no network.
 template <class Result>
 [[nodiscard]] std::string report(const Graph& graph, const Result& result,
                                  const ReportOptions& options = {},
                                  const Execution& execution = {}) {
-  return detail::report(graph, &result, summarize(graph, result), options, execution);
+  require_result_of(graph, &result);
+  return report(graph, &result, summarize(graph, result), options, execution);
 }
 
 }  // namespace cutset

@@ -1,5 +1,7 @@
 #include "cutset/summary.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace cutset {
@@ -9,8 +11,10 @@ using Rows = std::vector<std::vector<std::string>>;
 
 constexpr std::size_t kLineWidth = 100;
 
-std::size_t code_points(std::string_view text) {
-  return std::count_if(text.begin(), text.end(), [](char byte) { return (byte & 0xc0) != 0x80; });
+// fmt pads by the columns that a terminal gives a text, which are two for an East Asian character.
+std::size_t columns(std::string_view text) {
+  const std::size_t field = 2 * text.size();
+  return field - (fmt::formatted_size("{:<{}}", text, field) - text.size());
 }
 
 // Names come from files, and must not move the cursor or recolour a terminal.
@@ -22,14 +26,13 @@ void append_aligned(std::string& out, const Rows& rows) {
   std::vector<std::size_t> widths;
   for (const auto& row : rows) {
     widths.resize(std::max(widths.size(), row.size()));
-    for (std::size_t i = 0; i < row.size(); ++i)
-      widths[i] = std::max(widths[i], code_points(row[i]));
+    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], columns(row[i]));
   }
   for (const auto& row : rows) {
     out += "  ";
     for (std::size_t i = 0; i < row.size(); ++i) {
       append_printable(out, row[i]);
-      out.append(widths[i] - code_points(row[i]) + 2, ' ');
+      out.append(widths[i] - columns(row[i]) + 2, ' ');
     }
     out.erase(out.find_last_not_of(' ') + 1);
     out += '\n';

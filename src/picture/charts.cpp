@@ -32,11 +32,25 @@ Axis axis_over(std::string title, const Points& points, double Point::*coordinat
   return axis;
 }
 
+double dot_radius(const Points& points) { return points.size() > kMostDots / 3 ? 2.5 : 4; }
+
 void add_series(Chart& chart, const Points& points, std::string_view colour) {
   chart.curve(points, colour);
   if (points.size() > kMostDots) return;
   for (const Point& point : points)
-    if (std::isfinite(point.y)) chart.dot(point, colour, points.size() > 50 ? 2.5 : 4);
+    if (std::isfinite(point.y)) chart.dot(point, colour, dot_radius(points));
+}
+
+// Each stretch has the colour of the part that most of its nodes ended in.
+void add_curve_by_part(Chart& chart, const Points& points, std::span<const NodeId> labels,
+                       const Parts& parts) {
+  const std::size_t stride = points.size() / kMostDots + 1;
+  for (std::size_t first = 0; first < points.size(); first += stride) {
+    const std::span stretch = labels.subspan(first, std::min(stride + 1, points.size() - first));
+    const NodeId part = 2.0 * std::count(stretch.begin(), stretch.end(), 1) > stretch.size();
+    const std::span values = std::span(points).subspan(first, stretch.size());
+    chart.curve(std::array{values.front(), values.back()}, parts.markers[part].colour);
+  }
 }
 
 Chart fiedler_chart(const Bisection& result, const Parts& parts) {
@@ -44,23 +58,19 @@ Chart fiedler_chart(const Bisection& result, const Parts& parts) {
   for (NodeId u = 0; u < sorted.size(); ++u) sorted[u] = {result.fiedler[u], parts.labels[u]};
   std::sort(sorted.begin(), sorted.end());
   Points points(sorted.size());
-  std::size_t second_below = 0;
+  std::vector<NodeId> labels(sorted.size());
   for (std::size_t i = 0; i < sorted.size(); ++i) {
     points[i] = {i + 1.0, sorted[i].first};
-    second_below += i < result.split_rank && sorted[i].second == 1;
+    labels[i] = sorted[i].second;
   }
 
   Chart chart("Fiedler vector", {"nodes, by Fiedler value", 1, points.back().x, Scale::kWhole},
               {"Fiedler value", points.front().y, points.back().y});
-  if (points.size() <= kMostDots) {
-    for (std::size_t i = 0; i < points.size(); ++i)
-      chart.dot(points[i], parts.markers[sorted[i].second].colour, points.size() > 50 ? 2.5 : 4);
+  if (points.size() > kMostDots) {
+    add_curve_by_part(chart, points, labels, parts);
   } else {
-    // The lower side is the part that has the greater share of its nodes below the split.
-    const std::size_t first_below = result.split_rank - second_below;
-    const NodeId lower = second_below * parts.size(0) > first_below * parts.size(1);
-    chart.curve(points, parts.markers[1 - lower].colour);
-    chart.curve(std::span(points).first(result.split_rank), parts.markers[lower].colour);
+    for (std::size_t i = 0; i < points.size(); ++i)
+      chart.dot(points[i], parts.markers[labels[i]].colour, dot_radius(points));
   }
   chart.mark_x(result.split_rank + 0.5, "split after " + counted(result.split_rank, "node"));
   return chart;
@@ -81,9 +91,12 @@ Chart sweep_chart(const Bisection& result) {
   Chart chart("Score along the sweep",
               {"nodes below the threshold", 1, points.back().x + 1, Scale::kWhole}, heights);
   add_series(chart, points, kFaintInk);
-  if (rounded(reached) != rounded(result.split_score))
-    chart.mark_y(reached, fmt::format("refined: {:.3g}", reached));
-  chart.mark_x(result.split_rank, fmt::format("split: {:.3g}", result.split_score));
+  std::string note = fmt::format("split: {:.4g}", result.split_score);
+  if (rounded(reached) != rounded(result.split_score)) {
+    note += fmt::format(", refined to {:.4g}", reached);
+    chart.mark_y(reached);
+  }
+  chart.mark_x(result.split_rank, note);
   chart.dot({1.0 * result.split_rank, result.split_score}, kPalette[5], 5);
   return chart;
 }

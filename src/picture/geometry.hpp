@@ -46,6 +46,13 @@ struct Box {
     low = {std::min(low.x, point.x - radius), std::min(low.y, point.y - radius)};
     high = {std::max(high.x, point.x + radius), std::max(high.y, point.y + radius)};
   }
+  void include(const Box& other) {
+    include(other.low);
+    include(other.high);
+  }
+  void move(Point shift) { *this = {low + shift, high + shift}; }
+  [[nodiscard]] Box grown(double by) const { return {low - Point{by, by}, high + Point{by, by}}; }
+  [[nodiscard]] double area() const { return width() * height(); }
   [[nodiscard]] double width() const { return high.x - low.x; }
   [[nodiscard]] double height() const { return high.y - low.y; }
   [[nodiscard]] Point centre() const { return 0.5 * (low + high); }
@@ -57,9 +64,8 @@ struct Box {
     return low.x <= other.low.x && other.high.x <= high.x && low.y <= other.low.y &&
            other.high.y <= high.y;
   }
-  [[nodiscard]] double distance_to(Point point) const {
-    return length(point -
-                  Point{std::clamp(point.x, low.x, high.x), std::clamp(point.y, low.y, high.y)});
+  [[nodiscard]] Point nearest(Point point) const {
+    return {std::clamp(point.x, low.x, high.x), std::clamp(point.y, low.y, high.y)};
   }
 };
 

@@ -14,13 +14,6 @@ std::string_view ink_on(std::string_view colour) {
   return dark ? kWhite : kInk;
 }
 
-std::vector<NodeId> highest(std::span<const NodeId> nodes, std::span<const double> values,
-                            std::size_t most) {
-  std::vector<NodeId> top(std::min(most, nodes.size()));
-  std::partial_sort_copy(nodes.begin(), nodes.end(), top.begin(), top.end(), HigherValue{values});
-  return top;
-}
-
 Parts::Parts(const Graph& graph, const Partition& result, std::span<const PartFigures> named,
              const Context& context)
     : labels(as_groups(result.labels)),
@@ -41,10 +34,6 @@ std::string Parts::name(NodeId part) const {
 
 std::span<const NodeId> Parts::largest(std::size_t most) const {
   return std::span(by_size_).first(std::min(most, by_size_.size()));
-}
-
-std::vector<NodeId> Parts::leaders(NodeId part, std::size_t most) const {
-  return highest(members[part], volumes, most);
 }
 
 void Parts::choose_markers() {

@@ -29,8 +29,6 @@ class Parts {
   [[nodiscard]] std::string name(NodeId part) const;
   /// The `most` largest parts, largest first.
   [[nodiscard]] std::span<const NodeId> largest(std::size_t most) const;
-  /// The part's members of highest degree, highest first.
-  [[nodiscard]] std::vector<NodeId> leaders(NodeId part, std::size_t most) const;
 
   std::span<const NodeId> labels;
   Grouping members;
@@ -45,18 +43,5 @@ class Parts {
   std::span<const PartFigures> named_;
   std::vector<NodeId> by_size_;
 };
-
-/// Orders nodes by falling value, and by node order on a tie.
-struct HigherValue {
-  std::span<const double> values;
-
-  bool operator()(NodeId a, NodeId b) const {
-    return values[a] != values[b] ? values[a] > values[b] : a < b;
-  }
-};
-
-/// The `most` of the nodes that have the highest values, highest first.
-[[nodiscard]] std::vector<NodeId> highest(std::span<const NodeId> nodes,
-                                          std::span<const double> values, std::size_t most);
 
 }  // namespace cutset::picture

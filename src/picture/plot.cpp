@@ -8,24 +8,30 @@ namespace cutset::picture {
 namespace {
 
 constexpr double kMargin = 20;
-constexpr double kLegendWidth = 200;
+constexpr double kLegendWidth = 180;
+constexpr double kGutter = 20;
 constexpr double kRowHeight = 21;
 constexpr Font kSmallPrint{12, kFaintInk};
 
 Canvas draw_legend(const Parts& parts, const Map& map) {
   constexpr double kIndent = 26;
-  constexpr double kNameWidth = 110;
+  constexpr double kNameWidth = 100;
   Canvas legend(kLegendWidth, 0);
   double y = kRowHeight;
-  legend.text({0, y}, "Part", {.bold = true});
-  legend.text({kLegendWidth, y}, "Nodes", {.anchor = "end", .bold = true});
-
   const std::vector<NodeId> listed = map.legend_parts(parts);
+  double right = kLegendWidth - kNameWidth;
+  for (const NodeId part : listed)
+    right = std::max(right,
+                     kLegendWidth - kNameWidth +
+                         std::min(kNameWidth, text_width(parts.name(part), Font{}.size) + kGutter));
+  legend.text({0, y}, "Part", {.bold = true});
+  legend.text({right, y}, "Nodes", {.anchor = "end", .bold = true});
+
   for (const NodeId part : listed) {
     y += kRowHeight;
     legend.marker({9, y}, 7, map.marker(parts, part));
     legend.text({kIndent, y}, shortened(parts.name(part), Font{}.size, kNameWidth));
-    legend.text({kLegendWidth, y}, with_commas(parts.size(part)), {.anchor = "end"});
+    legend.text({right, y}, with_commas(parts.size(part)), {.anchor = "end"});
   }
   if (listed.size() < parts.count())
     legend.text({kIndent, y += kRowHeight},
@@ -38,8 +44,7 @@ Canvas draw_legend(const Parts& parts, const Map& map) {
     legend.line({1, y}, {19, y}, sample);
     legend.text({kIndent, y}, map.cut_name());
   }
-  y += kRowHeight;
-  legend.set_height(y + legend.paragraph({0, y}, kLegendWidth, map.caption, {11, kFaintInk}));
+  legend.set_height(y + kRowHeight);
   return legend;
 }
 
@@ -53,8 +58,8 @@ std::string subtitle(const Graph& graph, const Summary& summary) {
 }
 
 Canvas draw_sheet(const Graph& graph, const Scene& scene, const Summary& summary) {
-  const double width =
-      scene.map ? scene.map->canvas.width() + kLegendWidth : scene.charts[0].canvas().width();
+  const double width = scene.map ? scene.map->canvas.width() + kGutter + kLegendWidth
+                                 : scene.charts[0].canvas().width();
   Canvas sheet(width + 2 * kMargin, 0);
   double y = kMargin;
   y += sheet.paragraph({kMargin, y}, width, summary.headline, {.size = 17, .bold = true});
@@ -63,8 +68,9 @@ Canvas draw_sheet(const Graph& graph, const Scene& scene, const Summary& summary
     const Canvas& map = scene.map->canvas;
     const Canvas legend = draw_legend(*scene.parts, *scene.map);
     sheet.place({kMargin, y}, map);
-    sheet.place({kMargin + map.width(), y}, legend);
+    sheet.place({kMargin + map.width() + kGutter, y}, legend);
     y += std::max(map.height(), legend.height());
+    y += sheet.paragraph({kMargin, y}, width, scene.map->caption, kSmallPrint) + 6;
   }
   double x = kMargin;
   for (const Chart& chart : scene.charts) {
@@ -79,7 +85,7 @@ Canvas draw_sheet(const Graph& graph, const Scene& scene, const Summary& summary
 }  // namespace
 }  // namespace cutset::picture
 
-namespace cutset::detail {
+namespace cutset {
 
 std::string plot(const Graph& graph, AnyResult result, const Summary& summary,
                  const Execution& execution) {
@@ -87,4 +93,4 @@ std::string plot(const Graph& graph, AnyResult result, const Summary& summary,
   return picture::draw_sheet(graph, scene, summary).document(summary.headline);
 }
 
-}  // namespace cutset::detail
+}  // namespace cutset

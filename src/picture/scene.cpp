@@ -7,17 +7,27 @@
 namespace cutset::picture {
 namespace {
 
+void require_fit(const Graph& graph, const Partition& result) {
+  const auto is_part = [&](PartId label) { return label >= 0 && label < result.parts; };
+  require(result.labels.size() == graph.nodes(), "the result has {}, but the graph has {}",
+          counted(result.labels.size(), "label"), counted(graph.nodes(), "node"));
+  require(std::all_of(result.labels.begin(), result.labels.end(), is_part),
+          "the result's labels must be from 0 to {}", result.parts - 1);
+}
+
+void require_fit(const Graph& graph, const Spectrum& result) {
+  require(!result.eigenvalues.empty() &&
+              result.vectors.size() == result.eigenvalues.size() * graph.nodes(),
+          "the spectrum is not of a graph with {}", counted(graph.nodes(), "node"));
+}
+
 struct SceneMaker {
   const Graph& graph;
   const Context& context;
 
   Scene of_partition(const Partition& result, std::span<const PartFigures> figures = {}) const {
-    const auto is_part = [&](PartId label) { return label >= 0 && label < result.parts; };
-    require(result.labels.size() == graph.nodes(), "the result has {}, but the graph has {}",
-            counted(result.labels.size(), "label"), counted(graph.nodes(), "node"));
-    require(std::all_of(result.labels.begin(), result.labels.end(), is_part),
-            "the result's labels must be from 0 to {}", result.parts - 1);
-    Scene scene{.parts = Parts(graph, result, figures, context), .figures = figures};
+    Scene scene{
+        .partition = &result, .parts = Parts(graph, result, figures, context), .figures = figures};
     scene.map = draw_map(graph, *scene.parts, context);
     return scene;
   }
@@ -50,16 +60,21 @@ struct SceneMaker {
 
   Scene operator()(const Spectrum* result) const {
     constexpr double kWidthAlone = 600;
-    require(!result->eigenvalues.empty(), "the spectrum has no eigenvalues");
+
     return {.charts = {eigenvalue_chart(result->eigenvalues, kWidthAlone)}};
   }
 };
 
 }  // namespace
 
-Scene make_scene(const Graph& graph, detail::AnyResult result, const Context& context) {
+Scene make_scene(const Graph& graph, AnyResult result, const Context& context) {
+  require_result_of(graph, result);
   context.report("drawing", 0);
   return std::visit(SceneMaker{graph, context}, result);
 }
 
 }  // namespace cutset::picture
+
+void cutset::require_result_of(const Graph& graph, AnyResult result) {
+  std::visit([&](const auto* known) { picture::require_fit(graph, *known); }, result);
+}

@@ -5,6 +5,8 @@
 namespace cutset::picture {
 namespace {
 
+constexpr int kMostRounds = 300;
+
 double squared_radii(const Discs& discs) {
   return std::inner_product(discs.radii.begin(), discs.radii.end(), discs.radii.begin(), 0.0);
 }
@@ -51,7 +53,6 @@ void even_out(Discs& discs, double cover, double strength) {
 }
 
 void separate(Discs& discs, const Context& context) {
-  constexpr int kMostRounds = 200;
   // Pushing a little further than needed ends the exchange between neighbours sooner.
   constexpr double kOvershoot = 1.03;
   Points& centres = discs.centres;
@@ -74,13 +75,58 @@ void separate(Discs& discs, const Context& context) {
   }
 }
 
+void separate(std::span<Box> boxes, const Box& bounds, const Context& context) {
+  constexpr double kOvershoot = 0.5;
+  bool moved = true;
+  for (int round = 0; moved && round < kMostRounds; ++round) {
+    context.check_cancelled();
+    moved = false;
+    for (std::size_t i = 0; i < boxes.size(); ++i) {
+      for (std::size_t j = 0; j < i; ++j) {
+        if (!boxes[i].overlaps(boxes[j])) continue;
+        const Point apart = boxes[i].centre() - boxes[j].centre();
+        const Point depth{(boxes[i].width() + boxes[j].width()) / 2 - std::abs(apart.x),
+                          (boxes[i].height() + boxes[j].height()) / 2 - std::abs(apart.y)};
+        const auto axis = depth.x < depth.y ? &Point::x : &Point::y;
+        Point push;
+        push.*axis = std::copysign(depth.*axis / 2 + kOvershoot, apart.*axis);
+        boxes[i].move(push);
+        boxes[j].move(-1 * push);
+        moved = true;
+      }
+    }
+    for (Box& box : boxes) {
+      box.move(bounds.nearest(box.low) - box.low);
+      box.move(bounds.nearest(box.high) - box.high);
+    }
+  }
+}
+
+Discs ring_of(std::vector<double> radii) {
+  const double sum = std::accumulate(radii.begin(), radii.end(), 0.0);
+  const double gap = sum / radii.size();
+  const double around = 2 * sum + gap * radii.size();
+  const double ring_radius = around / (2 * std::numbers::pi);
+  std::vector<std::pair<double, std::size_t>> order;
+  for (std::size_t i = 0; i < radii.size(); ++i)
+    order.emplace_back(std::fmod(i * std::numbers::phi, 1), i);
+  std::sort(order.begin(), order.end());
+  Points centres(radii.size());
+  double along = -around / 4 - radii[0];
+  for (const auto& [turn, i] : order) {
+    centres[i] = ring_radius * direction((along + radii[i]) / ring_radius);
+    along += 2 * radii[i] + gap;
+  }
+  return {std::move(centres), std::move(radii)};
+}
+
 Points pack(std::span<const Box> boxes) {
   constexpr double kAspect = 1.3;
   constexpr std::size_t kColumns = 600;
   double area = 0;
   double width = 0;
   for (const Box& box : boxes) {
-    area += box.width() * box.height();
+    area += box.area();
     width = std::max(width, box.width());
   }
   // Room for the first two side by side, unless that would make a strip of the whole.

@@ -1,6 +1,6 @@
 #pragma once
 
-// Geometry on discs, without a graph.
+// Arranging discs and boxes, without a graph.
 
 #include <span>
 
@@ -27,6 +27,13 @@ void even_out(Discs& discs, double cover, double strength);
 
 /// Pushes overlapping discs apart. Cost: O(discs²).
 void separate(Discs& discs, const Context& context);
+
+/// Pushes overlapping boxes apart, as far as `bounds` lets it. Cost: O(boxes²).
+void separate(std::span<Box> boxes, const Box& bounds, const Context& context);
+
+/// Discs side by side around a circle. Successive ones lie far apart, so that lines between the
+/// first few are long.
+[[nodiscard]] Discs ring_of(std::vector<double> radii);
 
 /// How far to move each box so that they lie side by side in a landscape rectangle, in the given
 /// order as far as they fit.

@@ -23,17 +23,21 @@ constexpr double kScatter = 0.3;
 struct Level {
   const Adjacency& springs;
   std::span<const double> masses;
+  Range range;
 
   [[nodiscard]] NodeId nodes() const { return springs.nodes(); }
 };
 
-// The springs' energy grows with the cube of the drawing's size and the repulsion's falls with its
-// inverse, so these two sums give both the best size and the energy at that size.
+// The work done against each kind of force in enlarging the drawing. The two are equal at the best
+// size, and each is a power of the size.
 struct Work {
   double springs = 0;
   double repulsion = 0;
 
-  [[nodiscard]] double best_scale() const { return std::sqrt(std::sqrt(repulsion / springs)); }
+  [[nodiscard]] double best_scale(Range range) const {
+    return std::pow(repulsion / springs, range == Range::kLong ? 1.0 / 3 : 1.0 / 4);
+  }
+  /// Under short-range repulsion, this grows with the energy at the best size.
   [[nodiscard]] double energy_rank() const { return springs * repulsion * repulsion * repulsion; }
 };
 
@@ -48,7 +52,7 @@ Point spring_pull(const Level& level, const Points& points, NodeId u) {
 
 Work work_of(const Level& level, const Points& points) {
   Work work;
-  const Repulsion repulsion(points, level.masses);
+  const Repulsion repulsion(points, level.masses, level.range);
   for (NodeId u = 0; u < level.nodes(); ++u) {
     work.springs -= dot(points[u], spring_pull(level, points, u));
     work.repulsion += level.masses[u] * dot(points[u], repulsion.at(points[u]));
@@ -66,18 +70,18 @@ double mean_edge_length(const Adjacency& graph, const Points& points) {
 
 void relax(const Level& level, Points& points, const Context& context) {
   const NodeId nodes = level.nodes();
-  const double scale = work_of(level, points).best_scale();
+  const double scale = work_of(level, points).best_scale(level.range);
   if (scale > 0 && std::isfinite(scale))
     for (Point& point : points) point = scale * point;
 
   // Small levels settle quickly, and large ones start near their end.
-  const int rounds = static_cast<int>(std::min({20.0 + 4 * nodes, 200.0, 60 + 3e5 / nodes}));
+  const int rounds = static_cast<int>(std::min({20.0 + 4 * nodes, 200.0, 40 + 1e5 / nodes}));
   const double cooling = std::pow(kLastStep / kFirstStep, 1.0 / rounds);
   double step = kFirstStep * mean_edge_length(level.springs, points);
   Points velocities(nodes);
   for (int round = 0; round < rounds; ++round, step *= cooling) {
     context.check_cancelled();
-    const Repulsion repulsion(points, level.masses);
+    const Repulsion repulsion(points, level.masses, level.range);
     const auto accelerate = [&](NodeId u) {
       const Point force = spring_pull(level, points, u) + level.masses[u] * repulsion.at(points[u]);
       velocities[u] = kMomentum * velocities[u] + step * unit(force);
@@ -116,7 +120,8 @@ Points best_of_tries(const Level& level, int tries, std::uint64_t seed, const Co
   std::vector<double> energies(tries);
   context.run(tries, [&](std::size_t attempt, int /*worker*/) {
     drawings[attempt] = place(level, 1, hash(seed, attempt), context.serial());
-    energies[attempt] = work_of(level, drawings[attempt]).energy_rank();
+    energies[attempt] =
+        work_of({level.springs, level.masses, Range::kShort}, drawings[attempt]).energy_rank();
   });
   return drawings[std::min_element(energies.begin(), energies.end()) - energies.begin()];
 }
@@ -131,7 +136,7 @@ Points place(const Level& level, int tries, std::uint64_t seed, const Context& c
   const Adjacency springs = contract(level.springs, pairs.labels, members, context);
   const Array<double> masses =
       sum_by_group<double>(members, context, [&](NodeId u) { return level.masses[u]; });
-  const Points coarse = place({springs, masses}, tries, hash(seed), context);
+  const Points coarse = place({springs, masses, Range::kLong}, tries, hash(seed), context);
 
   const double scatter = kScatter * mean_edge_length(springs, coarse);
   Random random(hash(seed, level.nodes()));
@@ -149,7 +154,8 @@ Points place(const Level& level, int tries, std::uint64_t seed, const Context& c
 
 Points balance_forces(const Adjacency& springs, std::span<const double> masses, int tries,
                       const Context& context) {
-  return place({springs, masses}, tries, 0, context);
+  // Long-range repulsion unfolds the contracted levels, but would crush the rim of the last.
+  return place({springs, masses, Range::kShort}, tries, 0, context);
 }
 
 }  // namespace cutset::picture

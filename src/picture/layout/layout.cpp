@@ -11,8 +11,10 @@ namespace cutset::picture {
 namespace {
 
 constexpr int kMostTries = 8;
-/// The stiffness of an edge between parts, beside 1 for one inside.
+/// The stiffness of an edge between parts, beside 1 for one inside. The edges of a cut share a
+/// least total, or a thin cut would let the parts drift far apart.
 constexpr double kCutStiffness = 0.12;
+constexpr double kWholeCutStiffness = 2;
 /// Edges far lighter than the heaviest still hold their ends in the picture.
 constexpr double kLeastStiffness = 1e-3;
 /// The share of the area that nodes cover, and that parts cover when each has a circle.
@@ -33,12 +35,21 @@ struct Piece {
 
 Discs place(const Piece& piece, const Context& context);
 
+double cut_stiffness(const Piece& piece) {
+  double cut_ends = 0;
+  for (NodeId u = 0; u < piece.nodes(); ++u)
+    for (const auto edge : View<false>(piece.graph).neighbors(u))
+      cut_ends += piece.parts[u] != piece.parts[edge.node];
+  return std::clamp(kWholeCutStiffness / (cut_ends / 2 + 1), kCutStiffness, 0.5);
+}
+
 // Each edge is weighed against the other edges of the end that needs it more, so that dense cores
 // do not collapse and light leaves do not fly off.
 Adjacency springs_of(const Piece& piece, std::span<const double> masses) {
   Adjacency springs = piece.graph;
   springs.weights.resize(springs.entries(), 1.0);
   const double heaviest = *std::max_element(springs.weights.begin(), springs.weights.end());
+  const double across = cut_stiffness(piece);
   std::vector<double> degrees(piece.nodes());
   for (NodeId u = 0; u < piece.nodes(); ++u)
     for (EdgeId edge = springs.offsets[u]; edge < springs.offsets[u + 1]; ++edge)
@@ -48,7 +59,7 @@ Adjacency springs_of(const Piece& piece, std::span<const double> masses) {
     for (EdgeId edge = springs.offsets[u]; edge < springs.offsets[u + 1]; ++edge) {
       const NodeId v = springs.targets[edge];
       springs.weights[edge] *= std::max(masses[u] / degrees[u], masses[v] / degrees[v]) *
-                               (piece.parts[u] == piece.parts[v] ? 1 : kCutStiffness);
+                               (piece.parts[u] == piece.parts[v] ? 1 : across);
     }
   }
   return springs;

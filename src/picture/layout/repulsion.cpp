@@ -9,7 +9,8 @@ constexpr double kReach = 1.0;
 
 }  // namespace
 
-Repulsion::Repulsion(std::span<const Point> points, std::span<const double> masses) {
+Repulsion::Repulsion(std::span<const Point> points, std::span<const double> masses, Range range)
+    : range_(range) {
   std::vector<Cell> bodies(points.size());
   for (std::size_t i = 0; i < points.size(); ++i) bodies[i] = {points[i], masses[i]};
   cells_.reserve(2 * points.size());
@@ -57,7 +58,7 @@ Point Repulsion::at(Point place) const {
       ++index;
       continue;
     }
-    push += cell.mass / (squared * std::sqrt(squared)) * away;
+    push += cell.mass / (range_ == Range::kLong ? squared : squared * std::sqrt(squared)) * away;
     index = cell.next;
   }
   return push;

@@ -8,11 +8,14 @@
 
 namespace cutset::picture {
 
-/// The push of many masses, each with the inverse square of its distance. A far group counts as one
-/// mass (Barnes and Hut 1986), so a query costs O(log points).
+/// Whether a push falls with the distance, or with its square.
+enum class Range { kLong, kShort };
+
+/// The push of many masses. A far group counts as one mass (Barnes and Hut 1986), so a query costs
+/// O(log points).
 class Repulsion {
  public:
-  Repulsion(std::span<const Point> points, std::span<const double> masses);
+  Repulsion(std::span<const Point> points, std::span<const double> masses, Range range);
 
   /// On a unit mass. A mass that lies exactly there exerts nothing.
   [[nodiscard]] Point at(Point place) const;
@@ -28,6 +31,7 @@ class Repulsion {
 
   void add_cell(std::span<Cell> bodies);
 
+  Range range_;
   std::vector<Cell> cells_;
 };
 

@@ -42,7 +42,10 @@ Directory encode(const Graph& graph, const Parts& parts, std::span<const NodeId>
 }
 
 void keep_highest(std::vector<NodeId>& nodes, std::span<const double> values, std::size_t count) {
-  std::nth_element(nodes.begin(), nodes.begin() + count, nodes.end(), HigherValue{values});
+  const auto is_higher = [&](NodeId a, NodeId b) {
+    return std::pair(-values[a], a) < std::pair(-values[b], b);
+  };
+  std::nth_element(nodes.begin(), nodes.begin() + count, nodes.end(), is_higher);
   nodes.resize(count);
   std::sort(nodes.begin(), nodes.end());
 }

@@ -9,7 +9,9 @@
 #include "picture/scene.hpp"
 #include "picture/svg/text.hpp"
 #include "report_sources.hpp"
+#include "score/leaders.hpp"
 #include "score/scoring.hpp"
+#include "score/summary.hpp"
 
 namespace cutset::picture {
 namespace {
@@ -32,9 +34,20 @@ std::string paragraphs(const std::vector<std::string>& texts) {
   return out;
 }
 
-std::string figure_list(const Summary& summary) {
+// The summary's figures, and after them the scores that it leaves out for brevity.
+std::vector<Summary::Figure> all_figures(const Summary& summary, const Scene& scene) {
+  std::vector<Summary::Figure> figures = summary.figures;
+  if (scene.partition == nullptr) return figures;
+  for (const Summary::Figure& score : summarize_partition(*scene.partition).figures)
+    if (std::none_of(figures.begin(), figures.end(),
+                     [&](const auto& figure) { return figure.name == score.name; }))
+      figures.push_back(score);
+  return figures;
+}
+
+std::string figure_list(const std::vector<Summary::Figure>& figures) {
   std::string out;
-  for (const auto& [name, value, meaning] : summary.figures)
+  for (const auto& [name, value, meaning] : figures)
     out += fmt::format("<div{}>{}{}{}</div>\n", name.starts_with(' ') ? " class=\"detail\"" : "",
                        element("dt", name), element("dd", value), element("dd", meaning));
   return out.empty() ? "" : "<dl>\n" + out + "</dl>\n";
@@ -48,7 +61,7 @@ std::string plain_table(const Summary::Table& table) {
   };
   std::string out = "<div class=\"scroll\"><table>" + row_of(table.header, "th");
   for (const auto& cells : table.rows) out += row_of(cells, "td");
-  return out + "</table></div>\n";
+  return out + "</table></div>\n" + (table.note.empty() ? "" : element("p", table.note));
 }
 
 std::string swatch(const Marker& marker) {
@@ -75,9 +88,20 @@ std::string leading_members(const Graph& graph, const Parts& parts, NodeId part)
   constexpr std::size_t kLeaders = 5;
   constexpr double kLongestEms = 30;
   std::vector<std::string> names;
-  for (const NodeId u : parts.leaders(part, kLeaders))
+  for (const NodeId u : best_connected(graph, parts.members[part], parts.labels, kLeaders))
     names.push_back(element("bdi", shortened(graph.label(u), 1, kLongestEms)));
   return fmt::format("{}{}", fmt::join(names, ", "), parts.size(part) > kLeaders ? ", …" : "");
+}
+
+std::string part_row(const Graph& graph, const Parts& parts, const Map& map, NodeId part,
+                     const PartFigures& own) {
+  std::string out = fmt::format("<tr><td>{}{}</td>", swatch(map.marker(parts, part)),
+                                element("bdi", parts.name(part)));
+  for (const double value : {1.0 * own.size, own.cut, own.conductance, own.modularity})
+    out += fmt::format(R"(<td data-value="{}">{}</td>)", value,
+                       std::abs(value) < 1 ? fmt::format("{:.3g}", value) : rounded(value));
+  return out + fmt::format("<td>{}</td><td>{}</td></tr>\n", own.connected ? "yes" : "no",
+                           leading_members(graph, parts, part));
 }
 
 std::string part_rows(const Graph& graph, const Scene& scene, const Context& context) {
@@ -86,18 +110,12 @@ std::string part_rows(const Graph& graph, const Scene& scene, const Context& con
       scene.figures.empty()
           ? part_figures(graph, parts.labels, parts.count(), context, scene.resolution)
           : std::vector(scene.figures.begin(), scene.figures.end());
-  std::string out;
-  for (const NodeId part : parts.largest(kMostTableRows)) {
-    const PartFigures& own = figures[part];
-    out += fmt::format("<tr><td>{}{}</td>", swatch(scene.map->marker(parts, part)),
-                       element("bdi", parts.name(part)));
-    for (const double value : {1.0 * own.size, own.cut, own.conductance, own.modularity})
-      out += fmt::format(R"(<td data-value="{}">{}</td>)", value,
-                         std::abs(value) < 1 ? fmt::format("{:.3g}", value) : rounded(value));
-    out += fmt::format("<td>{}</td><td>{}</td></tr>\n", own.connected ? "yes" : "no",
-                       leading_members(graph, parts, part));
-  }
-  return out;
+  const std::span<const NodeId> listed = parts.largest(kMostTableRows);
+  std::vector<std::string> rows(listed.size());
+  context.run(rows.size(), [&](std::size_t row, int /*worker*/) {
+    rows[row] = part_row(graph, parts, *scene.map, listed[row], figures[listed[row]]);
+  });
+  return fmt::format("{}", fmt::join(rows, ""));
 }
 
 // Numbers and base64 alone, so nothing in it can end its script element.
@@ -141,7 +159,7 @@ std::string partition_sections(const Graph& graph, const Scene& scene, const Con
 }  // namespace
 }  // namespace cutset::picture
 
-namespace cutset::detail {
+namespace cutset {
 
 std::string report(const Graph& graph, AnyResult result, const Summary& summary,
                    const ReportOptions& options, const Execution& execution) {
@@ -151,18 +169,15 @@ std::string report(const Graph& graph, AnyResult result, const Summary& summary,
   const Summary input = summarize_input(graph, info(graph, execution));
   const std::string title = options.title.empty() ? "Graph" : options.title;
 
-  // A score's own table and its note list the parts, which the page does in full.
-  const bool has_own_details = scene.figures.empty();
   std::string details;
-  if (has_own_details)
-    for (const Summary::Table& table : summary.tables) details += plain_table(table);
+  for (const Summary::Table& table : summary.tables)
+    if (!table.lists_parts) details += plain_table(table);
   const std::string command = "<pre>" + element("code", options.command) + "</pre>";
   return fmt::format(
       fmt::runtime(kPageHtml), fmt::arg("title", escaped(title)), fmt::arg("style", kReportCss),
       fmt::arg("input", escaped(input.headline)), fmt::arg("headline", escaped(summary.headline)),
-      fmt::arg("figures", figure_list(summary)),
-      fmt::arg("notes",
-               (has_own_details ? paragraphs(summary.notes) : "") + paragraphs(input.notes)),
+      fmt::arg("figures", figure_list(all_figures(summary, scene))),
+      fmt::arg("notes", paragraphs(summary.notes) + paragraphs(input.notes)),
       fmt::arg("pictures", scene.parts && graph.nodes() > 0
                                ? partition_sections(graph, scene, context)
                                : chart_figures(scene)),
@@ -170,4 +185,4 @@ std::string report(const Graph& graph, AnyResult result, const Summary& summary,
       fmt::arg("command", section("To reproduce this", options.command.empty() ? "" : command)));
 }
 
-}  // namespace cutset::detail
+}  // namespace cutset

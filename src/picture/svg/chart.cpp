@@ -10,7 +10,6 @@ namespace {
 
 constexpr double kPadding = 0.04;
 constexpr double kMostTicks = 6;
-constexpr Font kNoteFont{.size = 12, .halo = true};
 
 bool is_logarithmic(const Axis& axis) { return axis.scale == Axis::Scale::kLogarithmic; }
 
@@ -66,7 +65,7 @@ Chart::Chart(std::string title, Axis x, Axis y, double width)
       x_(widened(std::move(x))),
       y_(widened(std::move(y))),
       canvas_(width, std::round(kHeight * std::sqrt(width / kWidth))),
-      frame_{{74, 34}, {width - 18, canvas_.height() - 46}} {
+      frame_{{74, 50}, {width - 18, canvas_.height() - 46}} {
   canvas_.text({4, 14}, title_, {.size = 14, .bold = true});
   draw_axes();
 }
@@ -123,25 +122,22 @@ void Chart::shade(double from_x, double to_x) {
                     kFaintInk, 0.12);
 }
 
-// To the left where there is room, since the curves here mostly rise to the right.
-void Chart::note_beside(Point place, std::string_view note) {
-  constexpr double kGap = 7;
-  const bool left = place.x - kGap - text_width(note, kNoteFont.size) > frame_.low.x;
-  Font font = kNoteFont;
-  font.anchor = left ? "end" : "start";
-  canvas_.text(place + Point{left ? -kGap : kGap, 0}, note, font);
+void Chart::note_above(double x, std::string_view note) {
+  constexpr Font kFont{.anchor = "middle"};
+  const double half = std::min(text_width(note, kFont.size), frame_.width()) / 2;
+  canvas_.text({std::clamp(x, frame_.low.x + half - 1, frame_.high.x - half), frame_.low.y - 10},
+               note, kFont);
 }
 
 void Chart::mark_x(double x, std::string_view note) {
   const Point top{pixel({x, y_.low}).x, frame_.low.y};
   canvas_.line(top, {top.x, frame_.high.y}, {.dashed = true});
-  note_beside(top + Point{0, 2}, note);
+  note_above(top.x, note);
 }
 
-void Chart::mark_y(double y, std::string_view note) {
+void Chart::mark_y(double y) {
   const Point left{frame_.low.x, pixel({x_.low, y}).y};
   canvas_.line(left, {frame_.high.x, left.y}, {.colour = kFaintInk, .dashed = true});
-  canvas_.text(left + Point{4, -9}, note, kNoteFont);
 }
 
 void Chart::span_y(double x, double from_y, double to_y, std::string_view note) {
@@ -149,7 +145,7 @@ void Chart::span_y(double x, double from_y, double to_y, std::string_view note) 
   const Point to = pixel({x, to_y});
   const Point cap{4, 0};
   canvas_.segments(std::array{from, to, from - cap, from + cap, to - cap, to + cap}, {kInk, 1.5});
-  note_beside(0.5 * (from + to), note);
+  note_above(from.x, note);
 }
 
 }  // namespace cutset::picture

@@ -19,7 +19,7 @@ struct Axis {
 class Chart {
  public:
   static constexpr double kWidth = 470;
-  static constexpr double kHeight = 300;
+  static constexpr double kHeight = 310;
 
   Chart(std::string title, Axis x, Axis y, double width = kWidth);
 
@@ -28,9 +28,9 @@ class Chart {
   void curve(std::span<const Point> values, std::string_view colour);
   void dot(Point value, std::string_view colour, double radius = 3.5);
   void shade(double from_x, double to_x);
-  /// A dashed line across the chart, with a note.
+  /// A dashed line across the chart. Notes stand above the frame, one to a chart.
   void mark_x(double x, std::string_view note);
-  void mark_y(double y, std::string_view note);
+  void mark_y(double y);
   /// A bar from one height to another, with a note.
   void span_y(double x, double from_y, double to_y, std::string_view note);
 
@@ -39,7 +39,7 @@ class Chart {
 
  private:
   [[nodiscard]] Point pixel(Point value) const;
-  void note_beside(Point place, std::string_view note);
+  void note_above(double x, std::string_view note);
   void draw_axes();
 
   std::string title_;

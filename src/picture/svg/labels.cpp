@@ -9,6 +9,16 @@ constexpr double kLongestLabel = 150;
 constexpr double kHalfLine = 0.58;
 constexpr double kGap = 2;
 
+std::string shown(std::string_view words, const Font& font) {
+  return shortened(words, font.size, kLongestLabel);
+}
+
+Box box_over(Point place, std::string_view words, const Font& font) {
+  return Box::around(place, text_width(shown(words, font), font.size) / 2, kHalfLine * font.size);
+}
+
+int left_or_right(Point side) { return (side.x > 0.1) - (side.x < -0.1); }
+
 }  // namespace
 
 bool Labeller::is_free(const Box& box) const {
@@ -19,7 +29,8 @@ bool Labeller::is_free(const Box& box) const {
 
 bool Labeller::hits_obstacle(const Box& box) const {
   for (std::size_t i = 0; i < obstacles_.size(); ++i)
-    if (box.distance_to(obstacles_.centres[i]) < obstacles_.radii[i]) return true;
+    if (length(box.nearest(obstacles_.centres[i]) - obstacles_.centres[i]) < obstacles_.radii[i])
+      return true;
   return false;
 }
 
@@ -31,33 +42,43 @@ bool Labeller::beside(Point centre, double radius, Point away, std::string_view 
   std::stable_sort(sides.begin(), sides.end(),
                    [&](Point a, Point b) { return dot(a, away) > dot(b, away); });
 
-  const std::string shown = shortened(words, font.size, kLongestLabel);
-  const Point half{text_width(shown, font.size) / 2, kHalfLine * font.size};
-  const auto sign = [](double value) {
-    return std::abs(value) < 0.1 ? 0 : std::copysign(1, value);
-  };
   for (const Point side : sides) {
-    const Point touch = centre + (radius + kGap) * side;
-    const Point middle = touch + Point{sign(side.x) * half.x, side.y * half.y};
-    const Box box = Box::around(middle, half.x, half.y);
+    const Box box = box_beside(centre, radius, side, words, font);
     if (!is_free(box) || hits_obstacle(box)) continue;
-    font.anchor = sign(side.x) == 0 ? "middle" : side.x > 0 ? "start" : "end";
-    font.halo = true;
-    canvas_.text({touch.x, middle.y}, shown, font);
+    // Anchored at the disc, since the width is only an estimate.
+    const int way = left_or_right(side);
+    font.anchor = way == 0 ? "middle" : way > 0 ? "start" : "end";
+    canvas_.text(box.centre() - Point{way * box.width() / 2, 0}, shown(words, font), font);
     taken_.push_back(box);
     return true;
   }
   return false;
 }
 
+Box Labeller::box_beside(Point centre, double radius, Point side, std::string_view words,
+                         const Font& font) {
+  const Box box = box_over({}, words, font);
+  const Point middle = centre + (radius + kGap) * side +
+                       Point{left_or_right(side) * box.high.x, side.y * box.high.y};
+  return {middle + box.low, middle + box.high};
+}
+
 bool Labeller::over(Point place, std::string_view words, Font font) {
-  const std::string shown = shortened(words, font.size, kLongestLabel);
-  const Box box = Box::around(place, text_width(shown, font.size) / 2, kHalfLine * font.size);
+  const Box box = box_over(place, words, font);
   if (!is_free(box)) return false;
   font.anchor = "middle";
-  canvas_.text(place, shown, font);
+  canvas_.text(place, shown(words, font), font);
   taken_.push_back(box);
   return true;
+}
+
+bool Labeller::badge(Point place, std::string_view words, const Font& font) {
+  constexpr double kHeight = 1.5;
+  const Box box = box_over(place, words, font);
+  if (!is_free(box.grown(kGap))) return false;
+  const Point half{std::max(0.01, (box.width() - 0.8 * font.size) / 2), 0};
+  canvas_.line(place - half, place + half, {kWhite, kHeight * font.size, 0.9});
+  return over(place, words, font);
 }
 
 }  // namespace cutset::picture

@@ -5,17 +5,23 @@
 
 namespace cutset::picture {
 
-/// Writes labels where they touch no earlier label, and leaves out those for which there is no
-/// room.
+constexpr Point kUp{0, -1};
+
+/// Writes labels that touch no earlier one. Each method returns whether there was room.
 class Labeller {
  public:
-  /// Labels also keep clear of the `obstacles`.
   Labeller(Canvas& canvas, Discs obstacles) : canvas_(canvas), obstacles_(std::move(obstacles)) {}
 
-  /// Beside the disc, by preference on the side that `away` points to. Returns whether it fitted.
+  /// Beside the disc and clear of the obstacles, by preference on the side that `away` points to.
   bool beside(Point centre, double radius, Point away, std::string_view words, Font font);
   /// Centred on the place, whatever obstacles lie there.
   bool over(Point place, std::string_view words, Font font);
+  /// The same on a white ground.
+  bool badge(Point place, std::string_view words, const Font& font);
+
+  /// The room that a label takes on one side of a disc; `side` is a unit vector.
+  [[nodiscard]] static Box box_beside(Point centre, double radius, Point side,
+                                      std::string_view words, const Font& font);
 
  private:
   [[nodiscard]] bool is_free(const Box& box) const;

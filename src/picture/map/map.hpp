@@ -7,6 +7,8 @@
 
 namespace cutset::picture {
 
+constexpr double kMostMapHeight = 680;
+
 /// The picture of a partition, and what is needed to explain it and to point into it.
 struct Map {
   Canvas canvas;

@@ -3,7 +3,7 @@
 #include "base/wording.hpp"
 #include "graph/subgraph.hpp"
 #include "picture/layout/layout.hpp"
-#include "picture/map.hpp"
+#include "picture/map/map.hpp"
 #include "picture/svg/labels.hpp"
 #include "picture/svg/text.hpp"
 
@@ -35,6 +35,19 @@ std::vector<NodeId> parts_to_draw(const Parts& parts) {
   return drawn;
 }
 
+// Where most parts are tied to most others, position says nothing, and only a ring keeps the lines
+// from passing under circles.
+Discs arrange(const Adjacency& ties, const std::vector<double>& radii, const Context& context) {
+  constexpr NodeId kLeastInRing = 5;
+  constexpr NodeId kMostInRing = 64;
+  constexpr double kRingDensity = 0.7;
+  const NodeId count = ties.nodes();
+  if (count >= kLeastInRing && count <= kMostInRing &&
+      ties.entries() > kRingDensity * count * (count - 1))
+    return ring_of(radii);
+  return lay_out(ties, std::vector<NodeId>(count), radii, context);
+}
+
 // Lightest first. In a dense graph of parts, only the heaviest overall and each part's heaviest.
 std::vector<Link> links_to_draw(const Adjacency& ties) {
   std::vector<Link> all;
@@ -57,18 +70,23 @@ std::vector<Link> links_to_draw(const Adjacency& ties) {
 }
 
 void paint_links(Map& map, const std::vector<Link>& links) {
-  const double widest = std::clamp(map.discs.radii[0] / 3, 2.5, 16.0);
+  const double widest = std::clamp(map.discs.radii[0] / 3, 4.0, 16.0);
   for (const auto& [weight, from, to] : links) {
     const double share = weight / links.back().weight;
     const double room = std::min(map.discs.radii[from], map.discs.radii[to]);
     map.canvas.line(map.discs.centres[from], map.discs.centres[to],
-                    {kFaintInk, std::max(0.7, std::min(widest * share, room)), 0.3 + 0.3 * share});
+                    {kFaintInk, std::max(0.7, std::min(widest * share, room)), 0.4 + 0.3 * share});
   }
   if (!links.empty()) map.cut_stroke = Stroke{kFaintInk, 4, 0.5};
 }
 
 void name_parts(Map& map, const Parts& parts, Labeller& labeller) {
-  for (std::size_t i = 0; i < map.drawn_parts.size(); ++i) {
+  // Among hundreds of circles, names would be all that one sees.
+  constexpr std::size_t kMostAllNamed = 128;
+  const std::size_t named = map.drawn_parts.size() <= kMostAllNamed
+                                ? map.drawn_parts.size()
+                                : map.legend_parts(parts).size();
+  for (std::size_t i = 0; i < named; ++i) {
     const NodeId part = map.drawn_parts[i];
     const Point centre = map.discs.centres[i];
     const double radius = map.discs.radii[i];
@@ -80,7 +98,7 @@ void name_parts(Map& map, const Parts& parts, Labeller& labeller) {
     if (text_width(name, font.size) > 1.8 * radius || font.size > 1.5 * radius) {
       const bool few = map.drawn_parts.size() <= kPalette.size();
       labeller.beside(centre, radius, centre - map.canvas.bounds().centre(),
-                      few ? name + ": " + size : name, {few ? 12.0 : 10.0});
+                      few ? name + ": " + size : name, {.size = few ? 12.0 : 10.0, .halo = true});
     } else if (text_width(size, small.size) > 1.85 * radius) {
       labeller.over(centre, name, font);
     } else {
@@ -97,7 +115,7 @@ void name_links(const Map& map, const std::vector<Link>& links, Labeller& labell
     const Point along = map.discs.centres[to] - map.discs.centres[from];
     const double gap = length(along) - map.discs.radii[from] - map.discs.radii[to];
     const Point middle = map.discs.centres[from] + (map.discs.radii[from] + gap / 2) * unit(along);
-    labeller.beside(middle, 8, {0, -1}, "cut " + rounded(weight), {});
+    labeller.beside(middle, 8, kUp, "cut " + rounded(weight), {.halo = true});
   }
 }
 
@@ -108,7 +126,7 @@ std::string caption(const Graph& graph, const Parts& parts, const Map& map,
     text += fmt::format(" A line's width shows the weight cut between two parts, up to {}.",
                         rounded(links.back().weight));
   if (links.size() < all_links)
-    text += fmt::format(" The {} lightest of {} lines are left out.",
+    text += fmt::format(" Of {1} lines, {0} light ones are left out.",
                         with_commas(all_links - links.size()), with_commas(all_links));
   NodeId hidden_nodes = graph.nodes();
   for (const NodeId part : map.drawn_parts) hidden_nodes -= parts.size(part);
@@ -122,7 +140,7 @@ std::string caption(const Graph& graph, const Parts& parts, const Map& map,
 }  // namespace
 
 Map draw_parts(const Graph& graph, const Parts& parts, const Context& context) {
-  constexpr double kMargin = 50;
+  constexpr double kMargin = 40;
   constexpr double kLargestRadius = 130;
   /// The share of its room in the layout that a circle fills, so that lines show between circles.
   constexpr double kFill = 0.85;
@@ -136,8 +154,8 @@ Map draw_parts(const Graph& graph, const Parts& parts, const Context& context) {
   }
   const Adjacency ties = induce(
       parts.ties, drawn, [&](NodeId part) { return number[part]; }, context);
-  const std::vector<NodeId> one_group(drawn.size());
-  Map map = fit_map(lay_out(ties, one_group, radii, context), kMargin, kLargestRadius);
+
+  Map map = fit_map(arrange(ties, radii, context), kMargin, kLargestRadius);
   for (double& radius : map.discs.radii) radius *= kFill;
   map.drawn_parts = drawn;
 

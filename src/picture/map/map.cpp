@@ -1,9 +1,9 @@
-#include "picture/map.hpp"
+#include "picture/map/map.hpp"
 
 namespace cutset::picture {
 
 std::vector<NodeId> Map::legend_parts(const Parts& parts) const {
-  constexpr std::size_t kMostRows = 20;
+  constexpr std::size_t kMostRows = 24;
   const std::span<const NodeId> largest =
       parts.largest(is_whole() ? kMostRows : std::min(kMostRows, drawn_parts.size()));
   std::vector<NodeId> listed(largest.begin(), largest.end());
@@ -22,12 +22,12 @@ Map draw_map(const Graph& graph, const Parts& parts, const Context& context) {
 Map fit_map(Discs discs, double margin, double largest_scale) {
   constexpr double kWidth = 740;
   constexpr double kLeastHeight = 200;
-  constexpr double kMostHeight = 680;
-  constexpr double kTopMargin = 20;
+
+  constexpr double kTopMargin = 24;
   if (discs.size() == 0) return {Canvas(kWidth, kLeastHeight)};
   const Box box = discs.bounds();
   const double scale = std::min({(kWidth - 2 * margin) / box.width(),
-                                 (kMostHeight - 2 * kTopMargin) / box.height(), largest_scale});
+                                 (kMostMapHeight - 2 * kTopMargin) / box.height(), largest_scale});
   const Canvas canvas(kWidth,
                       std::ceil(std::max(kLeastHeight, scale * box.height() + 2 * kTopMargin)));
   for (Point& centre : discs.centres)

@@ -1,0 +1,27 @@
+"""What `--report` adds to a run: its time over that of reading and solving, and its size."""
+
+import json
+
+from bench.harness import DEFAULT_CAP, Bench
+from bench.measure import run_program
+from bench.table import Table
+
+GRAPHS = "hyperbolic lfr delaunay soc-Slashdot0902"
+JOBS = ["communities", "partition -k 64", "bisect", "mincut"]
+
+
+def run(bench: Bench) -> None:
+    ratio = "report / (read + solve)"
+    columns = ["graph", "edges", "job", "read", "solve", "report", ratio, "MB"]
+    table = Table("`--report`: seconds and size", columns, [ratio])
+    page = bench.scratch / "report.html"
+    for graph in bench.graphs(GRAPHS.split()):
+        for job in JOBS:
+            line = [bench.options.cutset, *job.split(), graph.file(), "--report", page, "--json"]
+            line += ["--threads", bench.threads]
+            outputs = (run_program(line, DEFAULT_CAP)[0] for _ in range(bench.options.repeats))
+            runs = [json.loads(text)["seconds"] for text in outputs]
+            read, solve, write = (min(r[key] for r in runs) for key in ("read", "solve", "write"))
+            megabytes = page.stat().st_size / 1e6
+            table.row(graph, graph.edges, job, read, solve, write, write / (read + solve), megabytes)
+    table.finish()
