@@ -1,3 +1,7 @@
+#if __has_include(<malloc.h>)
+#include <malloc.h>
+#endif
+
 #include <csignal>
 #include <cstdio>
 #include <new>
@@ -16,6 +20,15 @@ int fail(int status, const char* message) {
   return status;
 }
 
+// Multilevel jobs free and allocate arrays of middling size all the time. By default glibc hands
+// their pages back at once, and faulting them in again costs a twentieth of such a job.
+void keep_freed_pages() {
+#ifdef M_TRIM_THRESHOLD
+  mallopt(M_TRIM_THRESHOLD, 8 << 20);
+  mallopt(M_MMAP_THRESHOLD, 1 << 20);
+#endif
+}
+
 }  // namespace
 
 int main(int count, char** arguments) {
@@ -23,6 +36,7 @@ int main(int count, char** arguments) {
   // A closed pipe or a file size limit then fails the write, which has a message and cleans up.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+  keep_freed_pages();
   handle_interrupts();
   try {
     Job job;

@@ -64,7 +64,8 @@ char* Recycling::take(std::size_t size) {
   for (Mapping* each = kept_; each != kept_ + count_; ++each)
     if (each->size >= size && (!best || each->size <= best->size)) best = each;
   if (!best) {
-    while (count_ > 0) release_oldest();
+    for (std::size_t released = 0; released < size && count_ > 0; release_oldest())
+      released += kept_[0].size;
     return nullptr;
   }
   char* const start = best->start;

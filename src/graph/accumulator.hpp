@@ -14,14 +14,24 @@ class LabelAccumulator {
   /// Adds the weight of each of u's edges to label_of(neighbour).
   template <class View, class LabelOf>
   void add_row(const View& view, NodeId u, const LabelOf& label_of) {
+    const EdgeId first = view.begin(u);
+    add_each(
+        view.end(u) - first, [&](std::size_t i) { return label_of(view.target(first + i)); },
+        [&](std::size_t i) { return view.weight(first + i); });
+  }
+
+  /// Adds weight_at(i) to label_at(i) for each i below `size`.
+  template <class LabelAt, class WeightAt>
+  void add_each(std::size_t size, const LabelAt& label_at, const WeightAt& weight_at) {
     Weight* const sums = sums_.data();
     NodeId* const seen = seen_.data();
     std::size_t count = count_;
-    for (const auto [v, weight] : view.neighbors(u)) {
-      const NodeId label = label_of(v);
+    for (std::size_t i = 0; i < size; ++i) {
+      const NodeId label = label_at(i);
+      const Weight before = sums[label];
+      sums[label] = before + weight_at(i);
       seen[count] = label;
-      count += sums[label] == 0;
-      sums[label] += weight;
+      count += before == 0;
     }
     count_ = count;
   }

@@ -12,14 +12,23 @@ Clustering connect(const Adjacency& graph, NodeId groups, const GroupOf& group_o
                    const Context& context) {
   const View<false> view(graph);
   const NodeId nodes = view.nodes();
-  UnionFind sets(nodes, context);
+  // The first edges are joined by plain stores, each to its own node's place.
+  Array<NodeId> parents(nodes);
+  for_chunks(context, nodes, kLightGrain, [&](const Chunk& chunk) {
+    for (NodeId u = chunk.begin; u < chunk.end; ++u) {
+      const NodeId v = view.neighbor_count(u) == 0 ? u : std::min(u, view.target(view.begin(u)));
+      const NodeId parent = parents[u] = group_of(v) == group_of(u) ? v : u;
+      parents[u] = parents[parent >= chunk.begin ? parent : u];
+    }
+  });
+  UnionFind sets(std::move(parents));
   const auto join_edge = [&](NodeId u, EdgeId edge) {
     if (group_of(view.target(edge)) == group_of(u)) sets.join(u, view.target(edge));
   };
   for_each_index(context, nodes, [&](NodeId u) {
     if (view.neighbor_count(u) == 0) return;
-    join_edge(u, view.begin(u));
-    join_edge(u, view.end(u) - 1);
+    if (view.target(view.begin(u)) > u) join_edge(u, view.begin(u));
+    if (view.neighbor_count(u) > 1) join_edge(u, view.end(u) - 1);
   });
 
   // A majority vote over a sample picks each group's set; any choice gives the same components.

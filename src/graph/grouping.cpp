@@ -11,11 +11,12 @@ Grouping group_by(std::span<const NodeId> labels, NodeId groups, const Context& 
   const std::size_t slices = std::clamp<std::size_t>(affordable, 1, context.threads());
   const std::size_t grain = nodes / slices + 1;
   std::vector<Array<NodeId>> place(slices);
+  for (Array<NodeId>& counts : place) counts.resize(groups);
   context.run(slices, [&](std::size_t slice, int) {
-    Array<NodeId> counts(groups, 0);
+    NodeId* const counts = place[slice].data();
+    std::fill_n(counts, groups, 0);
     for (std::size_t u = slice * grain; u < std::min(nodes, (slice + 1) * grain); ++u)
       ++counts[labels[u]];
-    place[slice] = std::move(counts);
   });
 
   Grouping grouping{Array<NodeId>(std::size_t{groups} + 1), Array<NodeId>(nodes)};

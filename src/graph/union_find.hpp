@@ -20,6 +20,9 @@ class UnionFind {
   UnionFind(NodeId nodes, const Context& context)
       : parent_(tabulate<NodeId>(context, nodes, [](NodeId u) { return u; })) {}
 
+  /// Starts from a forest in which no node's parent is above it.
+  explicit UnionFind(Array<NodeId> parents) : parent_(std::move(parents)) {}
+
   NodeId find(NodeId u) {
     for (NodeId up = load(u); up != u; up = load(u)) {
       const NodeId further = load(up);

@@ -58,6 +58,8 @@ class View {
   [[nodiscard]] EdgeId end(NodeId u) const { return offsets_[u + 1]; }
   [[nodiscard]] NodeId target(EdgeId edge) const { return targets_[edge]; }
   [[nodiscard]] Weight weight(EdgeId edge) const { return weight_at(weights_, edge); }
+  [[nodiscard]] const NodeId* targets() const { return targets_; }
+  [[nodiscard]] const double* weights() const { return weights_; }
   [[nodiscard]] Row neighbors(NodeId u) const { return {{targets_, weights_, begin(u)}, end(u)}; }
   [[nodiscard]] NodeId neighbor_count(NodeId u) const {
     return static_cast<NodeId>(end(u) - begin(u));
