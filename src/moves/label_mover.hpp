@@ -85,10 +85,12 @@ class LabelMover {
       });
       // Every replica makes the same moves, which is faster than fetching what one has written.
       context_.run(workers, [&](std::size_t i, int) {
+        Sweep made;
         for (std::size_t index = 0; index < blocks; ++index) {
-          const Sweep block = replicas_[i].commit(proposals_[index].moves);
-          if (i == 0) done = {done.moves + block.moves, done.gain + block.gain};
+          if (index + 1 < blocks) __builtin_prefetch(proposals_[index + 1].moves.data());
+          made += replicas_[i].commit(proposals_[index].moves);
         }
+        if (i == 0) done += made;
       });
     }
     return done;

@@ -12,6 +12,11 @@ namespace cutset {
 struct Sweep {
   std::size_t moves = 0;
   double gain = 0;  ///< As the movers saw it; moves of neighbours in one wave blur it.
+
+  void operator+=(const Sweep& other) {
+    moves += other.moves;
+    gain += other.gain;
+  }
 };
 
 /// One worker's labels and loads, and the moving of nodes on them. No other core touches these, so
@@ -67,8 +72,7 @@ class alignas(64) Replica {
   Sweep move(std::span<const NodeId> nodes) {
     Sweep done;
     for_each_move<Waking>(nodes, [&](const Move& move) {
-      ++done.moves;
-      done.gain += gain_of(move);
+      done += {1, gain_of(move)};
       if constexpr (Waking) woken_[move.node] = 0;
     });
     return done;
@@ -103,8 +107,7 @@ class alignas(64) Replica {
       const double gain = gain_of(move);
       if (!(gain > objective_.tolerance(move.node)) || stays(move.node, move.from)) continue;
       apply(move);
-      ++done.moves;
-      done.gain += gain;
+      done += {1, gain};
     }
     return done;
   }
@@ -116,7 +119,7 @@ class alignas(64) Replica {
   static constexpr bool kAtMostTie = requires { Objective::kAtMostTie; };
   static constexpr std::size_t kLookAhead = 4;
   static constexpr NodeId kDegreeClasses = 33;
-  static constexpr int kMostCredit = 32;
+  static constexpr int kMostSettled = 32;
 
   // Rows of one length in a run make the ends of the loops predictable, and hubs choose better once
   // the nodes around them have. The sort is stable from nodes[first] round to the one before it.
@@ -136,17 +139,12 @@ class alignas(64) Replica {
   // Calls record(move) before each move.
   template <bool Waking, class Record>
   [[gnu::flatten]] void for_each_move(std::span<const NodeId> nodes, const Record& record) {
-    // The quick look pays only where it mostly succeeds; it never changes an answer.
-    int credit = 0;
     for (std::size_t i = 0; i < nodes.size(); ++i) {
       if (i + kLookAhead < nodes.size()) view_.prefetch_row(nodes[i + kLookAhead]);
       const NodeId u = nodes[i];
       if (stays(u, labels_[u])) continue;
-      if (kAtMostTie && credit > 0 && is_at_home(u)) {
-        credit = std::min(credit + 1, kMostCredit);
-        continue;
-      }
-      const Move move = best_move(u, credit);
+      if (view_.neighbor_count(u) >= room_) make_room(view_.neighbor_count(u));
+      const Move move = best_move(u, settled_ > 0 ? sum_foreign_ties(u) : sum_all_ties(u));
       if (move.to == move.from) continue;
       record(move);
       apply(move);
@@ -154,30 +152,23 @@ class alignas(64) Replica {
     }
   }
 
-  [[nodiscard]] bool is_at_home(NodeId u) const {
-    const NodeId own = labels_[u];
-    Weight home = 0;
-    Weight all = 0;
-    for (const auto [v, weight] : view_.neighbors(u)) {
-      home += weight * (labels_[v] == own);
-      all += weight;
-    }
-    return objective_.appraiser(u)(own, home, loads_[own] - objective_.load(u)) >= all - home;
+  void make_room(std::size_t neighbors) {
+    room_ = 2 * neighbors + kDegreeClasses;
+    around_.resize(room_);
+    around_ties_.resize(room_);
   }
 
-  // Both loops run over the edges, not the distinct labels: a label met again has no ties left and
-  // cannot win, and no address or loop end waits for a sum. The node's own label cannot win either,
-  // since its load counts against it there.
-  Move best_move(NodeId u, int& credit) {
+  struct Tally {
+    Weight home;         // The ties to the node's own label.
+    std::size_t listed;  // How many labels are in around_, with their ties in ties_.
+  };
+
+  // A label is listed once for each edge to it, so that no address or loop end waits for a sum.
+  Tally sum_all_ties(NodeId u) {
+    NodeId* const around = around_.data();
+    Weight* const ties = ties_.data();
     const EdgeId first = view_.begin(u);
     const std::size_t degree = view_.end(u) - first;
-    if (degree >= around_.size()) {
-      around_.resize(2 * degree + kDegreeClasses);
-      around_ties_.resize(around_.size());
-    }
-    NodeId* const around = around_.data();
-    Weight* const around_ties = around_ties_.data();
-    Weight* const ties = ties_.data();
     Weight all = 0;
     for (std::size_t i = 0; i < degree; ++i) {
       const NodeId label = labels_[view_.target(first + i)];
@@ -186,16 +177,55 @@ class alignas(64) Replica {
       ties[label] += weight;
       all += weight;
     }
+    note(ties[labels_[u]], all);
+    return {ties[labels_[u]], degree};
+  }
 
+  // The same for a node with many ties at home, which would all wait for each other in memory.
+  Tally sum_foreign_ties(NodeId u) {
+    NodeId* const around = around_.data();
+    Weight* const weights = around_ties_.data();
+    const NodeId own = labels_[u];
+    Weight home = 0;
+    Weight all = 0;
+    std::size_t listed = 0;
+    for (const auto [v, weight] : view_.neighbors(u)) {
+      static constexpr Weight kAtHome[] = {1, 0};  // Compilers would branch on a comparison.
+      const NodeId label = labels_[v];
+      around[listed] = label;
+      if constexpr (View::kWeighted) weights[listed] = weight;
+      home += View::kWeighted ? weight * kAtHome[label != own] : label == own;
+      all += weight;
+      listed += label != own;
+    }
+    note(home, all);
+    if (kAtMostTie &&
+        objective_.appraiser(u)(own, home, loads_[own] - objective_.load(u)) >= all - home)
+      return {home, 0};
+    Weight* const ties = ties_.data();
+    for (std::size_t i = 0; i < listed; ++i) ties[around[i]] += View::kWeighted ? weights[i] : 1;
+    return {home, listed};
+  }
+
+  // Chooses between the two ways to sum by how the last nodes fared. Both give the same move.
+  void note(Weight home, Weight all) {
+    settled_ = std::clamp(settled_ + (3 * (home > all - home) - 2), -kMostSettled, kMostSettled);
+  }
+
+  // A label met again has no ties left and cannot win. Nor can the node's own, since its load
+  // counts against it there.
+  Move best_move(NodeId u, Tally tally) {
+    const auto [home, listed] = tally;
+    NodeId* const around = around_.data();
+    Weight* const around_ties = around_ties_.data();
+    Weight* const ties = ties_.data();
     const auto value_of = objective_.appraiser(u);
     const double tolerance = objective_.tolerance(u);
-    const NodeId from = around[degree] = labels_[u];
-    const Weight home = around_ties[degree] = ties[from];
-    const double staying = value_of(from, home, loads_[from] - objective_.load(u));
-    credit = std::max(credit + 3 * (staying >= all - home) - 2, -kMostCredit);
-    double bar = staying + tolerance;
-    std::size_t best = degree;
-    for (std::size_t i = 0; i < degree; ++i) {
+    const NodeId from = around[listed] = labels_[u];
+    around_ties[listed] = home;
+    double bar = value_of(from, home, loads_[from] - objective_.load(u)) + tolerance;
+    std::size_t best = listed;
+    for (std::size_t i = 0; i < listed; ++i) {
       const NodeId label = around[i];
       const Weight tie = around_ties[i] = std::exchange(ties[label], 0);
       const double value = value_of(label, tie, loads_[label]);
@@ -213,10 +243,9 @@ class alignas(64) Replica {
 
   void wake_neighbors(Move move) {
     const View view = view_;  // Copies, since a store to a byte might change any member.
-    const NodeId* around = around_.data();
+    const NodeId* const labels = labels_;
     std::uint8_t* const woken = woken_.data();
-    for (const auto neighbor : view.neighbors(move.node))
-      woken[neighbor.node] |= *around++ != move.to;
+    for (const auto [v, weight] : view.neighbors(move.node)) woken[v] |= labels[v] != move.to;
   }
 
   [[nodiscard]] double gain_of(const Move& move) const {
@@ -247,8 +276,10 @@ class alignas(64) Replica {
   Array<Weight> ties_;  // To each label; all 0 between nodes.
   Array<std::uint8_t> woken_;
   bool cleared_ = false;
+  int settled_ = 0;
 
-  Array<NodeId> around_;  // The label of each neighbour of the node in hand.
+  std::size_t room_ = 0;
+  Array<NodeId> around_;  // The labels around the node in hand.
   Array<Weight> around_ties_;
   Array<NodeId> order_;
   Array<Load> former_loads_;

@@ -45,7 +45,7 @@ class WaveSchedule {
   static constexpr std::size_t kBlockWork = 4096;
   // More waves see fresher labels; fuller ones lose less time to waiting for the last block.
   static constexpr std::size_t kMostWaves = 16;
-  static constexpr std::size_t kLeastBlocksPerWave = 8;
+  static constexpr std::size_t kLeastBlocksPerWave = 16;
 
   // An odd step visits every residue of a power of two.
   [[nodiscard]] std::size_t residue(std::size_t wave) const {
