@@ -135,15 +135,20 @@ const GraphInfo& Job::graph_info() {
   return *info_;
 }
 
-Labelling Job::read_labels(const std::string& path) {
+Labelling Job::read_labels(const std::string& path, decltype(read_partition)& reader) {
   const Timer timer(seconds_.read);
-  Labelling parts = read_partition(path, whole_, read_options_, execution_);
+  Labelling parts = reader(path, whole_, read_options_, execution_);
   if (largest_) {
     for (NodeId u = 0; u < graph().nodes(); ++u)
       parts.labels[u] = parts.labels[largest_->original[u]];
     parts.labels.resize(graph().nodes());
   }
   return parts;
+}
+
+void Job::add_column(Column column) {
+  if (largest_) column.values = largest_->spread<PartId>(column.values, -1);
+  write_options_.columns.push_back(std::move(column));
 }
 
 Notes Job::write_nodes(const Partition& result) const {

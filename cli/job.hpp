@@ -29,7 +29,11 @@ class Job {
   [[nodiscard]] const WriteOptions& write_options() const { return write_options_; }
 
   /// Reads labels of the whole graph's nodes, and keeps those of graph().
-  [[nodiscard]] Labelling read_labels(const std::string& path);
+  [[nodiscard]] Labelling read_labels(const std::string& path,
+                                      decltype(read_partition)& reader = read_partition);
+  /// Has -o write a value for each node of graph() beside its part.
+  void add_column(Column column);
+  void add_note(std::string note) { notes_.push_back(std::move(note)); }
 
   template <class Work>
   auto solve(const Work& work) {

@@ -3,6 +3,30 @@
 #include "commands/commands.hpp"
 
 namespace cutset::cli {
+namespace {
+
+std::vector<PartId> read_initial(Job& job, const std::string& path) {
+  if (path.empty()) return {};
+  Labelling earlier = job.read_labels(path, read_partial_partition);
+  if (earlier.missing > 0 || earlier.unknown > 0)
+    job.add_note(fmt::format("Nodes that {} lacks: {}. Its rows for nodes that are gone: {}.", path,
+                             earlier.missing, earlier.unknown));
+  return std::move(earlier.labels);
+}
+
+// One column for each level of splitting, with -1 past the end of a node's chain.
+void add_chains(Job& job, const Communities& result) {
+  std::size_t levels = 0;
+  for (const std::vector<PartId>& chain : result.chains) levels = std::max(levels, chain.size());
+  for (std::size_t level = 0; level < levels; ++level) {
+    Column column{fmt::format("level{}", level + 1), result.labels};
+    for (PartId& value : column.values)
+      value = level < result.chains[value].size() ? result.chains[value][level] : -1;
+    job.add_column(std::move(column));
+  }
+}
+
+}  // namespace
 
 Command communities_command() {
   struct Arguments {
@@ -28,11 +52,12 @@ Command communities_command() {
   add_seed(command, options.seed);
   command.writes_nodes = true;
   command.run = [given](Job& job) {
-    const Labelling initial =
-        given->initial.empty() ? Labelling{} : job.read_labels(given->initial);
-    given->options.initial = initial.labels;
-    job.answer(
-        job.solve([&] { return communities(job.graph(), given->options, job.execution()); }));
+    const std::vector<PartId> initial = read_initial(job, given->initial);
+    given->options.initial = initial;
+    const Communities result =
+        job.solve([&] { return communities(job.graph(), given->options, job.execution()); });
+    add_chains(job, result);
+    job.answer(result);
   };
   return command;
 }

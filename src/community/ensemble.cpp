@@ -10,7 +10,7 @@
 namespace cutset::community {
 namespace {
 
-constexpr double kThrift = 1e-5;
+constexpr Diligence kThorough{.least_gain = 1e-4, .rework = false};
 constexpr int kIterations = 2;
 constexpr double kMostSharpness = 20;
 constexpr double kShareShaken = 0.15;
@@ -54,9 +54,8 @@ class Breeder {
  private:
   Scored from_nothing(const Network& network) {
     const double sharpness = 1 + kMostSharpness * std::pow(random_.unit(), 2);
-    const Leiden leiden(network, kThrift, context_);
-    return polished(network, leiden.find(network, sharpness, random_.bits()).communities,
-                    kIterations);
+    const Leiden leiden(network, kThorough, context_);
+    return polished(network, leiden.find(sharpness, random_.bits()), kIterations);
   }
 
   // An iteration at another resolution splits or merges communities as no gaining move would.
@@ -64,8 +63,8 @@ class Breeder {
     Network other = network_;
     const double factor = 1 + random_.unit();
     other.resolution *= random_.unit() < kShareMerged ? 1 / factor : factor;
-    const Leiden leiden(other, kThrift, context_);
-    communities = leiden.improve(other, std::move(communities), random_.bits()).communities;
+    const Leiden leiden(other, kThorough, context_);
+    communities = leiden.improve(std::move(communities), random_.bits());
     return polished(network_, std::move(communities), 1).communities;
   }
 
@@ -79,12 +78,12 @@ class Breeder {
   }
 
   Scored polished(const Network& network, Clustering communities, int iterations) {
-    const Leiden leiden(network, kThrift, context_);
+    const Leiden leiden(network, kThorough, context_);
     move_nodes(network, communities, {.most = 1}, random_.bits(), context_);
     Scored best;
     for (int i = 0; i < iterations; ++i) {
-      communities = leiden.improve(network, std::move(communities), random_.bits()).communities;
-      best.keep_better({communities, quality(network, communities, context_)});
+      communities = leiden.improve(std::move(communities), random_.bits());
+      best.keep_better(scored(network, communities, context_));
     }
     return best;
   }

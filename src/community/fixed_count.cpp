@@ -88,7 +88,7 @@ class Finalist {
     for (int round = 0; communities.count >= count_; ++round) {
       communities =
           merge_down(network_, communities, count_, round == 0 ? noise : 0, random_, context_);
-      best_.keep_better({communities, quality(network_, communities, context_)});
+      best_.keep_better(scored(network_, communities, context_));
       if (round == kPolishRounds) return;
       polish(network_, communities, random_, context_);
       communities = connected(network_, communities, context_);

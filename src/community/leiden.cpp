@@ -8,6 +8,21 @@ namespace cutset::community {
 namespace {
 
 constexpr int kMostSweeps = 12;
+// Moves before a contraction matter less than those after it, since coarser levels can amend them.
+constexpr double kRisingThrift = 3;
+
+constexpr double kSharpnessStep = 6;
+constexpr double kLeastSharpness = 2;
+constexpr NodeId kLeastNodesToSharpen = 200;
+constexpr int kSharpSweepsAtTop = 2;
+constexpr int kSharpSweepsBelow = 3;
+
+// When moves on the second level gain this much, the clusters under it were poor, and the level is
+// worth another iteration unless it is nearly as large as the first.
+constexpr double kTellingGain = 0.003;
+constexpr double kMostShareToIterate = 0.5;
+constexpr double kShareForRestarts = 0.04;
+constexpr double kMostRestarts = 4;
 
 // Nodes without edges have nothing left to decide. As one node they cost coarser levels nothing,
 // and the last split into connected pieces parts them again.
@@ -25,69 +40,76 @@ void lump_isolated(const Network& network, Clustering& clusters, const Context& 
 
 }  // namespace
 
-Leiden::Leiden(const Network& network, double thrift, const Context& context)
-    : top_work_(network.work()),
-      sweeps_{kMostSweeps, thrift / std::max<std::size_t>(top_work_, 1)},
+Leiden::Leiden(const Network& network, const Diligence& diligence, const Context& context)
+    : network_(network),
+      rework_(diligence.rework),
+      rising_{kMostSweeps, kRisingThrift * diligence.least_gain / network.work()},
+      settling_{kMostSweeps, diligence.least_gain / network.work()},
       context_(context) {}
 
-Settled Leiden::find(const Network& network, double sharpness, std::uint64_t seed) const {
-  const bool top = network.work() == top_work_;
-  if (sharpness < 2 || network.nodes() < 200) return {find_coarse(network, seed)};
-  Clustering clusters = gather(network, sharpness, {int(top ? 2 : 3), sweeps_.least_yield * 3},
-                               hash(seed, 0), context_);
-  if (!shrinks(clusters)) return find(network, sharpness / 5, hash(seed, 1));
-  lump_isolated(network, clusters, context_);
-  Level coarse{std::move(clusters)};
-  coarse.network = contract(network, coarse.clusters, context_);
-  coarse.communities = find(coarse.network, sharpness / 5, hash(seed, 1)).communities;
-  if (top && coarse.network.work() * 1e9 < top_work_)
-    coarse.communities =
-        improve(coarse.network, std::move(coarse.communities), hash(seed, 3)).communities;
-  return settle(network, coarse, sweeps_, hash(seed, 2), context_);
+Clustering Leiden::find(double sharpness, std::uint64_t seed) const {
+  return find_on(network_, sharpness, seed).communities;
 }
 
-Clustering Leiden::find_coarse(const Network& network, std::uint64_t seed) const {
-  const auto attempt = [&](std::uint64_t key) {
-    SweepPlan up = sweeps_;
-    up.least_yield *= 3;
-    return improve(network, gather(network, 1, up, hash(seed, key, 0), context_),
-                   hash(seed, key, 1))
-        .communities;
+Clustering Leiden::improve(Clustering communities, std::uint64_t seed) const {
+  return improve_on(network_, std::move(communities), seed);
+}
+
+Settled Leiden::find_on(const Network& level, double sharpness, std::uint64_t seed) const {
+  context_.report("finding communities", (1 - share_of_work(level)) / 2);
+  if (sharpness < kLeastSharpness || level.nodes() < kLeastNodesToSharpen)
+    return {find_on_coarse(level, seed)};
+  const bool top = &level == &network_;
+  const SweepPlan plan{top ? kSharpSweepsAtTop : kSharpSweepsBelow, rising_.least_yield};
+  Clustering clusters = gather(level, sharpness, plan, hash(seed, 0), context_);
+  if (!shrinks(clusters)) return find_on(level, sharpness / kSharpnessStep, hash(seed, 1));
+
+  Level coarse = contracted(level, std::move(clusters));
+  Settled below = find_on(coarse.network, sharpness / kSharpnessStep, hash(seed, 1));
+  coarse.communities = std::move(below.communities);
+  if (rework_ && below.gain > kTellingGain && share_of_work(coarse.network) < kMostShareToIterate)
+    coarse.communities = improve_on(coarse.network, std::move(coarse.communities), hash(seed, 2));
+  context_.report("finding communities", (1 + share_of_work(coarse.network)) / 2);
+  return settle(level, coarse, settling_, hash(seed, 3), context_);
+}
+
+Clustering Leiden::find_on_coarse(const Network& level, std::uint64_t seed) const {
+  const auto attempt = [&](int key) {
+    return improve_on(level, gather(level, 1, rising_, hash(seed, key, 0), context_),
+                      hash(seed, key, 1));
   };
-  const int attempts = std::min<double>(4, 0.2 * top_work_ / network.work());
+  const auto attempts =
+      static_cast<int>(std::min(kMostRestarts, kShareForRestarts / share_of_work(level)));
+  if (!rework_ || attempts == 0) return attempt(0);
   Scored best;
-  if (attempts < 2)
-    best.communities = attempt(0);
-  else
-    for (int i = 0; i < attempts; ++i) {
-      Clustering found = attempt(i);
-      const double reached = quality(network, found, context_);
-      best.keep_better({std::move(found), reached});
-    }
-  for (int i = 0; i < 1 && network.work() * 4 * (1 + 3 * i) < top_work_; ++i)
-    best.communities =
-        improve(network, std::move(best.communities), hash(seed, 99 + i)).communities;
-  return std::move(best.communities);
+  for (int key = 0; key < attempts; ++key) best.keep_better(scored(level, attempt(key), context_));
+  return improve_on(level, std::move(best.communities), hash(seed, attempts, 0));
 }
 
-Settled Leiden::improve(const Network& network, Clustering communities, std::uint64_t seed) const {
-  if (communities.count == network.nodes()) return {std::move(communities)};
-  Level coarse{refine(network, communities, hash(seed, 0), context_)};
-  if (!shrinks(coarse.clusters)) {
-    coarse.clusters = communities;
-    coarse.clusters.count = compact_labels(coarse.clusters.labels, communities.count, context_);
+Clustering Leiden::improve_on(const Network& level, Clustering communities,
+                              std::uint64_t seed) const {
+  if (communities.count == level.nodes()) return communities;
+  Clustering clusters = refine(level, communities, hash(seed, 0), context_);
+  if (!shrinks(clusters)) {
+    communities.count = compact_labels(communities.labels, communities.count, context_);
+    if (communities.count == level.nodes()) return communities;
+    clusters = communities;
   }
-  if (coarse.clusters.count == network.nodes()) return {std::move(coarse.clusters)};
-  lump_isolated(network, coarse.clusters, context_);
-  coarse.network = contract(network, coarse.clusters, context_);
-  coarse.communities = lift(communities, coarse.clusters);
-  communities = {};
-  SweepPlan up = sweeps_;
-  up.least_yield *= 3;
-  move_nodes(coarse.network, coarse.communities, up, hash(seed, 1), context_);
-  coarse.communities =
-      improve(coarse.network, std::move(coarse.communities), hash(seed, 2)).communities;
-  return settle(network, coarse, sweeps_, hash(seed, 3), context_);
+  Level coarse = contracted(level, std::move(clusters));
+  coarse.communities = lift(std::exchange(communities, {}), coarse.clusters);
+  move_nodes(coarse.network, coarse.communities, rising_, hash(seed, 1), context_);
+  coarse.communities = improve_on(coarse.network, std::move(coarse.communities), hash(seed, 2));
+  return settle(level, coarse, settling_, hash(seed, 3), context_).communities;
+}
+
+Level Leiden::contracted(const Network& level, Clustering clusters) const {
+  lump_isolated(level, clusters, context_);
+  Network coarse = contract(level, clusters, context_);
+  return {std::move(clusters), std::move(coarse)};
+}
+
+double Leiden::share_of_work(const Network& level) const {
+  return static_cast<double>(level.work()) / static_cast<double>(network_.work());
 }
 
 }  // namespace cutset::community

@@ -6,29 +6,39 @@
 
 namespace cutset::community {
 
-/// Multilevel passes over a network. Their communities may be disconnected or empty.
+struct Diligence {
+  /// The modularity that a sweep over the whole network must have added for another to follow.
+  /// Smaller levels are swept for less, in proportion.
+  double least_gain;
+  bool rework;  ///< Whether cheap levels get restarts and further iterations.
+};
+
+/// Multilevel passes over one network. Their communities may be disconnected or empty.
 class Leiden {
  public:
-  /// `thrift` is the modularity that a sweep over `network` must promise in order to be made;
-  /// smaller levels are swept for less, in proportion.
-  Leiden(const Network& network, double thrift, const Context& context);
+  Leiden(const Network& network, const Diligence& diligence, const Context& context);
 
-  /// Starts from nothing. Up to two levels are first contracted by clusters found at a raised
-  /// resolution, `sharpness` times the network's and then less. Those are small enough to lie
-  /// within good communities, and cost half as much as moves followed by refinement.
-  [[nodiscard]] Settled find(const Network& network, double sharpness, std::uint64_t seed) const;
+  /// Starts from nothing. The finest levels are contracted by clusters found at a raised
+  /// resolution: `sharpness` times the network's, then less. Such clusters are small enough to lie
+  /// within good communities, and cost half as much as Leiden's moves and refinement, which take
+  /// over after.
+  [[nodiscard]] Clustering find(double sharpness, std::uint64_t seed) const;
 
   /// One Leiden iteration: contracts clusters within the communities, moves those, does the same on
   /// the smaller network, and moves nodes again on the way back.
-  [[nodiscard]] Settled improve(const Network& network, Clustering communities,
-                                std::uint64_t seed) const;
+  [[nodiscard]] Clustering improve(Clustering communities, std::uint64_t seed) const;
 
  private:
-  [[nodiscard]] Clustering find_coarse(const Network& network, std::uint64_t seed) const;
-  [[nodiscard]] Level contracted(const Network& network, Clustering clusters) const;
+  Settled find_on(const Network& level, double sharpness, std::uint64_t seed) const;
+  Clustering find_on_coarse(const Network& level, std::uint64_t seed) const;
+  Clustering improve_on(const Network& level, Clustering communities, std::uint64_t seed) const;
+  [[nodiscard]] Level contracted(const Network& level, Clustering clusters) const;
+  [[nodiscard]] double share_of_work(const Network& level) const;
 
-  std::size_t top_work_;
-  SweepPlan sweeps_;
+  const Network& network_;
+  bool rework_;
+  SweepPlan rising_;
+  SweepPlan settling_;
   const Context& context_;
 };
 

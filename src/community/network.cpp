@@ -45,7 +45,8 @@ Network contract(const Network& network, const Clustering& clusters, const Conte
           summed(network.volumes), summed(network.skews), network.total, network.resolution};
 }
 
-double quality(const Network& network, const Clustering& communities, const Context& context) {
+Scored scored(const Network& network, const Clustering& found, const Context& context) {
+  Clustering communities = connected(network, found, context);
   const NodeId* const labels = communities.labels.data();
   const double inside = with_view(*network.edges, [&](const auto& view) {
     const auto inside_of = [&](NodeId u) {
@@ -55,9 +56,9 @@ double quality(const Network& network, const Clustering& communities, const Cont
     };
     return sum_over<double>(context, view.nodes(), inside_of, kNodeGrain);
   });
-  return inside / network.total -
-         network.resolution * (concentration(network.volumes, network.total, communities) -
-                               concentration(network.skews, network.total, communities));
+  const double by_chance = concentration(network.volumes, network.total, communities) -
+                           concentration(network.skews, network.total, communities);
+  return {std::move(communities), inside / network.total - network.resolution * by_chance};
 }
 
 Clustering connected(const Network& network, const Clustering& communities,

@@ -35,15 +35,12 @@ inline bool shrinks(const Clustering& clusters) {
   return clusters.count < kMostKept * static_cast<double>(clusters.labels.size());
 }
 
-/// Modularity, less a constant of the network: the share of the weight that it hides inside nodes.
-[[nodiscard]] double quality(const Network& network, const Clustering& communities,
-                             const Context& context);
-
 /// Qualities closer than this are equal, so that rounding decides nothing.
 constexpr double kQualityTolerance = 1e-11;
 
 struct Scored {
   Clustering communities;
+  /// Modularity, less a constant of the network: the share of the weight hidden inside its nodes.
   double quality = -std::numeric_limits<double>::infinity();
 
   /// Takes the other's place if that is better, and says so.
@@ -53,6 +50,10 @@ struct Scored {
     return better;
   }
 };
+
+/// The connected pieces of what was found, with their quality.
+[[nodiscard]] Scored scored(const Network& network, const Clustering& found,
+                            const Context& context);
 
 /// The connected pieces of the communities, whose modularity is never lower.
 [[nodiscard]] Clustering connected(const Network& network, const Clustering& communities,

@@ -9,39 +9,52 @@
 namespace cutset::community {
 namespace {
 
+constexpr Diligence kHasty{.least_gain = 0.05, .rework = false};
+constexpr Diligence kCareful{.least_gain = 0.01, .rework = true};
+constexpr double kSharpness = 32;
+
+// What default effort spends on a small graph, in units of Network::work: a few milliseconds.
+constexpr std::size_t kWorkForPairs = 20'000;
+constexpr std::size_t kMostPairs = 16;
+constexpr std::size_t kWorkForIterations = 150'000;
+constexpr std::size_t kMostIterations = 3;
+
+constexpr SweepPlan kSweepsFromStart{.most = 3};
+constexpr std::size_t kIterationsFromStart = 2;
+
+// Between the limits, the time of best effort hardly depends on the graph's size.
 EnsemblePlan plan_for_best(std::size_t work) {
-  const auto pairs = static_cast<std::size_t>(std::sqrt(5e7 / static_cast<double>(work)));
-  return {std::clamp<std::size_t>(pairs, 2, 32), std::clamp<std::size_t>(pairs, 4, 20)};
+  constexpr double kWork = 5e7;
+  const auto size = static_cast<std::size_t>(std::sqrt(kWork / static_cast<double>(work)));
+  return {.pairs = std::clamp<std::size_t>(size, 2, 32),
+          .generations = std::clamp<std::size_t>(size, 4, 20)};
 }
 
 Clustering single_run(const Network& network, const Search& search, const Context& context) {
   const bool fast = search.effort == Effort::kFast;
-  const Leiden leiden(network, fast ? 3e-2 : 3e-3, context);
-  Settled found;
+  const Leiden leiden(network, fast ? kHasty : kCareful, context);
+  std::size_t iterations =
+      fast ? 0 : std::min(kMostIterations, kWorkForIterations / search.whole_work);
+  Clustering found = search.start ? *search.start : leiden.find(kSharpness, search.seed);
   if (search.start) {
-    found.communities = *search.start;
-    move_nodes(network, found.communities, {.most = 3}, search.seed, context);
-  } else {
-    found = leiden.find(network, 16, search.seed);
+    move_nodes(network, found, kSweepsFromStart, search.seed, context);
+    iterations = fast ? 1 : std::max(iterations, kIterationsFromStart);
   }
-  int more = search.start ? 1 : 0;
-  if (!fast) more += std::min<double>(3, 150000 / search.whole_work);
-  if (!fast && more == 0 && found.gain > 1) more = 1;
-  for (int i = 0; i < more; ++i)
-    found = leiden.improve(network, std::move(found.communities), hash(search.seed, i, 0));
-  return std::move(found.communities);
+  for (std::size_t i = 0; i < iterations; ++i)
+    found = leiden.improve(std::move(found), hash(search.seed, i, 0));
+  return found;
 }
 
 }  // namespace
 
 Clustering Search::run(const Network& network, const Context& context) const {
   if (network.edges->entries() == 0) return singletons(network.nodes(), context);
+  const std::size_t pairs = std::min(kMostPairs, kWorkForPairs / whole_work);
   Clustering found;
-  const std::size_t pairs = std::min<double>(8, 16000 / whole_work);
   if (effort == Effort::kBest) {
     found = best_of_ensemble(network, plan_for_best(whole_work), start, seed, context);
   } else if (effort == Effort::kDefault && !start && pairs > 0) {
-    found = best_of_ensemble(network, {pairs, size_t(1)}, nullptr, seed, context);
+    found = best_of_ensemble(network, {.pairs = pairs, .generations = 1}, nullptr, seed, context);
   } else {
     found = single_run(network, *this, context);
   }

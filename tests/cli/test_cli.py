@@ -66,6 +66,16 @@ class Program(unittest.TestCase):
         self.assertEqual(answer["bound"]["kind"], "spectral")
         self.assertEqual(list(answer["seconds"]), ["read", "solve", "write"])
 
+    def test_communities_give_chains_and_continue_on_a_changed_graph(self):
+        self.json("communities", "-", "--max-size", 2, "-o", self.output, input=TRIANGLES)
+        header, *rows = self.output.read_text().split()
+        self.assertEqual(header, "node,part,level1,level2")
+        self.assertEqual([row.split(",")[2] for row in rows], list("000111"))
+        earlier = self.file("earlier.csv", "node,part\n1,1\n2,1\n3,1\n4,0\n5,0\ngone,0\n")
+        answer = self.json("communities", "-", "--initial", earlier, "-o", self.output, input=TRIANGLES)
+        self.assertEqual(self.output.read_text(), "node,part\n1,1\n2,1\n3,1\n4,0\n5,0\n6,0\n")
+        self.assertEqual(answer["unchanged"], 5)
+
     def test_output_is_the_same_on_any_threads_and_scores_as_reported(self):
         graph = self.file("grid.txt", grid(110))
         for command in WRITING:
