@@ -7,7 +7,8 @@
 
 #include "base/parallel.hpp"
 #include "base/random.hpp"
-#include "graph/view.hpp"
+#include "base/simd.hpp"
+#include "graph/rows.hpp"
 
 namespace cutset {
 namespace {
@@ -27,26 +28,59 @@ std::uint64_t with_weight(std::uint64_t pair, double weight) {
   return mix(pair ^ std::bit_cast<std::uint64_t>(weight));
 }
 
-std::int64_t direction(NodeId u, NodeId v) { return std::int64_t{u < v} - std::int64_t{v < u}; }
+int direction(NodeId u, NodeId v) { return int{u < v} - int{v < u}; }
+
+// The sum of the signed hashes of the entries.
+template <bool kWeighted>
+std::uint64_t imbalance(std::uint64_t key, std::span<const NodeId> owners, const NodeId* targets,
+                        const double* weights) {
+  std::uint64_t sum = 0;
+  for (std::size_t i = 0; i < owners.size(); ++i) {
+    std::uint64_t bits = pair_hash(key, owners[i], targets[i]);
+    if constexpr (kWeighted) bits = with_weight(bits, weights[i]);
+    sum += owners[i] < targets[i] ? bits : -bits;
+  }
+  return sum;
+}
 
 // Mirrors cancel in the total, and in the bucket that their hash picks.
 struct alignas(64) Balance {
   std::uint64_t total = 0;
   std::vector<std::int64_t> buckets;
+  Array<std::uint64_t> hashes;
 
   void add(const RecordBlock& block, std::uint64_t key) {
+    const std::size_t size = block.size();
+    hashes.resize(size);
+    std::uint64_t* const bits = hashes.data();
+    const NodeId* const ends = block.ends.data();
+    const double* const weights = block.weights.data();
+    for (std::size_t i = 0; i < size; ++i) bits[i] = pair_hash(key, ends[2 * i], ends[2 * i + 1]);
+    for (std::size_t i = 0; i < size; ++i)
+      bits[i] = with_weight(bits[i], weights == nullptr ? 1 : weights[i]);
     const std::size_t mask = buckets.size() - 1;
     std::uint64_t sum = 0;
-    for (std::size_t i = 0; i < block.size(); ++i) {
-      const std::int64_t sign = direction(block.source(i), block.target(i));
-      const auto bits =
-          with_weight(pair_hash(key, block.source(i), block.target(i)), block.weight(i));
-      sum += bits * sign;
-      buckets[bits & mask] += sign;
+    for (std::size_t i = 0; i < size; ++i) {
+      const std::int64_t sign = direction(ends[2 * i], ends[2 * i + 1]);
+      sum += bits[i] * sign;
+      buckets[bits[i] & mask] += sign;
     }
     total += sum;
   }
 };
+
+// How many more records go up than down, or down than up: all these lack a mirror.
+EdgeId excess_of_one_direction(const Records& records, const Context& context) {
+  const auto of_block = [&](std::size_t index) {
+    return vectorized(context, [ends = std::span(records[index].ends)] {
+      std::int64_t sum = 0;
+      for (std::size_t i = 0; i < ends.size() / 2; ++i)
+        sum += direction(ends[2 * i], ends[2 * i + 1]);
+      return sum;
+    });
+  };
+  return std::abs(sum_over<std::int64_t>(context, records.size(), of_block, 1));
+}
 
 // Pairs the records off exactly, by sorting them.
 std::optional<Unmatched> nearly_mirrored(const Records& records, const Context& context) {
@@ -97,12 +131,14 @@ Mirroring find_mirroring(const Records& records, const Context& context) {
   // With this many a bucket, a list without mirrors leaves 5% or more of its records uncancelled.
   constexpr EdgeId kRecordsABucket = 256;
   const EdgeId count = count_records(records);
+  if (count == 0 || excess_of_one_direction(records, context) * kNearly >= count)
+    return {.whole = count == 0};
   const std::size_t buckets = std::bit_ceil(count / kRecordsABucket + 1);
   const std::uint64_t key = random_key();
   std::vector<Balance> balances(context.threads());
   context.run(records.size(), [&](std::size_t index, int worker) {
     balances[worker].buckets.resize(buckets);
-    balances[worker].add(records[index], key);
+    vectorized(context, [&] { balances[worker].add(records[index], key); });
   });
 
   Balance all{0, std::vector<std::int64_t>(buckets)};
@@ -141,20 +177,18 @@ Records without_mirrors(Records records, const Context& context) {
 
 bool is_symmetric(const Adjacency& rows, const Context& context) {
   const std::uint64_t key = random_key();
-  return with_view(rows, [&](const auto& view) {
-    const auto of_chunk = [&](const Chunk& chunk) {
-      std::uint64_t sum = 0;
-      for (auto u = static_cast<NodeId>(chunk.begin); u < chunk.end; ++u) {
-        for (const auto [v, weight] : view.neighbors(u)) {
-          std::uint64_t bits = pair_hash(key, u, v);
-          if constexpr (std::decay_t<decltype(view)>::kWeighted) bits = with_weight(bits, weight);
-          sum += bits * direction(u, v);
-        }
-      }
-      return sum;
-    };
-    return reduce_chunks(context, rows.nodes(), kNodeGrain, std::uint64_t{0}, of_chunk) == 0;
-  });
+  PerWorker<Array<NodeId>> scratch(context);
+  const auto of_chunk = [&](const Chunk& chunk) {
+    Array<NodeId>& owners = scratch.get(chunk.worker);
+    list_owners(rows, chunk.begin, chunk.end, owners, context);
+    const EdgeId begin = rows.offsets[chunk.begin];
+    const NodeId* const targets = rows.targets.data() + begin;
+    return vectorized(context, [&] {
+      return rows.weighted() ? imbalance<true>(key, owners, targets, rows.weights.data() + begin)
+                             : imbalance<false>(key, owners, targets, nullptr);
+    });
+  };
+  return reduce_chunks(context, rows.nodes(), row_grain(rows), std::uint64_t{0}, of_chunk) == 0;
 }
 
 std::optional<std::pair<NodeId, NodeId>> first_unmirrored(const Adjacency& rows) {

@@ -97,7 +97,7 @@ struct RecordBuffer {
   LineIndex lines;
 
   [[nodiscard]] std::size_t size() const { return ends.size() / 2; }
-  void add(NodeId source, NodeId target, double weight, std::uint64_t line) {
+  [[gnu::always_inline]] void add(NodeId source, NodeId target, double weight, std::uint64_t line) {
     lines.add(size(), line);
     append_weight(weights, size(), weight);
     ends.push_back(source);

@@ -3,125 +3,199 @@
 #include <algorithm>
 
 #include "base/parallel.hpp"
-#include "graph/view.hpp"
+#include "base/simd.hpp"
 
 namespace cutset {
 namespace {
 
-// A stable counting sort into rows. The entries are cut into slices, one a thread, and each slice
-// has its own cursor for every row, so nothing is shared. walk(slice, slices, emit) calls
-// emit(row, target, weight); room(row) places are left free at the start of each row.
-template <class Cursor, class Room, class Walk>
-Adjacency scatter_with(NodeId nodes, std::size_t slices, bool weighted, const Room& room,
-                       const Walk& walk, const Context& context) {
+// Entries on their way to their rows.
+struct Batch {
+  std::span<const NodeId> rows;
+  const NodeId* targets;
+  const double* weights;  // Null if all are 1.
+};
+
+struct Scratch {
+  Array<NodeId> rows;
+  Array<NodeId> targets;
+};
+
+struct Entries {
+  NodeId nodes;
+  EdgeId count;
+  bool weighted;
+  std::size_t batches;
+  /// Need not give the targets and weights when `counting`.
+  FunctionRef<Batch(std::size_t index, bool counting, Scratch&)> batch;
+  /// Slice i of n starts at this batch.
+  FunctionRef<std::size_t(std::size_t i, std::size_t n)> first_batch;
+  /// If not null, as many places are left free at the start of each row as these offsets give it.
+  const EdgeId* room;
+};
+
+template <bool kWeighted, class Cursor>
+void place_batch(const Batch batch, Cursor* next, NodeId* targets, double* weights) {
+  constexpr std::size_t kAhead = 24;
+  for (std::size_t i = 0; i < batch.rows.size(); ++i) {
+    const Cursor soon = next[batch.rows[std::min(i + kAhead, batch.rows.size() - 1)]];
+    const Cursor place = next[batch.rows[i]]++;
+    __builtin_prefetch(targets + soon, 1);
+    targets[place] = batch.targets[i];
+    if constexpr (kWeighted) {
+      __builtin_prefetch(weights + soon, 1);
+      weights[place] = batch.weights == nullptr ? 1 : batch.weights[i];
+    }
+  }
+}
+
+// A stable counting sort into rows. The batches are cut into slices, one a thread, and each slice
+// has its own cursor for every row, so nothing is shared.
+template <class Cursor>
+Adjacency scatter_with(const Entries& entries, std::size_t slices, const Context& context) {
+  const NodeId nodes = entries.nodes;
   Array<Cursor> cursors(slices * nodes);
-  context.run(slices, [&](std::size_t slice, int) {
-    Cursor* const counts = cursors.data() + slice * nodes;
-    std::fill_n(counts, nodes, 0);
-    walk(slice, slices, [counts](NodeId row, NodeId, double) { ++counts[row]; });
+  const auto for_batches = [&](bool counting, const auto& use) {
+    context.run(slices, [&](std::size_t slice, int) {
+      Cursor* const own = cursors.data() + slice * nodes;
+      if (counting) std::fill_n(own, nodes, 0);
+      Scratch scratch;
+      const std::size_t end =
+          slice + 1 == slices ? entries.batches : entries.first_batch(slice + 1, slices);
+      for (std::size_t index = entries.first_batch(slice, slices); index < end; ++index) {
+        context.check_cancelled();
+        use(entries.batch(index, counting, scratch), own);
+      }
+    });
+  };
+  for_batches(true, [](const Batch& batch, Cursor* counts) {
+    for (const NodeId row : batch.rows) ++counts[row];
   });
 
   Adjacency rows;
   rows.offsets.resize(nodes + std::size_t{1});
-  const auto length = [&](NodeId row) {
+  const auto room = [offsets = entries.room](NodeId row) {
+    return offsets == nullptr ? 0 : offsets[row + 1] - offsets[row];
+  };
+  const auto length = [=, counts = cursors.data()](NodeId row) {
     EdgeId sum = room(row);
-    for (std::size_t slice = 0; slice < slices; ++slice) sum += cursors[slice * nodes + row];
+    for (std::size_t slice = 0; slice < slices; ++slice) sum += counts[slice * nodes + row];
     return sum;
   };
-  rows.offsets[nodes] = scan<EdgeId>(context, nodes, length, [&](NodeId row, EdgeId place) {
-    rows.offsets[row] = place;
+  const auto start_row = [=, counts = cursors.data(), offsets = rows.offsets.data()](NodeId row,
+                                                                                     EdgeId place) {
+    offsets[row] = place;
     place += room(row);
     for (std::size_t slice = 0; slice < slices; ++slice)
-      place += std::exchange(cursors[slice * nodes + row], static_cast<Cursor>(place));
-  });
+      place += std::exchange(counts[slice * nodes + row], static_cast<Cursor>(place));
+  };
+  rows.offsets[nodes] = scan<EdgeId>(context, nodes, length, start_row);
 
   rows.targets.resize(rows.offsets[nodes]);
-  if (weighted) rows.weights.resize(rows.offsets[nodes]);
-  context.run(slices, [&](std::size_t slice, int) {
-    Cursor* const next = cursors.data() + slice * nodes;
-    NodeId* const targets = rows.targets.data();
-    double* const weights = rows.weights.data();
-    if (!weighted)
-      return walk(slice, slices, [=](NodeId row, NodeId v, double) { targets[next[row]++] = v; });
-    walk(slice, slices, [=](NodeId row, NodeId v, double weight) {
-      const Cursor place = next[row]++;
-      targets[place] = v;
-      weights[place] = weight;
-    });
+  if (entries.weighted) rows.weights.resize(rows.offsets[nodes]);
+  const auto place = entries.weighted ? place_batch<true, Cursor> : place_batch<false, Cursor>;
+  for_batches(false, [&](const Batch& batch, Cursor* next) {
+    place(batch, next, rows.targets.data(), rows.weights.data());
   });
   return rows;
 }
 
-template <class Room, class Walk>
-Adjacency scatter(NodeId nodes, EdgeId entries, bool weighted, const Room& room, const Walk& walk,
-                  const Context& context) {
+Adjacency scatter(const Entries& entries, const Context& context) {
   constexpr EdgeId kEntriesWorthASlice = 32768;
   // The cursors of more slices than this would take over two bytes an entry.
-  const EdgeId affordable = std::max<EdgeId>(2, entries / 2 / (nodes + EdgeId{1}));
-  const auto slices =
-      std::min<EdgeId>({affordable, entries / kEntriesWorthASlice + 1, EdgeId(context.threads())});
-  if (2 * entries <= std::numeric_limits<std::uint32_t>::max())
-    return scatter_with<std::uint32_t>(nodes, slices, weighted, room, walk, context);
-  return scatter_with<EdgeId>(nodes, slices, weighted, room, walk, context);
+  const EdgeId affordable = std::max<EdgeId>(2, entries.count / 2 / (entries.nodes + EdgeId{1}));
+  const auto slices = std::min<EdgeId>(
+      {affordable, entries.count / kEntriesWorthASlice + 1, EdgeId(context.threads())});
+  if (2 * entries.count <= std::numeric_limits<std::uint32_t>::max())
+    return scatter_with<std::uint32_t>(entries, slices, context);
+  return scatter_with<EdgeId>(entries, slices, context);
 }
 
-template <bool kLower>
-Adjacency rows_of(NodeId nodes, const Records& records, const Context& context) {
-  const auto walk = [&](std::size_t slice, std::size_t slices, const auto& emit) {
-    const std::size_t end = records.size() * (slice + 1) / slices;
-    for (std::size_t index = records.size() * slice / slices; index < end; ++index) {
-      context.check_cancelled();
-      const RecordBlock& block = records[index];
-      for (std::size_t i = 0; i < block.size(); ++i) {
-        const NodeId row = kLower ? std::max(block.source(i), block.target(i)) : block.source(i);
-        emit(row, block.source(i) ^ block.target(i) ^ row, block.weight(i));
+Adjacency rows_of(NodeId nodes, const Records& records, bool lower, const Context& context) {
+  const auto batch = [&](std::size_t index, bool /*counting*/, Scratch& scratch) {
+    const RecordBlock& block = records[index];
+    scratch.rows.resize(block.size());
+    scratch.targets.resize(block.size());
+    vectorized(context, [ends = std::span(block.ends), rows = scratch.rows.data(),
+                         targets = scratch.targets.data(), lower] {
+      const NodeId mask = lower ? ~NodeId{0} : 0;
+      for (std::size_t i = 0; i < ends.size() / 2; ++i) {
+        const NodeId source = ends[2 * i];
+        const NodeId target = ends[2 * i + 1];
+        const NodeId row = std::max(source, target & mask);
+        rows[i] = row;
+        targets[i] = source ^ target ^ row;
       }
-    }
+    });
+    return Batch{scratch.rows, scratch.targets.data(), block.weights.data()};
   };
-  const bool weighted = std::any_of(records.begin(), records.end(), [](const RecordBlock& block) {
-    return !block.weights.empty();
-  });
-  const auto no_room = [](NodeId) { return 0; };
-  return scatter(nodes, count_records(records), weighted, no_room, walk, context);
+  const auto first_batch = [&](std::size_t i, std::size_t n) { return records.size() * i / n; };
+  const auto has_weights = [](const RecordBlock& block) { return !block.weights.empty(); };
+  return scatter(
+      {nodes, count_records(records), std::any_of(records.begin(), records.end(), has_weights),
+       records.size(), batch, first_batch, nullptr},
+      context);
 }
 
 }  // namespace
 
+std::size_t row_grain(const Adjacency& rows) {
+  return kLightGrain / (rows.entries() / rows.offsets.size() + 1) + 1;
+}
+
+void list_owners(const Adjacency& rows, std::size_t first, std::size_t last, Array<NodeId>& owners,
+                 const Context& context) {
+  // Each row is filled in whole runs, and the next row overwrites the excess.
+  constexpr std::size_t kRun = 32;
+  const EdgeId* const offsets = rows.offsets.data();
+  owners.resize(offsets[last] - offsets[first] + kRun);
+  vectorized(context, [=, next = owners.data()] {
+    for (std::size_t u = first; u < last; ++u) {
+      const EdgeId end = offsets[u + 1] - offsets[first];
+      EdgeId place = offsets[u] - offsets[first];
+      do {
+        for (std::size_t i = 0; i < kRun; ++i) next[place + i] = static_cast<NodeId>(u);
+      } while ((place += kRun) < end);
+    }
+  });
+  owners.resize(owners.size() - kRun);
+}
+
 // The records are moved into a temporary, so that they are freed on return and not later.
 Adjacency rows_by_source(NodeId nodes, Records records, const Context& context) {
-  return rows_of<false>(nodes, Records(std::move(records)), context);
+  return rows_of(nodes, Records(std::move(records)), false, context);
 }
 
 Adjacency lower_triangle(NodeId nodes, Records records, const Context& context) {
-  return rows_of<true>(nodes, Records(std::move(records)), context);
+  return rows_of(nodes, Records(std::move(records)), true, context);
 }
 
 Adjacency with_transpose(const Adjacency& rows, const Context& context) {
-  return with_view(rows, [&](const auto& view) {
-    const auto first_row = [&](std::size_t slice, std::size_t slices) {
-      const EdgeId entry = rows.entries() * slice / slices;
-      return static_cast<NodeId>(std::lower_bound(rows.offsets.begin(), rows.offsets.end(), entry) -
-                                 rows.offsets.begin());
-    };
-    const auto walk = [&](std::size_t slice, std::size_t slices, const auto& emit) {
-      const NodeId end = first_row(slice + 1, slices);
-      for (NodeId u = first_row(slice, slices); u < end; ++u) {
-        if (u % kNodeGrain == 0) context.check_cancelled();
-        for (const auto [v, weight] : view.neighbors(u)) emit(v, u, weight);
-      }
-    };
-    const auto room = [&](NodeId u) { return view.neighbor_count(u); };
-    Adjacency both = scatter(rows.nodes(), rows.entries(), rows.weighted(), room, walk, context);
-    const auto copy_row = [&](NodeId u) {
-      std::copy_n(rows.targets.data() + view.begin(u), room(u),
-                  both.targets.data() + both.offsets[u]);
-      if (rows.weighted())
-        std::copy_n(rows.weights.data() + view.begin(u), room(u),
-                    both.weights.data() + both.offsets[u]);
-    };
-    for_each_index(context, rows.nodes(), copy_row, kNodeGrain);
-    return both;
-  });
+  const NodeId nodes = rows.nodes();
+  const std::size_t grain = row_grain(rows);
+  const EdgeId* const offsets = rows.offsets.data();
+  const auto batch = [&](std::size_t index, bool counting, Scratch& scratch) {
+    const std::size_t first = index * grain;
+    const std::size_t last = std::min<std::size_t>(first + grain, nodes);
+    if (!counting) list_owners(rows, first, last, scratch.targets, context);
+    return Batch{{rows.targets.data() + offsets[first], rows.targets.data() + offsets[last]},
+                 scratch.targets.data(),
+                 rows.weighted() ? rows.weights.data() + offsets[first] : nullptr};
+  };
+  const auto first_batch = [&](std::size_t i, std::size_t n) {
+    return (std::lower_bound(offsets, offsets + nodes, rows.entries() * i / n) - offsets) / grain;
+  };
+  Adjacency both = scatter({nodes, rows.entries(), rows.weighted(), chunk_count(nodes, grain),
+                            batch, first_batch, offsets},
+                           context);
+
+  const auto copy_row = [&](NodeId u) {
+    const EdgeId length = offsets[u + 1] - offsets[u];
+    std::copy_n(rows.targets.data() + offsets[u], length, both.targets.data() + both.offsets[u]);
+    if (rows.weighted())
+      std::copy_n(rows.weights.data() + offsets[u], length, both.weights.data() + both.offsets[u]);
+  };
+  for_each_index(context, nodes, copy_row, grain);
+  return both;
 }
 
 }  // namespace cutset

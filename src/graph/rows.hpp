@@ -12,6 +12,13 @@
 
 namespace cutset {
 
+/// About as many rows as hold kLightGrain entries.
+[[nodiscard]] std::size_t row_grain(const Adjacency& rows);
+/// Sets `owners` to the row of each entry of rows [first, last). With it, a loop over entries need
+/// not stop at the end of each row, which a processor cannot foresee.
+void list_owners(const Adjacency& rows, std::size_t first, std::size_t last, Array<NodeId>& owners,
+                 const Context& context);
+
 /// Each record in the row of its source.
 [[nodiscard]] Adjacency rows_by_source(NodeId nodes, Records records, const Context& context);
 /// Each record in the row of its larger end.

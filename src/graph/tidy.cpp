@@ -1,47 +1,60 @@
 #include <algorithm>
+#include <array>
 
 #include "base/parallel.hpp"
+#include "base/simd.hpp"
 #include "graph/rows.hpp"
 #include "graph/view.hpp"
 
 namespace cutset {
 namespace {
 
-// A row followed by its column is two ascending runs, which one merge puts in order.
-template <class Entry>
-void sort_entries(std::span<Entry> entries, std::vector<Entry>& spare) {
-  const auto second = std::is_sorted_until(entries.begin(), entries.end());
-  if (!std::is_sorted(second, entries.end())) return std::sort(entries.begin(), entries.end());
-  spare.assign(entries.begin(), second);
-  auto next = entries.begin();
-  auto right = second;
-  for (auto left = spare.begin(); left != spare.end(); ++next) {
-    const bool from_right = right != entries.end() && *right < *left;
-    *next = from_right ? *right : *left;
-    right += from_right;
-    left += !from_right;
+// A short row is sorted without a branch: each entry's place is the count of those before it.
+constexpr int kShortRow = 128;
+constexpr int kLanes = 16;
+
+void sort_short_row(NodeId* targets, double* weights, int length) {
+  std::array<std::int32_t, kShortRow> keys;
+  std::array<std::int32_t, kShortRow> places;
+  std::array<double, kShortRow> old_weights;
+  for (int first = 0; first < length; first += kLanes) std::fill_n(&keys[first], kLanes, 0);
+  std::memcpy(keys.data(), targets, length * sizeof(NodeId));
+  for (int first = 0; first < length; first += kLanes) {
+    std::array<std::int32_t, kLanes> before{};
+    for (int j = 0; j < length; ++j) {
+#pragma GCC unroll 1  // Unrolled, it would not become vector code.
+      for (int lane = 0; lane < kLanes; ++lane)
+        before[lane] += keys[j] < keys[first + lane] + (j < first + lane ? 1 : 0) ? 1 : 0;
+    }
+    std::memcpy(&places[first], before.data(), sizeof before);
   }
+  for (int i = 0; i < length; ++i) targets[places[i]] = keys[i];
+  if (weights == nullptr) return;
+  std::memcpy(old_weights.data(), weights, length * sizeof(double));
+  for (int i = 0; i < length; ++i) weights[places[i]] = old_weights[i];
 }
 
-class RowSorter {
- public:
-  explicit RowSorter(Adjacency& rows) : rows_(rows) {}
+[[gnu::noinline]] void sort_any_row(NodeId* targets, double* weights, EdgeId length) {
+  if (weights == nullptr) return std::sort(targets, targets + length);
+  std::vector<std::pair<NodeId, double>> pairs(length);
+  for (EdgeId i = 0; i < length; ++i) pairs[i] = {targets[i], weights[i]};
+  std::sort(pairs.begin(), pairs.end());
+  for (EdgeId i = 0; i < length; ++i) std::tie(targets[i], weights[i]) = pairs[i];
+}
 
-  void sort(EdgeId begin, EdgeId end) {
-    if (!rows_.weighted()) return sort_entries({&rows_.targets[begin], end - begin}, spare_nodes_);
-    pairs_.clear();
-    for (EdgeId i = begin; i < end; ++i) pairs_.emplace_back(rows_.targets[i], rows_.weights[i]);
-    sort_entries({pairs_.data(), pairs_.size()}, spare_pairs_);
-    for (EdgeId i = begin; i < end; ++i)
-      std::tie(rows_.targets[i], rows_.weights[i]) = pairs_[i - begin];
+// Repeats end up in the order of their weights.
+void sort_row(Adjacency& rows, std::size_t u) {
+  const EdgeId length = rows.offsets[u + 1] - rows.offsets[u];
+  NodeId* const targets = rows.targets.data() + rows.offsets[u];
+  double* const weights = rows.weighted() ? rows.weights.data() + rows.offsets[u] : nullptr;
+  if (length < 2) return;
+  if (length <= kShortRow) {
+    sort_short_row(targets, weights, static_cast<int>(length));
+    if (weights == nullptr || std::adjacent_find(targets, targets + length) == targets + length)
+      return;
   }
-
- private:
-  Adjacency& rows_;
-  std::vector<NodeId> spare_nodes_;
-  std::vector<std::pair<NodeId, double>> pairs_;
-  std::vector<std::pair<NodeId, double>> spare_pairs_;
-};
+  sort_any_row(targets, weights, length);
+}
 
 // How many entries of a range of rows are out of the ordinary.
 struct Oddities {
@@ -54,28 +67,25 @@ struct Oddities {
   }
 };
 
-Oddities sort_rows(Adjacency& rows, const Chunk& chunk) {
+Oddities sort_rows(Adjacency& rows, const Chunk& chunk, std::span<const NodeId> owners) {
+  const EdgeId begin = rows.offsets[chunk.begin];
+  const NodeId* const targets = rows.targets.data() + begin;
+  const auto count_neighbors = [=](const auto& relation) {
+    EdgeId count = 0;
+    for (std::size_t i = 1; i < owners.size(); ++i)
+      count += static_cast<NodeId>(owners[i - 1] == owners[i]) &
+               static_cast<NodeId>(relation(targets[i - 1], targets[i]));
+    return count;
+  };
   Oddities found;
-  RowSorter sorter(rows);
-  const NodeId* const targets = rows.targets.data();
-  for (auto u = static_cast<NodeId>(chunk.begin); u < chunk.end; ++u) {
-    const EdgeId begin = rows.offsets[u];
-    const EdgeId end = rows.offsets[u + 1];
-    if (begin == end) continue;
-    NodeId loops = targets[begin] == u;
-    NodeId descents = 0;
-    for (EdgeId i = begin + 1; i < end; ++i) {
-      loops += targets[i] == u;
-      descents += targets[i] <= targets[i - 1];
-    }
-    found.loops += loops;
-    if (descents == 0) continue;
-    sorter.sort(begin, end);
-    for (EdgeId i = begin + 1; i < end; ++i) found.repeats += targets[i] == targets[i - 1];
+  for (std::size_t i = 0; i < owners.size(); ++i) found.loops += targets[i] == owners[i];
+  if (rows.weighted()) {
+    const double* const weights = rows.weights.data() + begin;
+    for (std::size_t i = 0; i < owners.size(); ++i) found.zeros += weights[i] == 0;
   }
-  if (rows.weighted())
-    found.zeros = std::count(rows.weights.data() + rows.offsets[chunk.begin],
-                             rows.weights.data() + rows.offsets[chunk.end], 0.0);
+  if (count_neighbors(std::greater_equal<>()) == 0) return found;
+  for (std::size_t u = chunk.begin; u < chunk.end; ++u) sort_row(rows, u);
+  found.repeats = count_neighbors(std::equal_to<>());
   return found;
 }
 
@@ -143,8 +153,14 @@ bool has_positive(const Array<double>& values) {
 }  // namespace
 
 Leftovers tidy(Adjacency& rows, Repeats repeats, const Context& context) {
-  const Oddities found = reduce_chunks(context, rows.nodes(), kNodeGrain, Oddities{},
-                                       [&](const Chunk& chunk) { return sort_rows(rows, chunk); });
+  PerWorker<Array<NodeId>> scratch(context);
+  const auto sort_chunk = [&](const Chunk& chunk) {
+    Array<NodeId>& owners = scratch.get(chunk.worker);
+    list_owners(rows, chunk.begin, chunk.end, owners, context);
+    return vectorized(context, [&] { return sort_rows(rows, chunk, owners); });
+  };
+  const Oddities found =
+      reduce_chunks(context, rows.nodes(), row_grain(rows), Oddities{}, sort_chunk);
   Leftovers leftovers{.repeats = found.repeats};
   if (found.repeats + found.loops + found.zeros > 0) {
     rows = with_view(rows, [&](const auto& view) {

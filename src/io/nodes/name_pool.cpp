@@ -1,7 +1,6 @@
 #include "io/nodes/name_pool.hpp"
 
 #include <algorithm>
-#include <atomic>
 #include <bit>
 #include <charconv>
 #include <numeric>
@@ -34,19 +33,33 @@ NodeId largest_token(const Records& records, const Context& context) {
   return reduce_chunks(context, records.size(), 1, NodeId{0}, of_block, larger);
 }
 
-// Integers that lie close together need no table: a node's number is its rank in a bitmap.
-Numbering number_by_rank(Records& records, NodeId largest, const Context& context) {
-  std::vector<std::atomic<std::uint64_t>> present(largest / kWordBits + 1);
-  context.run(records.size(), [&](std::size_t index, int) {
-    std::atomic<std::uint64_t>* const words = present.data();
-    for (const NodeId end : records[index].ends) {
-      const std::uint64_t bit = std::uint64_t{1} << end % kWordBits;
-      if ((words[end / kWordBits].load(std::memory_order_relaxed) & bit) == 0)
-        words[end / kWordBits].fetch_or(bit, std::memory_order_relaxed);
+// A bit for each integer. A few threads mark a bitmap each, since one that they shared would be
+// slow.
+Array<std::uint64_t> mark_names(const Records& records, NodeId largest, const Context& context) {
+  constexpr std::size_t kMostBitmaps = 4;
+  const std::size_t bitmaps =
+      std::min<std::size_t>({kMostBitmaps, records.size(), std::size_t(context.threads())});
+  const std::size_t words = largest / kWordBits + 1;
+  Array<std::uint64_t> marks(bitmaps * words, 0);
+  context.run(bitmaps, [&](std::size_t bitmap, int) {
+    std::uint64_t* const own = &marks[bitmap * words];
+    for (std::size_t index = bitmap; index < records.size(); index += bitmaps) {
+      context.check_cancelled();
+      vectorized(context, [own, ends = std::span(records[index].ends)] {
+        for (const NodeId end : ends) own[end / kWordBits] |= std::uint64_t{1} << end % kWordBits;
+      });
     }
   });
-  const auto bits = tabulate<std::uint64_t>(context, present.size(),
-                                            [&](std::size_t i) { return present[i].load(); });
+  return tabulate<std::uint64_t>(context, words, [&](std::size_t i) {
+    std::uint64_t word = 0;
+    for (std::size_t bitmap = 0; bitmap < bitmaps; ++bitmap) word |= marks[bitmap * words + i];
+    return word;
+  });
+}
+
+// Integers that lie close together need no table: a node's number is its rank in a bitmap.
+Numbering number_by_rank(Records& records, NodeId largest, const Context& context) {
+  const Array<std::uint64_t> bits = mark_names(records, largest, context);
   Array<NodeId> before(bits.size());
   const auto nodes = scan<NodeId>(
       context, bits.size(), [&](std::size_t i) { return std::popcount(bits[i]); },
@@ -107,7 +120,8 @@ void NamePool::resolve(Batch& batch, std::span<NodeId> ends) {
       if (!lock) lock.lock();
       NameTable& table = shards_[index].table;
       for (std::size_t i = 0; i < names.size(); ++i) {
-        if (i + kAhead < names.size()) table.prefetch(names[i + kAhead].hash);
+        if (i + 2 * kAhead < names.size()) table.prefetch_slot(names[i + 2 * kAhead].hash);
+        if (i + kAhead < names.size()) table.prefetch_text(names[i + kAhead].hash);
         ends[names[i].place] = kPooled | table.add(names[i].text, names[i].hash) * kShards | index;
       }
       if (table.size() > kMaxNodes / kShards)
@@ -172,7 +186,9 @@ Numbering NamePool::number(Records& records, const Context& context) {
   for_each_index(context, nodes, [&](NodeId u) { node_at[order[u]] = u; });
   change_ends(
       records, [at = node_at.data()](NodeId token) { return at[token - kPooled]; }, context);
-  return {nodes, make_names(nodes, [&](NodeId u) { return name(order[u]); })};
+  Names names = make_names(nodes, [&](NodeId u) { return name(order[u]); });
+  for (Shard& shard : shards_) shard.table = {};
+  return {nodes, std::move(names)};
 }
 
 }  // namespace cutset::io

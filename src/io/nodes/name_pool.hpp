@@ -48,7 +48,7 @@ class NamePool {
   void resolve(Batch& batch, std::span<NodeId> ends);
 
   /// Turns the tokens into nodes: in ascending order if all names are plain integers, and otherwise
-  /// in that of first appearance.
+  /// in that of first appearance. Empties the pool.
   Numbering number(Records& records, const Context& context);
 
  private:

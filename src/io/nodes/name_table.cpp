@@ -9,7 +9,8 @@ NodeId NameTable::insert(std::string_view name, std::uint64_t hash, std::size_t 
   const NodeId number = size();
   if (number == kMaxNodes) refuse(0, "there are more than {} nodes, the limit", kMaxNodes);
   slots_[place] = {static_cast<std::uint32_t>(hash), number};
-  offsets_.push_back(text_.append(name).size());
+  text_.insert(text_.end(), name.begin(), name.end());
+  offsets_.push_back(text_.size());
   if (size() > slots_.size() / 2) {
     std::vector<Slot> larger(2 * slots_.size());
     const std::size_t mask = larger.size() - 1;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 
@@ -30,8 +31,14 @@ class NameTable {
     const std::size_t place = place_of(name, hash);
     return slots_[place].number != kNoNode ? slots_[place].number : insert(name, hash, place);
   }
-  void prefetch(std::uint64_t hash) const {
+
+  /// For many look-ups in a row: first the one, and some time later the other.
+  void prefetch_slot(std::uint64_t hash) const {
     __builtin_prefetch(&slots_[hash & (slots_.size() - 1)]);
+  }
+  void prefetch_text(std::uint64_t hash) const {
+    __builtin_prefetch(text_.data() +
+                       offsets_[std::min(slots_[hash & (slots_.size() - 1)].number, size())]);
   }
 
  private:
@@ -53,7 +60,7 @@ class NameTable {
 
   std::vector<Slot> slots_ = std::vector<Slot>(4);
   std::vector<std::uint64_t> offsets_ = {0};
-  std::string text_;
+  std::vector<char> text_;
 };
 
 /// The names name_of(0), name_of(1), ...: as numbers if all of them are plain integers.
