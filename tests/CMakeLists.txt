@@ -19,13 +19,15 @@ foreach(source IN LISTS test_sources)
   target_sources(${module}_tests PRIVATE ${source})
 endforeach()
 
-# These need nothing but Python's own library.
+# These need nothing but Python's own library; test_peers skips the peers that are absent.
 find_program(CUTSET_TEST_PYTHON python3)
 if(CUTSET_TEST_PYTHON)
-  foreach(script IN ITEMS cli/test_cli.py cli/test_terminal.py test_layers.py)
+  foreach(script IN ITEMS cli/test_cli.py cli/test_terminal.py io/test_tables.py io/test_peers.py
+                          test_layers.py)
     cmake_path(GET script STEM name)
-    add_test(NAME ${name} COMMAND ${CUTSET_TEST_PYTHON} -B -m unittest ${script}
-             WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+    cmake_path(GET script PARENT_PATH folder)
+    add_test(NAME ${name} COMMAND ${CUTSET_TEST_PYTHON} -B -m unittest ${name}
+             WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
     set_tests_properties(${name} PROPERTIES ENVIRONMENT CUTSET=$<TARGET_FILE:cutset_cli>)
   endforeach()
 endif()

@@ -1,19 +1,35 @@
+#include <filesystem>
+
 #include "cutset/io.hpp"
 #include "io/formats/formats.hpp"
 #include "io/tables/node_table.hpp"
+#include "io/tables/node_values.hpp"
 
 namespace cutset {
 namespace {
 
 // Opens the file for `use`, and gives the faults that it finds the file's name.
 template <class Use>
-auto with_input(const std::string& path, const ReadOptions& options, const Context& context,
+auto with_input(const std::string& path, const std::string& encoding, const Context& context,
                 const io::Limits& limits, const Use& use) {
   try {
-    io::Input input(path, options.encoding, context, limits);
+    io::Input input(path, encoding, context, limits);
     return use(input);
   } catch (const BadRecord& fault) {
     throw ParseError(path == "-" ? "standard input" : path, fault.line(), fault.what());
+  }
+}
+
+// --encoding speaks of the graph's file. One about its nodes may be cutset's own, which is UTF-8.
+std::string node_file_encoding(const std::string& path, const ReadOptions& options,
+                               const Context& context) {
+  if (options.encoding.empty() || !std::filesystem::is_regular_file(path)) return options.encoding;
+  try {
+    io::Input input(path, "", context);
+    for (io::TextChunk chunk; input.next(chunk);) io::check_utf8(chunk.text, chunk.first_line);
+    return "";
+  } catch (const BadRecord&) {
+    return options.encoding;
   }
 }
 
@@ -32,14 +48,15 @@ void check_options_apply(const io::FormatInfo& info, const io::Input& input,
 Labelling read_labelling(const std::string& path, const Graph& graph, const ReadOptions& options,
                          const Execution& execution, bool partial) {
   const Context context(execution);
-  return with_input(path, options, context, {}, [&](io::Input& input) {
+  const std::string encoding = node_file_encoding(path, options, context);
+  return with_input(path, encoding, context, {}, [&](io::Input& input) {
     const io::FormatInfo* const info = io::format_by_extension(path);
     if (info == nullptr || (info->holds & io::kResults) == 0) {
       input.require_text();
       return io::read_labels(input, graph, options, partial);
     }
     const ReadOptions nodes_only{
-        .repeats = Repeats::kMax, .unweighted = true, .encoding = options.encoding};
+        .repeats = Repeats::kMax, .unweighted = true, .encoding = encoding};
     return io::labels_from_attribute(info->read({input, nodes_only, context}), graph, options,
                                      partial);
   });
@@ -49,7 +66,7 @@ Labelling read_labelling(const std::string& path, const Graph& graph, const Read
 
 Graph io::read_within(const Limits& limits, const std::string& path, const ReadOptions& options,
                       const Context& context) {
-  Graph graph = with_input(path, options, context, limits, [&](Input& input) {
+  Graph graph = with_input(path, options.encoding, context, limits, [&](Input& input) {
     const FormatInfo& info =
         options.format == Format::kAuto ? detect_format(path, input) : info_of(options.format);
     check_options_apply(info, input, options);
@@ -63,10 +80,11 @@ Graph io::read_within(const Limits& limits, const std::string& path, const ReadO
   if (options.node_weights.empty()) return graph;
 
   Array<double> weights =
-      with_input(options.node_weights, options, context, limits, [&](Input& input) {
-        input.require_text();
-        return read_node_weights(input, graph, options);
-      });
+      with_input(options.node_weights, node_file_encoding(options.node_weights, options, context),
+                 context, limits, [&](Input& input) {
+                   input.require_text();
+                   return read_node_weights(input, graph, options);
+                 });
   GraphData data = std::move(graph).release();
   if (!data.node_weights.empty())
     data.notes.emplace_back("--node-weights replaces the file's own node weights.");

@@ -77,19 +77,22 @@ Notes what_is_lost(const Graph& graph, const FormatInfo& info) {
   return notes;
 }
 
-// A result takes its name from an attribute of the input, which stays under a longer one.
-void add_attribute(io::Writing& writing, NodeAttribute attribute) {
+// A result takes its name from an attribute of the input, which stays under a longer one. GEXF
+// keeps visual attributes apart, so there they clash with none.
+void add_attribute(io::Writing& writing, NodeAttribute attribute, Format format) {
   const auto find = [&](const std::string& name) {
     return std::find_if(writing.attributes.begin(), writing.attributes.end(),
-                        [&](const NodeAttribute& each) { return each.name == name; });
+                        [&](const NodeAttribute& each) {
+                          return each.name == name && !(each.visual && format == Format::kGexf);
+                        });
   };
   if (const auto old = find(attribute.name); old != writing.attributes.end()) {
     std::string name = attribute.name;
-    while (find(name) != writing.attributes.end()) name.insert(0, "previous_");
+    while (find(name) != writing.attributes.end())
+      name.insert(0, old->visual ? "viz_" : "previous_");
     writing.notes.push_back(
         fmt::format("The input's attribute {} is now {}.", io::shown(old->name), io::shown(name)));
     old->name = name;
-    old->visual = false;
   }
   writing.attributes.push_back(std::move(attribute));
 }
@@ -100,7 +103,7 @@ Notes write_as(const FormatInfo& info, const std::string& path, const Graph& gra
   io::Writing writing{graph, options, context, output, {}, what_is_lost(graph, info)};
   if ((info.holds & io::kAttributes) != 0)
     for (const NodeAttribute& attribute : graph.data().attributes)
-      add_attribute(writing, attribute);
+      add_attribute(writing, attribute, info.format);
   const auto& weights = graph.data().node_weights;
   if ((info.holds & io::kResults) != 0 && !weights.empty()) {
     for (std::size_t i = 0; i < weights.size(); ++i)
@@ -108,7 +111,8 @@ Notes write_as(const FormatInfo& info, const std::string& path, const Graph& gra
           {i == 0 ? "nodeweight" : fmt::format("nodeweight{}", i + 1), {}, weights[i]});
     writing.notes.emplace_back("The node weights are written as the attribute 'nodeweight'.");
   }
-  for (const Result& result : results) add_attribute(writing, result.as_attribute(graph.nodes()));
+  for (const Result& result : results)
+    add_attribute(writing, result.as_attribute(graph.nodes()), info.format);
   info.write(writing);
   output.commit();
   return std::move(writing.notes);

@@ -5,7 +5,6 @@
 #include <charconv>
 #include <mutex>
 
-#include "base/require.hpp"
 #include "io/formats/writing.hpp"
 #include "io/nodes/named_graph.hpp"
 #include "io/text/scanner.hpp"
@@ -140,20 +139,25 @@ void add_edges(Agraph_t* parsed, std::string_view text, const Reading& reading, 
   }
 }
 
-// In a quoted name only \" is an escape, and \\ stays as it is.
+// In a quoted name only \" is an escape, and \\ stays as it is. Graphviz drops a line break that
+// has nothing but quotation marks or backslashes beside it.
 std::string escaped_name(std::string_view name) {
-  require(!name.starts_with('%'), "DOT cannot hold a name that starts with %, such as {}",
-          shown(name));
-  std::string escaped;
+  const auto is_special = [&](std::size_t i) {
+    return i >= name.size() || name[i] == '"' || name[i] == '\\';
+  };
+  std::string escaped = "\"";
+  bool holds = !name.starts_with('%');
   bool odd_backslash = false;
-  for (std::size_t i = 0; i <= name.size(); ++i) {
-    const char c = i < name.size() ? name[i] : '"';
-    if (odd_backslash && (c == '"' || c == '\n'))
-      throw InvalidArgument("DOT cannot hold the last backslash of the name " + shown(name));
+  for (std::size_t i = 0; i < name.size(); ++i) {
+    const char c = name[i];
+    if (odd_backslash && (c == '"' || c == '\n')) holds = false;
+    if (c == '\n' && is_special(i - 1) && is_special(i + 1)) holds = false;
     odd_backslash = c == '\\' && !odd_backslash;
-    if (i < name.size()) escaped += c == '"' ? "\\\"" : name.substr(i, 1);
+    escaped += c == '"' ? "\\\"" : name.substr(i, 1);
   }
-  return '"' + escaped + '"';
+  if (!holds || odd_backslash)
+    throw InvalidArgument("DOT cannot hold the name " + shown(name) + "; GraphML can");
+  return escaped + '"';
 }
 
 std::string escaped_label(std::string_view label) {

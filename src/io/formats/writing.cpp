@@ -27,13 +27,15 @@ bool has_distinct_labels(const Graph& graph) {
   return true;
 }
 
-std::string with_entities(std::string_view text, bool ascii) {
+std::string with_entities(std::string_view text, bool gml) {
   std::string spelled;
   while (!text.empty()) {
     const char* const start = text.data();
     const char32_t code = take_character(text);
-    const bool starts_entity = code == '&' && (ascii || text.find(';') != text.npos);
-    if (code < ' ' || code == '"' || code == '\\' || starts_entity || (ascii && code > '~')) {
+    const bool starts_entity = code == '&' && text.find(';') != text.npos;
+    if (gml && (code == '&' || code == '"')) {
+      spelled += code == '&' ? "&amp;" : "&quot;";
+    } else if (code < ' ' || code == '"' || starts_entity || (gml ? code > '~' : code == '\\')) {
       spelled += fmt::format("&#{};", static_cast<std::uint32_t>(code));
     } else {
       spelled.append(start, text.data());

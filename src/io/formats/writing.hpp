@@ -16,9 +16,9 @@ namespace cutset::io {
 /// Whether the graph has labels, and they tell all nodes apart.
 [[nodiscard]] bool has_distinct_labels(const Graph& graph);
 
-/// `text` with &#N; for whatever could end or upset a quoted string, and if `ascii` for all
-/// characters past that set.
-[[nodiscard]] std::string with_entities(std::string_view text, bool ascii);
+/// `text` with entities for whatever could end or upset a quoted string of Pajek or, which is in
+/// ASCII, of GML.
+[[nodiscard]] std::string with_entities(std::string_view text, bool gml);
 
 /// The names of the nodes as a format spells them. Integers are the same in all.
 class Spelling {

@@ -8,12 +8,14 @@ namespace {
 
 std::string type_of(const Names& values, NodeId nodes) {
   if (values.are_integers()) return "long";
-  for (NodeId u = 0; u < nodes; ++u)
-    if (const std::string_view text = values.text(u);
-        !text.empty() &&
-        !(to_number(text) && (is_plain_integer(text) || text.find('.') != text.npos)))
-      return "string";
-  return "double";
+  std::string type = "long";
+  for (NodeId u = 0; u < nodes; ++u) {
+    const std::string_view text = values.text(u);
+    if (text.empty() || plain_integer(text)) continue;
+    if (!to_number(text) || text.find('.') == text.npos) return "string";
+    type = "double";
+  }
+  return type;
 }
 
 }  // namespace

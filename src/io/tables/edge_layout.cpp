@@ -89,7 +89,8 @@ class LayoutFinder {
     if (header_ &&
         all_rows(body_,
                  [&](const SampleRow& row) { return row.cells.size() == header_->width + 1; }) &&
-        counts_up(body_, 0) && body_[0][0] == "1" && is_numeric(body_, 1) == is_numeric(body_, 2)) {
+        counts_up(body_, 0) && body_[0][0] == "1" && is_numeric(body_, 1) == is_numeric(body_, 2) &&
+        (sample_.delimiter != ',' || !is_numeric(body_, 1))) {
       header_->cells.insert(header_->cells.begin(), "");
       ++header_->width;
     }

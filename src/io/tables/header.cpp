@@ -113,7 +113,8 @@ bool is_unusual_header(const SampleRow& first, SampleRows rest) {
       (first[margin].empty() ||
        (first.width + 1 == rest[0].cells.size() && !looks_numeric(first[0]))))
     return true;
-  if (find_column(first, kWeightKeys) >= 2 && find_column(first, kWeightKeys) != kNoColumn)
+  if (const std::size_t weight = find_column(first, kWeightKeys);
+      weight != kNoColumn && (weight >= 2 || is_numeric(rest, weight)))
     return true;
   if (differs_in_type(first, rest, margin)) return true;
   const Ends short_ends = find_pair(first, kShortEnds);

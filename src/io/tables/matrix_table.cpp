@@ -5,6 +5,7 @@
 
 #include "base/wording.hpp"
 #include "io/nodes/name_table.hpp"
+#include "io/tables/header.hpp"
 #include "io/tables/numbers.hpp"
 
 namespace cutset::io {
@@ -30,17 +31,23 @@ std::optional<Shape> shape_of(const Sample& sample, std::size_t index) {
   const std::size_t first_name =
       usual_width(body) == header.width + 1 && !header[0].empty() ? 0 : 1;
   const std::set<std::string_view> names(header.cells.begin() + first_name, header.cells.end());
-  std::set<std::string_view> rows;
-  const auto is_named_row = [&](const SampleRow& row) {
-    return names.contains(row[0]) && rows.insert(row[0]).second &&
-           are_values(std::span(row.cells).subspan(1));
-  };
-  // A few edges between numbers can look the same, but not square and under an empty corner.
+  std::set<std::string_view> named;
+  std::size_t numeric = 0;
+  for (const SampleRow& row : body) {
+    if (names.contains(row[0])) named.insert(row[0]);
+    numeric += are_values(std::span(row.cells).subspan(1));
+  }
+  // Most rows are enough, so that a matrix with a fault is refused, not read as edges. A few edges
+  // between numbers can look the same, but not square and under an empty corner.
   constexpr std::size_t kWiderThanEdges = 5;
   const bool square = !sample.whole || body.size() == names.size();
   const bool unlike_edges = names.size() >= kWiderThanEdges ||
-                            !looks_numeric(header.cells.back()) || (square && header[0].empty());
-  if (names.size() > 1 && unlike_edges && std::all_of(body.begin(), body.end(), is_named_row))
+                            !looks_numeric(header.cells.back()) ||
+                            (square && header[0].empty() && named.size() == body.size());
+  const bool has_row_names =
+      2 * named.size() > body.size() ||
+      (header[0].empty() && !body[0][0].empty() && !is_numeric(body, 0) && !usual_ends(header));
+  if (names.size() > 1 && unlike_edges && has_row_names && 2 * numeric > body.size())
     return Shape{first_name, 1};
 
   const auto is_plain_row = [&](const SampleRow& row) {

@@ -4,7 +4,7 @@
 
 #include "base/wording.hpp"
 #include "graph/records.hpp"
-#include "io/nodes/name_table.hpp"
+#include "io/tables/node_values.hpp"
 #include "io/tables/numbers.hpp"
 
 namespace cutset::io {
@@ -12,91 +12,10 @@ namespace {
 
 constexpr std::string_view kNodeKeys = "node nodeid id name vertex nodename nodes sharedname label";
 
-struct Kind {
-  std::string_view noun;
-  std::string_view keys;
-  std::string_view advice;
-};
-constexpr Kind kParts{
-    "part",
-    "part partition community cluster modularityclass membership module group class "
-    "block category truth label labels parts communities clusters",
-    "name its column with --part-column"};
-constexpr Kind kWeights{"weight", "weight nodeweight weights size value",
-                        "call its column 'weight'"};
-
-// Finds nodes by name or by label. A table in node order needs no look-up.
-class NodeFinder {
- public:
-  NodeFinder(const Graph& graph, bool by_label) : graph_(graph), by_label_(by_label) {}
-
-  NodeId find(std::string_view name) {
-    if (!by_label_ && next_ < graph_.nodes() && graph_.names()[next_] == name) return next_++;
-    for (NodeId u = nodes_.empty() ? 0 : graph_.nodes(); u < graph_.nodes(); ++u) {
-      const NodeId number = table_.add(by_label_ ? graph_.label(u) : graph_.names()[u]);
-      if (number == nodes_.size()) nodes_.push_back(u);
-      if (nodes_[number] != u) nodes_[number] = kNoNode;  // A label of two nodes names neither.
-    }
-    const NodeId number = table_.find(name);
-    return number == kNoNode ? kNoNode : nodes_[number];
-  }
-
-  std::size_t count_known(SampleRows rows, std::size_t column) {
-    next_ = 0;
-    NameTable known;
-    for (const SampleRow& row : rows)
-      if (!row[column].empty() && find(without_guard(row[column])) != kNoNode)
-        known.add(row[column]);
-    next_ = 0;
-    return known.size();
-  }
-
- private:
-  const Graph& graph_;
-  bool by_label_;
-  NodeId next_ = 0;
-  NameTable table_;
-  std::vector<NodeId> nodes_;
-};
-
-struct NodeValues {
-  const Graph& graph;
-  const Kind& kind;
-  bool partial;
-  char delimiter = kSpaces;
-  NameTable texts;
-  std::vector<std::uint64_t> first_lines;  // Of each text.
-  std::vector<NodeId> text_of = std::vector<NodeId>(graph.nodes(), kNoNode);
-  std::uint64_t unknown = 0;
-
-  void take(NodeId node, std::string_view name, std::string_view value, std::uint64_t line) {
-    if (!partial && node == kNoNode) refuse(line, "the graph has no node {}", shown(name));
-    if (!partial && value.empty())
-      refuse(line, "the node {} has no {}", shown(graph.names()[node]), kind.noun);
-    unknown += node == kNoNode;
-    if (node == kNoNode || value.empty()) return;
-    const NodeId text = texts.add(value);
-    if (text == first_lines.size()) first_lines.push_back(line);
-    const NodeId earlier = std::exchange(text_of[node], text);
-    if (earlier != kNoNode && earlier != text)
-      refuse(line, "the node {} has the {} {} here, but {} above", shown(name), kind.noun,
-             shown(value), shown(texts[earlier]));
-  }
-
-  void check_complete(std::uint64_t last_line) const {
-    const auto missing = std::find(text_of.begin(), text_of.end(), kNoNode);
-    if (partial || missing == text_of.end()) return;
-    const auto others = std::count(missing + 1, text_of.end(), kNoNode);
-    refuse(last_line, "the file ends without a {} for the node {}{}", kind.noun,
-           shown(graph.names()[missing - text_of.begin()]),
-           others > 0 ? " and " + counted(others, "other") : "");
-  }
-};
-
 class NodeTableReader {
  public:
-  NodeTableReader(Input& input, const Graph& graph, const Kind& kind, const ReadOptions& options,
-                  bool partial)
+  NodeTableReader(Input& input, const Graph& graph, const ValueKind& kind,
+                  const ReadOptions& options, bool partial)
       : input_(input),
         graph_(graph),
         kind_(kind),
@@ -188,7 +107,7 @@ class NodeTableReader {
       if (std::any_of(body_.begin(), body_.end(),
                       [&](const SampleRow& row) { return !row[column].empty(); }))
         columns.push_back(column);
-    if (columns.size() > 2 && (header_ ? (*header_)[columns[0]].empty() : true) &&
+    if (columns.size() > 2 && (!header_ || (*header_)[columns[0]].empty()) &&
         counts_up(body_, columns[0]) && (header_ || !is_numeric(body_, columns[1])))
       columns.erase(columns.begin());
     if (columns.size() < 2) columns = {0, 1};
@@ -198,8 +117,7 @@ class NodeTableReader {
         (value_column_ == kNoColumn && columns.size() > 2))
       value_column_ = chosen_column(header_ ? &*header_ : nullptr, width_, "--part-column",
                                     options_.part_column);
-    if (header_ && value_column_ == kNoColumn && columns.size() > 2 && &kind_ == &kParts)
-      value_column_ = find_column(*header_, kind_.keys);
+
     if (value_column_ == columns[0] && columns.size() == 2 && header_ &&
         find_column(*header_, kNodeKeys) != columns[1])
       value_column_ = kNoColumn;  // As in "label,score".
@@ -288,7 +206,7 @@ class NodeTableReader {
 
   Input& input_;
   const Graph& graph_;
-  const Kind& kind_;
+  const ValueKind& kind_;
   const ReadOptions& options_;
   Sample sample_;
   SampleRows body_;
@@ -301,53 +219,10 @@ class NodeTableReader {
   NodeValues values_;
 };
 
-Labelling to_labelling(const NodeValues& values) {
-  std::vector<PartId> parts;
-  for (NodeId i = 0; i < values.texts.size(); ++i) {
-    const std::optional<std::int64_t> number = plain_integer(values.texts[i]);
-    if (!number || *number != static_cast<PartId>(*number)) break;
-    parts.push_back(static_cast<PartId>(*number));
-  }
-  Labelling result{.unknown = values.unknown};
-  if (parts.size() < values.texts.size()) {
-    parts.clear();
-    for (NodeId i = 0; i < values.texts.size(); ++i) {
-      parts.push_back(static_cast<PartId>(i));
-      result.names.emplace_back(values.texts[i]);
-    }
-  }
-  for (const NodeId text : values.text_of) {
-    result.labels.push_back(text == kNoNode ? -1 : parts[text]);
-    result.missing += text == kNoNode;
-  }
-  return result;
-}
-
 }  // namespace
 
 Labelling read_labels(Input& input, const Graph& graph, const ReadOptions& options, bool partial) {
   return to_labelling(NodeTableReader(input, graph, kParts, options, partial).read());
-}
-
-Labelling labels_from_attribute(const GraphData& other, const Graph& graph,
-                                const ReadOptions& options, bool partial) {
-  SampleRow header;
-  for (const NodeAttribute& attribute : other.attributes) header.cells.push_back(attribute.name);
-  const std::size_t column =
-      find_column(header, options.part_column.empty() ? std::string(kParts.keys)
-                                                      : column_key(options.part_column));
-  if (column == kNoColumn)
-    refuse(0, "the nodes have no attribute {}{}",
-           shown(options.part_column.empty() ? "part" : options.part_column),
-           header.cells.empty()
-               ? ""
-               : fmt::format("; choose among {} with --part-column", shown(header.cells)));
-  NodeValues values{graph, kParts, partial};
-  NodeFinder nodes(graph, false);
-  for (NodeId u = 0; u < other.adjacency.nodes(); ++u)
-    values.take(nodes.find(other.names[u]), other.names[u], other.attributes[column].values[u], 0);
-  values.check_complete(0);
-  return to_labelling(values);
 }
 
 Array<double> read_node_weights(Input& input, const Graph& graph, const ReadOptions& options) {

@@ -14,10 +14,6 @@ namespace cutset::io {
 [[nodiscard]] Labelling read_labels(Input& input, const Graph& graph, const ReadOptions& options,
                                     bool partial);
 
-/// The same from the nodes of `other`, a graph with an attribute such as `part`.
-[[nodiscard]] Labelling labels_from_attribute(const GraphData& other, const Graph& graph,
-                                              const ReadOptions& options, bool partial);
-
 [[nodiscard]] Array<double> read_node_weights(Input& input, const Graph& graph,
                                               const ReadOptions& options);
 

@@ -59,8 +59,12 @@ Output::Output(const std::string& path, const Context& context)
 void Output::open_file() {
   struct stat old {};
   const bool exists = stat(name_.c_str(), &old) == 0;
-  if (exists && !S_ISREG(old.st_mode)) {
-    file_.descriptor = open(name_.c_str(), O_WRONLY | O_CLOEXEC);
+  // These may lead to a file that the shell has opened, which must not be replaced.
+  const bool inherited = name_.starts_with("/dev/std") || name_.starts_with("/dev/fd/");
+  if (inherited || (exists && !S_ISREG(old.st_mode))) {
+    file_.descriptor = name_ == "/dev/stdout"
+                           ? dup(STDOUT_FILENO)
+                           : open(name_.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
     if (file_.descriptor < 0) fail(errno);
     return;
   }

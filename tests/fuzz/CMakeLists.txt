@@ -1,0 +1,15 @@
+# A project of its own, since it needs Clang and only the readers. tests/fuzz/run builds it.
+cmake_minimum_required(VERSION 3.22)
+project(cutset_fuzz LANGUAGES CXX)
+set(PROJECT_SOURCE_DIR ${CMAKE_CURRENT_SOURCE_DIR}/../..)
+set(CUTSET_SANITIZE address,undefined,fuzzer-no-link)
+include(${PROJECT_SOURCE_DIR}/cmake/compiler.cmake)
+include(${PROJECT_SOURCE_DIR}/cmake/dependencies.cmake)
+
+file(GLOB_RECURSE sources ../../src/io/*.cpp ../../src/graph/*.cpp ../../src/base/*.cpp)
+list(FILTER sources EXCLUDE REGEX "/(json|summary|write|laplacian|build|contraction|subgraph)\\.cpp$")
+add_executable(fuzz fuzz.cpp ${sources})
+target_include_directories(fuzz PRIVATE ../../include ../../src ${CGRAPH_INCLUDE_DIR})
+target_precompile_headers(fuzz PRIVATE <algorithm> <functional> <memory> <mutex> <fmt/compile.h>)
+target_link_libraries(fuzz PRIVATE TBB::tbb fmt::fmt LibArchive::LibArchive ZLIB::ZLIB EXPAT::EXPAT
+                                   FastFloat::fast_float ${CGRAPH_LIBRARY} -fsanitize=fuzzer)

@@ -1,0 +1,104 @@
+// libFuzzer's entry for every parser: --target=NAME picks a format, or "nodes" for the tables of
+// parts and node weights. The last byte of an input chooses the options.
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "graph/mirrors.hpp"
+#include "io/formats/formats.hpp"
+#include "io/tables/node_table.hpp"
+
+namespace cutset {
+namespace {
+
+std::string_view target = "auto";
+
+void check(bool condition, const char* claim) {
+  if (condition) return;
+  std::fprintf(stderr, "untrue: %s\n", claim);
+  std::abort();
+}
+
+std::string as_file(std::string_view text) {
+  static const int descriptor = memfd_create("input", 0);
+  check(ftruncate(descriptor, 0) == 0 && pwrite(descriptor, text.data(), text.size(), 0) >= 0,
+        "the input is written");
+  return "/proc/self/fd/" + std::to_string(descriptor);
+}
+
+ReadOptions options_of(unsigned bits) {
+  ReadOptions options{.unweighted = (bits & 1) != 0, .abs_weights = (bits & 4) != 0};
+  if ((bits & 16) != 0) options.directed = (bits & 32) != 0;
+  if ((bits & 64) != 0) options.repeats = Repeats::kMax;
+  if ((bits & 128) != 0) options.header = (bits & 32) != 0;
+  if ((bits & 10) == 0) options.weight = options.part_column = "3";
+  return options;
+}
+
+std::optional<Graph> try_read(const std::string& path, const ReadOptions& options,
+                              std::size_t chunk_bytes, const Context& context) {
+  try {
+    return io::read_within({.chunk_bytes = chunk_bytes, .unlisted_nodes = 1000}, path, options,
+                           context);
+  } catch (const Error&) {
+    return {};
+  }
+}
+
+void read_graph(const std::string& path, ReadOptions options, const Context& context) {
+  options.format = parse_choice<Format>("--target", target);
+  const std::optional<Graph> graph = try_read(path, options, 4096, context);
+  if (!graph) return;
+  const Adjacency& rows = graph->adjacency();
+  check(!first_unmirrored(rows), "the rows are symmetric");
+  for (const double weight : rows.weights) check(weight > 0, "weights are positive");
+
+  const std::optional<Graph> again = try_read(path, options, 7, context);
+  check(again && again->adjacency().offsets == rows.offsets &&
+            again->adjacency().targets == rows.targets &&
+            again->adjacency().weights == rows.weights,
+        "the size of the chunks changes no edge");
+  for (NodeId u = 0; again && u < graph->nodes(); ++u)
+    check(graph->label(u) == again->label(u), "the size of the chunks changes no name");
+}
+
+void read_node_table(const std::string& path, const ReadOptions& options, const Context& context) {
+  const std::vector<std::string> names = {"1", "a", "b c"};
+  const std::vector<std::string> labels = {"x", "y", "y"};
+  const Graph graph(GraphData{.adjacency = {.offsets = {0, 0, 0, 0}},
+                              .names = Names::texts(names),
+                              .labels = Names::texts(labels)});
+  try {
+    io::Input input(path, "", context, {.chunk_bytes = 16});
+    const std::size_t values =
+        options.unweighted
+            ? io::read_node_weights(input, graph, options).size()
+            : io::read_labels(input, graph, options, options.abs_weights).labels.size();
+    check(values == graph.nodes(), "each node has a value");
+  } catch (const Error&) {
+    return;
+  }
+}
+
+}  // namespace
+}  // namespace cutset
+
+extern "C" int LLVMFuzzerInitialize(const int* count, char*** arguments) {
+  constexpr std::string_view kOption = "--target=";
+  for (const std::string_view argument : std::span(*arguments, *count))
+    if (argument.starts_with(kOption)) cutset::target = argument.substr(kOption.size());
+  return 0;
+}
+
+extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
+  using namespace cutset;
+  if (size == 0) return 0;
+  const Context context({.threads = 1});
+  const std::string path = as_file({data, size - 1});
+  const ReadOptions options = options_of(static_cast<unsigned char>(data[size - 1]));
+  target == "nodes" ? read_node_table(path, options, context) : read_graph(path, options, context);
+  return 0;
+}

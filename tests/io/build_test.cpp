@@ -1,0 +1,122 @@
+#include "cutset/build.hpp"
+
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "base/random.hpp"
+
+namespace cutset {
+namespace {
+
+using ::testing::HasSubstr;
+using ::testing::ThrowsMessage;
+using Entries = std::map<std::pair<NodeId, NodeId>, double>;
+
+struct List {
+  NodeId nodes;
+  std::vector<NodeId> sources;
+  std::vector<NodeId> targets;
+  std::vector<double> weights;
+
+  void add(NodeId u, NodeId v, double weight) {
+    sources.push_back(u);
+    targets.push_back(v);
+    weights.push_back(weight);
+  }
+  [[nodiscard]] Graph build(const BuildOptions& options = {}, int threads = 1) const {
+    return make_graph(EdgeList{nodes, sources, targets, weights}, options, {.threads = threads});
+  }
+};
+
+Entries entries_of(const Adjacency& rows) {
+  Entries entries;
+  for (NodeId u = 0; u < rows.nodes(); ++u) {
+    EXPECT_TRUE(std::is_sorted(rows.targets.data() + rows.offsets[u],
+                               rows.targets.data() + rows.offsets[u + 1]));
+    for (EdgeId i = rows.offsets[u]; i < rows.offsets[u + 1]; ++i)
+      entries[{u, rows.targets[i]}] = rows.weighted() ? rows.weights[i] : 1;
+  }
+  EXPECT_EQ(entries.size(), rows.entries());
+  return entries;
+}
+
+TEST(MakeGraph, AgreesWithAMapOfPairs) {
+  for (std::uint64_t seed = 0; seed < 64; ++seed) {
+    Random random(seed);
+    const bool directed = seed % 2 == 1;
+    const Repeats repeats = seed / 2 % 2 == 1 ? Repeats::kMax : Repeats::kSum;
+    List list{1 + random.below(40U)};
+    Entries pairs;
+    for (int count = seed < 4 ? 100000 : random.below(60); count > 0; --count) {
+      const NodeId u = random.below(list.nodes);
+      const NodeId v = random.below(list.nodes);
+      const double weight = seed / 4 % 2 == 1 ? 1 : random.below(4);
+      list.add(u, v, weight);
+      double& merged = directed || u < v ? pairs[{u, v}] : pairs[{v, u}];
+      merged = repeats == Repeats::kMax ? std::max(merged, weight) : merged + weight;
+    }
+    const Graph graph = list.build({directed, repeats}, 3);
+    Entries expected;
+    for (const auto& [pair, weight] : pairs) {
+      const auto [u, v] = pair;
+      if (u != v && weight > 0) expected[{v, u}] = expected[{u, v}] += weight;
+      EXPECT_TRUE(u != v || graph.loop(u) == weight);
+    }
+    EXPECT_EQ(entries_of(graph.adjacency()), expected) << seed;
+    EXPECT_EQ(graph.edges(), pairs.size()) << seed;
+  }
+}
+
+TEST(MakeGraph, MirrorsCountOnceAndNearMirrorsAreRefused) {
+  List list{3000};
+  for (NodeId u = 1; u < list.nodes; ++u) {
+    list.add(u, u - 1, 2);
+    list.add(u - 1, u, 2);
+  }
+  list.add(5, 5, 3);
+  EXPECT_EQ(list.build().total_weight(), 2 * 2999 + 3);
+  EXPECT_EQ(list.build({.repeats = Repeats::kSum}).total_weight(), 4 * 2999 + 3);
+  // 60 of 6,059 rows are under 1%, and 61 of 6,060 are not.
+  for (NodeId u = 0; u < 60; ++u) list.add(u, u + 2, 1);
+  EXPECT_THAT([&] { return list.build(); },
+              ThrowsMessage<InvalidArgument>(HasSubstr("edge 5999: over 99%")));
+  list.add(60, 62, 1);
+  EXPECT_EQ(list.build().total_weight(), 4 * 2999 + 3 + 61);
+  EXPECT_EQ((List{2, {0, 1}, {1, 0}, {1, 2}}.build().total_weight()), 3);
+}
+
+TEST(MakeGraph, AMatrixIsDirectedUnlessSymmetric) {
+  const std::vector<std::int32_t> offsets = {0, 3, 4, 5};
+  const std::vector<std::int32_t> columns = {2, 0, 1, 0, 0};
+  const auto build = [&](const std::vector<double>& values, const BuildOptions& options = {}) {
+    const Graph graph = make_graph(MatrixView<std::int32_t>{offsets, columns, values}, options);
+    return std::pair(graph.directed(), graph.total_weight());
+  };
+  EXPECT_EQ(build({3, 1, 2, 2, 3}), std::pair(false, 6.0));
+  EXPECT_EQ(build({3, 1, 2, 2, 3}, {.repeats = Repeats::kSum}), std::pair(false, 6.0));
+  EXPECT_EQ(build({3, 1, 2, 2, 3}, {.directed = true}), std::pair(true, 11.0));
+  EXPECT_EQ(build({3, 1, 2, 2, 4}), std::pair(true, 12.0));
+  EXPECT_EQ(build({3, 1, 2, 2, 4}, {.directed = false}), std::pair(false, 12.0));
+  EXPECT_EQ(build({3, 1, 2, 2, -3}, {.abs_weights = true}), std::pair(false, 6.0));
+  EXPECT_EQ(build({3, 1, 2, 2, -4}, {.unweighted = true}), std::pair(false, 3.0));
+  EXPECT_THAT(
+      [&] {
+        build({3, 1, 2, 2, -4});
+      },
+      ThrowsMessage<InvalidArgument>(HasSubstr("entry 4")));
+}
+
+TEST(MakeGraph, RefusesWhatIsNoGraph) {
+  EXPECT_THROW((void)(List{2, {0}, {2}, {1}}.build()), InvalidArgument);
+  EXPECT_THROW((void)(List{2, {0}, {1}, {std::nan("")}}.build()), InvalidArgument);
+  EXPECT_THROW((void)(List{2, {0, 1}, {1}, {}}.build()), InvalidArgument);
+  const std::vector<std::int64_t> offsets = {0, 1};
+  const std::vector<std::int64_t> columns = {-1};
+  EXPECT_THROW((void)make_graph(MatrixView<std::int64_t>{offsets, columns}), InvalidArgument);
+}
+
+}  // namespace
+}  // namespace cutset
