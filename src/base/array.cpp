@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstring>
 
 #include "base/recycling.hpp"
 
@@ -11,6 +12,7 @@ namespace cutset {
 namespace {
 
 constexpr std::size_t kCacheLine = 64;
+constexpr std::size_t kPage = std::size_t{64} << 10;  // The largest small page of any processor.
 constexpr std::size_t kHugePage = std::size_t{2} << 20;
 
 #if defined(MADV_HUGEPAGE) && !defined(CUTSET_SANITIZE)
@@ -22,21 +24,22 @@ constexpr std::size_t kMapFrom = SIZE_MAX;  // Sanitizers check only what operat
 
 // Arrays that all began at a page's start would compete for the same cache sets.
 constexpr std::size_t kStaggers = 61;
-constexpr std::size_t kStaggerStep = 17 * kCacheLine;
 
-std::size_t mapped_size(std::size_t bytes) {
-  return (bytes + kStaggers * kStaggerStep + kHugePage - 1) / kHugePage * kHugePage;
+std::size_t round_up(std::size_t bytes, std::size_t unit) {
+  return (bytes + unit - 1) / unit * unit;
 }
 
-std::size_t past_huge_page(const void* address) {
-  return reinterpret_cast<std::uintptr_t>(address) % kHugePage;
+std::uintptr_t address(const void* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); }
+
+std::size_t to_next_huge_page(const void* pointer) {
+  return round_up(address(pointer), kHugePage) - address(pointer);
 }
 
 char* map_huge_pages(std::size_t size) {
   void* mapping =
       mmap(nullptr, size + kHugePage, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (mapping == MAP_FAILED) throw std::bad_alloc();
-  const std::size_t lead = (kHugePage - past_huge_page(mapping)) % kHugePage;
+  const std::size_t lead = to_next_huge_page(mapping);
   char* start = static_cast<char*>(mapping) + lead;
   if (lead > 0) munmap(mapping, lead);
   munmap(start + size, kHugePage - lead);
@@ -56,39 +59,69 @@ Recycling::Recycling() {
 
 Recycling::~Recycling() {
   if (recycling == this) recycling = nullptr;
-  while (count_ > 0) release_oldest();
+  for (std::size_t i = 0; i < count_; ++i) munmap(kept_[i].start, kept_[i].size);
 }
 
 char* Recycling::take(std::size_t size) {
-  Mapping* best = nullptr;
-  for (Mapping* each = kept_; each != kept_ + count_; ++each)
-    if (each->size >= size && (!best || each->size <= best->size)) best = each;
-  if (!best) {
-    for (std::size_t released = 0; released < size && count_ > 0; release_oldest())
-      released += kept_[0].size;
-    return nullptr;
+  std::size_t best = count_;
+  for (std::size_t i = 0; i < count_; ++i)
+    if (kept_[i].size >= size && (best == count_ || kept_[i].size <= kept_[best].size)) best = i;
+  Extent found{nullptr, round_up(size, kHugePage)};
+  if (best < count_) {
+    found = remove(best);
+  } else {
+    release_huge_pages(found.size);
+    found.start = map_huge_pages(found.size);
   }
-  char* const start = best->start;
-  *best = {start + size, best->size - size};
-  if (best->size == 0) std::copy(best + 1, kept_ + count_--, best);
-  return start;
+  keep(found.start + size, found.size - size);
+  return found.start;
 }
 
 void Recycling::keep(char* start, std::size_t size) noexcept {
-  if (count_ == kMostKept) release_oldest();
+  if (size == 0) return;
+  for (std::size_t i = count_; i-- > 0;) {
+    if (kept_[i].start != start + size && kept_[i].start + kept_[i].size != start) continue;
+    const Extent adjacent = remove(i);
+    start = std::min(start, adjacent.start);
+    size += adjacent.size;
+  }
+  if (count_ == kMostKept) {
+    const Extent oldest = remove(0);
+    munmap(oldest.start, oldest.size);
+  }
   kept_[count_++] = {start, size};
 }
 
-void Recycling::release_oldest() noexcept {
-  munmap(kept_[0].start, kept_[0].size);
-  std::copy(kept_ + 1, kept_ + count_--, kept_);
+Recycling::Extent Recycling::remove(std::size_t index) noexcept {
+  const Extent removed = kept_[index];
+  std::copy(kept_ + index + 1, kept_ + count_--, kept_ + index);
+  return removed;
+}
+
+// The ends of an extent share their huge pages with arrays in use, so they stay.
+void Recycling::release_huge_pages(std::size_t enough) noexcept {
+  for (std::size_t i = 0, released = 0; i < count_ && released < enough;) {
+    const std::size_t lead = to_next_huge_page(kept_[i].start);
+    if (kept_[i].size < lead + kHugePage) {
+      ++i;
+      continue;
+    }
+    const auto [start, size] = remove(i);
+    const std::size_t whole = (size - lead) / kHugePage * kHugePage;
+    munmap(start + lead, whole);
+    released += whole;
+    keep(start, lead);
+    keep(start + lead + whole, size - lead - whole);
+    i = 0;
+  }
 }
 
 void* detail::allocate(std::size_t bytes) {
   if (bytes < kMapFrom) return ::operator new (bytes, std::align_val_t{kCacheLine});
-  char* start = recycling ? recycling->take(mapped_size(bytes)) : nullptr;
-  if (!start) start = map_huge_pages(mapped_size(bytes));
-  return start + reinterpret_cast<std::uintptr_t>(start) / kHugePage % kStaggers * kStaggerStep;
+  const std::size_t size = round_up(bytes + kStaggers * kCacheLine, recycling ? kPage : kHugePage);
+  char* const start = recycling ? recycling->take(size) : map_huge_pages(size);
+  std::memcpy(start, &size, sizeof size);
+  return start + (1 + address(start) / kPage % kStaggers) * kCacheLine;
 }
 
 void detail::deallocate(void* memory, std::size_t bytes) noexcept {
@@ -96,11 +129,13 @@ void detail::deallocate(void* memory, std::size_t bytes) noexcept {
     ::operator delete (memory, std::align_val_t{kCacheLine});
     return;
   }
-  char* const start = static_cast<char*>(memory) - past_huge_page(memory);
+  char* const start = static_cast<char*>(memory) - address(memory) % kPage;
+  std::size_t size = 0;
+  std::memcpy(&size, start, sizeof size);
   if (recycling) {
-    recycling->keep(start, mapped_size(bytes));
+    recycling->keep(start, size);
   } else {
-    munmap(start, mapped_size(bytes));
+    munmap(start, size);
   }
 }
 

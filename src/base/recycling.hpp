@@ -4,9 +4,10 @@
 
 namespace cutset {
 
-/// While one exists, the large Arrays that its thread frees are kept for that thread's next ones.
-/// Fresh pages must be cleared by the system, which takes longer than most passes over them. Kept
-/// memory is given up before more is mapped, so the peak does not grow.
+/// While one exists, its thread's large Arrays share huge pages, and those that it frees are kept
+/// for its next ones. Fresh pages must be cleared by the system, which takes longer than most
+/// passes over them. Kept huge pages are given up before more are mapped, so the peak does not
+/// grow.
 class Recycling {
  public:
   Recycling();
@@ -14,20 +15,21 @@ class Recycling {
   Recycling(const Recycling&) = delete;
   Recycling& operator=(const Recycling&) = delete;
 
-  /// A kept mapping of this size, or null.
+  /// Sizes are whole small pages.
   char* take(std::size_t size);
   void keep(char* start, std::size_t size) noexcept;
 
  private:
-  struct Mapping {
+  struct Extent {
     char* start;
     std::size_t size;
   };
-  static constexpr std::size_t kMostKept = 32;
+  static constexpr std::size_t kMostKept = 64;
 
-  void release_oldest() noexcept;
+  Extent remove(std::size_t index) noexcept;
+  void release_huge_pages(std::size_t enough) noexcept;
 
-  Mapping kept_[kMostKept];
+  Extent kept_[kMostKept];  // Oldest first; no two are adjacent.
   std::size_t count_ = 0;
 };
 

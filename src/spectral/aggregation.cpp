@@ -63,14 +63,15 @@ Aggregates join_closest(const Adjacency& graph, Array<double>& volume, double le
 
 Aggregates aggregate(const Adjacency& graph, std::span<const double> degree,
                      const Context& context) {
-  // Aggregates are joined again until a level is cheap enough to visit twice. Unlike nodes, they
-  // may all be loosely tied to each other, and then they stay apart.
-  constexpr double kShrink = 3.5;
+  // Aggregates are joined again until a level is cheap enough to visit twice, and further where
+  // nodes have many neighbours, since large aggregates are compact there. Unlike nodes, they may all
+  // be loosely tied to each other, and then they stay apart.
+  const double shrink = std::clamp(0.4 * graph.entries() / graph.nodes(), 3.5, 6.0);
   constexpr double kLeastCloseness = 0.1;
   constexpr double kStalled = 0.8;
   Array<double> volume(degree.begin(), degree.end());
   Aggregates aggregates = join_closest(graph, volume, 0, context);
-  while (aggregates.clusters.count > 1 && aggregates.clusters.count * kShrink > graph.nodes()) {
+  while (aggregates.clusters.count > 1 && aggregates.clusters.count * shrink > graph.nodes()) {
     Aggregates next = join_closest(aggregates.graph, volume, kLeastCloseness, context);
     Array<NodeId>& labels = aggregates.clusters.labels;
     for_each_index(context, graph.nodes(),

@@ -69,7 +69,7 @@ void Basis<Real>::for_tiles(const Kernel& kernel) {
       const Tile tile{row,
                       std::min(kTileRows, chunk.end - row),
                       vectors_.data() + at * capacity_,
-                      products_.data() + at * capacity_,
+                      products_.empty() ? nullptr : products_.data() + at * capacity_,
                       spare_vectors_.data() + at * spares_,
                       scratch,
                       chunk.index};
@@ -162,6 +162,11 @@ void Basis<Real>::restart(const Matrix& factors) {
       std::copy_n(tile.scratch, size_ * kTileStride, columns);
     }
   });
+}
+
+template <class Real>
+void Basis<Real>::drop_products() {
+  products_ = Array<Real>();
 }
 
 template <class Real>

@@ -30,6 +30,9 @@ class Basis {
   /// Replaces the vectors by combinations of them.
   void restart(const Matrix& factors);
 
+  /// Frees the products. Only `combine` and `load_spares` work afterwards.
+  void drop_products();
+
   /// Puts combinations into the spares.
   void combine(const Matrix& factors);
   /// Puts the residuals of combinations into the spares, and returns their squared M⁻¹ norms.

@@ -199,6 +199,7 @@ class Davidson {
   void write_pairs() {
     for (int pair = 0; pair < wanted_; ++pair)
       pairs_.values[pair + 1] = ritz_.values[pair] * pencil_.eigenvalue_unit();
+    basis_.drop_products();  // The answer takes their place, and the peak of memory stays lower.
     basis_.combine(factors_of(wanted_));
     pairs_.vectors.resize(pencil_.graph.nodes() * pairs_.values.size());
     for_panels(first_numbers(wanted_), [&](std::span<const int> columns, int lanes) {
@@ -229,7 +230,7 @@ class Davidson {
 }  // namespace
 
 int davidson_capacity(int wanted) {
-  return kept_pairs(wanted) + block_size(wanted) * (wanted == 1 ? 3 : 2);
+  return kept_pairs(wanted) + 2 * block_size(wanted);
 }
 
 template <class Real>
