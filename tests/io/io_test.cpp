@@ -170,6 +170,28 @@ TEST(Files, ChunksAndThreadsChangeNothing) {
   }
 }
 
+TEST(Files, OnlyRealElementsTakeTheShortcutPastExpat) {
+  const std::string start =
+      "<graphml><key id='w' attr.name='weight'/><graph>\r\n<node id=\"é\"/>\r\n<node "
+      "id=\"b\"/>\r\n";
+  const std::string edge =
+      "<edge source=\"é\" target=\"b\">\r\n<data key=\"w\">2</data></edge>\r\n";
+  const std::string body = start + edge + "<!-- " + edge + edge + " --><![CDATA[" + edge + edge +
+                           "]]><desc>" + edge + "</desc>" + edge;
+  for (const std::size_t bytes : {5, 64, 100, 4096}) {
+    const auto read_text = [&](const std::string& rest) {
+      return io::read_within({.chunk_bytes = bytes},
+                             File(".graphml", body + rest + "</graph></graphml>"), {}, Context());
+    };
+    EXPECT_EQ(read_text("").total_weight(), 4) << bytes;
+    for (const char* fault : {R"(<edge source="b" target="c"/>)", R"(<node id="c" id="d"/>)",
+                              R"(<node id="c"></edge>)"})
+      EXPECT_THAT([&] { return read_text(fault); },
+                  ThrowsMessage<ParseError>(HasSubstr("line 18:")))
+          << bytes << fault;
+  }
+}
+
 TEST(Files, NodeOrder) {
   EXPECT_THAT(names_of(read(File(".txt", "10 9\n100 9\n"))), ElementsAre("9", "10", "100"));
   EXPECT_THAT(
