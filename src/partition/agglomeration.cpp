@@ -4,6 +4,7 @@
 #include "graph/grouping.hpp"
 #include "graph/view.hpp"
 #include "graph/volumes.hpp"
+#include "partition/hierarchy.hpp"
 
 namespace cutset::partitioning {
 namespace {
@@ -20,6 +21,7 @@ struct Ranked {
 template <class View>
 Clustering merge_worst(const View& view, const Level& level, const Goal& goal,
                        const Context& context) {
+  constexpr double kMergingShare = 0.7;
   const NodeId nodes = view.nodes();
   std::vector<Tally> tallies(nodes);
   std::vector<Ranked> ranking(nodes);
@@ -28,7 +30,7 @@ Clustering merge_worst(const View& view, const Level& level, const Goal& goal,
     ranking[u] = {goal.term(tallies[u].cut, tallies[u].mass), u};
   }
   std::sort(ranking.rbegin(), ranking.rend());
-  ranking.resize(std::max<NodeId>(1, TUNE(MERGED, 0.6) * (nodes - goal.parts)));
+  ranking.resize(std::max<NodeId>(1, kMergingShare * (nodes - goal.parts)));
 
   Clustering clusters{tabulate<NodeId>(context, nodes, [](NodeId u) { return u; })};
   LabelAccumulator<typename View::Weight> ties(nodes);
@@ -41,7 +43,8 @@ Clustering merge_worst(const View& view, const Level& level, const Goal& goal,
       const Tally& other = tallies[cluster];
       const Tally both{other.size + 1, other.mass + own.mass, other.cut + own.cut - 2 * tie};
       const double change = goal.term(both.cut, both.mass) - goal.term(other.cut, other.mass);
-      if (best == kNoNode || change < least) std::tie(best, merged, least) = std::tuple(cluster, both, change);
+      if (best == kNoNode || change < least)
+        std::tie(best, merged, least) = std::tuple(cluster, both, change);
     };
     ties.add_row(view, u, [&](NodeId v) { return clusters.labels[v]; });
     ties.drain(offer);
@@ -58,20 +61,26 @@ Clustering merge_worst(const View& view, const Level& level, const Goal& goal,
 
 }  // namespace
 
-void agglomerate(Hierarchy& hierarchy, const Goal& goal, const Context& context) {
+Parts agglomerate(const Level& level, const Goal& goal, const Context& context) {
+  Hierarchy hierarchy(level);
   while (hierarchy.coarsest().nodes() > goal.parts) {
     context.check_cancelled();
-    const Level level = hierarchy.coarsest();
-    const auto merge = [&](const auto& view) { return merge_worst(view, level, goal, context); };
-    hierarchy.contract(with_view(*level.graph, merge), context);
+    const Level fine = hierarchy.coarsest();
+    const auto merge = [&](const auto& view) { return merge_worst(view, fine, goal, context); };
+    hierarchy.contract(with_view(*fine.graph, merge), context);
   }
+  Parts parts(hierarchy.coarsest(), goal, tabulate<NodeId>(context, goal.parts, std::identity()),
+              context);
+  while (hierarchy.depth() > 0) hierarchy.expand(parts, context);
+  return parts;
 }
 
 Array<NodeId> best_separated(const Level& level, const Goal& goal, NodeId count,
                              const Context& context) {
+  if (count == 0) return {};
   const Array<double> cuts = degrees(*level.graph, context);
   std::vector<Ranked> heap;  // The worst of the best is on top.
-  for (NodeId u = 0; u < level.nodes() && count > 0; ++u) {
+  for (NodeId u = 0; u < level.nodes(); ++u) {
     const Ranked ranked{goal.term(cuts[u], level.mass[u]), u};
     if (heap.size() == count) {
       if (!(ranked < heap.front())) continue;

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "partition/coarsening.hpp"
+#include "partition/parts.hpp"
 
 namespace cutset::partitioning {
 
-/// Adds levels until there is one node for each part, by the merges that lower the sum of ratios
-/// most. Clusters with a low ratio stay as they are, however small.
-void agglomerate(Hierarchy& hierarchy, const Goal& goal, const Context& context);
+/// Merges nodes until there is one for each part, by the merges that lower the sum of ratios most.
+/// Clusters with a low ratio stay as they are, however small.
+[[nodiscard]] Parts agglomerate(const Level& level, const Goal& goal, const Context& context);
 
 /// The `count` nodes whose edges weigh least for their mass.
 [[nodiscard]] Array<NodeId> best_separated(const Level& level, const Goal& goal, NodeId count,

@@ -9,15 +9,20 @@
 namespace cutset::partitioning {
 namespace {
 
+// A judge values a node's `staying` and its `joining` another part, in units of edge weight. `urge`
+// is the most that a node can gain apart from its edges, and `slack` the bound to remember for it.
+
 // An augmented Lagrangian: a unit of weight in a part costs its base price plus a slope times the
 // part's overload, and the base price follows the overload.
 class PricedCut {
  public:
+  static constexpr bool kNeedsDegree = false;
+
   explicit PricedCut(const Parts& parts) : parts_(parts), bases_(parts.loads.size(), 0) {
     for (std::size_t c = 0; c < parts.level.constraints; ++c) {
       const double share = parts.goal.totals[c] / parts.count();
       const double cut_per_part = 2 * parts.cut() / parts.count();
-      slopes_.push_back(share > 0 ? TUNE(SLOPE, 10) * cut_per_part / share / share : 0);
+      slopes_.push_back(share > 0 ? kSteepness * cut_per_part / share / share : 0);
     }
   }
 
@@ -32,24 +37,31 @@ class PricedCut {
     return sum;
   }
   [[nodiscard]] double urge(NodeId u) const { return cost(u, parts_.labels[u], -1); }
-  [[nodiscard]] double staying(NodeId u, double tie, double /*degree*/) const { return tie - urge(u); }
-  [[nodiscard]] double joining(NodeId u, NodeId part, double tie, double /*degree*/, double bar) const {
+  [[nodiscard]] double staying(NodeId u, double tie, double /*degree*/) const {
+    return tie - urge(u);
+  }
+  [[nodiscard]] double joining(NodeId u, NodeId part, double tie, double /*degree*/,
+                               double bar) const {
     return tie <= bar ? bar : tie - cost(u, part, 1);
   }
-  [[nodiscard]] static double slack(double own, double strongest, double /*gain*/) { return own - strongest; }
+  [[nodiscard]] static double slack(double own, double strongest, double /*gain*/) {
+    return own - strongest;
+  }
   [[nodiscard]] NodeId refuge() const { return refuge_; }
 
   void advance(double share_of_sweep) {
     for (NodeId part = 0; part < parts_.count(); ++part) {
       for (std::size_t c = 0; c < slopes_.size(); ++c) {
         double& base = bases_[part * slopes_.size() + c];
-        base = std::max(0.0, base - TUNE(RATE, 1) * share_of_sweep * slopes_[c] * parts_.room(part, c));
+        base = std::max(0.0, base - share_of_sweep * slopes_[c] * parts_.room(part, c));
       }
       if (parts_.room(part) > parts_.room(refuge_)) refuge_ = part;
     }
   }
 
  private:
+  static constexpr double kSteepness = 4;
+
   const Parts& parts_;
   std::vector<double> bases_;
   std::vector<double> slopes_;
@@ -59,25 +71,29 @@ class PricedCut {
 // Exact changes of the sum of ratios, scaled to the weight of an edge in the node's own part.
 class SumOfRatios {
  public:
+  static constexpr bool kNeedsDegree = true;
+
   explicit SumOfRatios(const Parts& parts) : parts_(parts) {}
 
   [[nodiscard]] static double urge(NodeId /*u*/) { return 0; }
   [[nodiscard]] double staying(NodeId u, double tie, double degree) const {
     return -saving(u, parts_.labels[u], 2 * tie - degree, -parts_.level.mass[u]);
   }
-  [[nodiscard]] double joining(NodeId u, NodeId part, double tie, double degree, double /*bar*/) const {
-    return parts_.fits(u, part) ? saving(u, part, degree - 2 * tie, parts_.level.mass[u]) : -kUnlimited;
+  [[nodiscard]] double joining(NodeId u, NodeId part, double tie, double degree,
+                               double /*bar*/) const {
+    return parts_.fits(u, part) ? saving(u, part, degree - 2 * tie, parts_.level.mass[u])
+                                : -kUnlimited;
   }
-  [[nodiscard]] static double slack(double own, double /*strongest*/, double gain) { return std::min(own, -gain); }
+  [[nodiscard]] static double slack(double own, double /*strongest*/, double gain) {
+    return std::min(own, -gain);
+  }
   [[nodiscard]] static NodeId refuge() { return kNoNode; }
   void advance(double /*share_of_sweep*/) {}
 
  private:
   [[nodiscard]] double saving(NodeId u, NodeId part, double cut, double mass) const {
-    const Tally& tally = parts_.tallies[part];
-    const Goal& goal = parts_.goal;
-    const double scale = std::max(parts_.tallies[parts_.labels[u]].mass, goal.least_mass) / 2;
-    return scale * (goal.term(tally.cut, tally.mass) - goal.term(tally.cut + cut, tally.mass + mass));
+    const double own_mass = parts_.tallies[parts_.labels[u]].mass;
+    return -parts_.change(part, cut, mass) * std::max(own_mass, parts_.goal.least_mass) / 2;
   }
 
   const Parts& parts_;
@@ -97,11 +113,14 @@ class Annealer {
         accumulators_(context) {}
 
   void run(int sweeps, std::uint64_t seed) {
-    const double edge = mean_edge_weight();
-    for (int sweep = 0; sweep < sweeps; ++sweep) {
-      heat_ = TUNE(HEAT, 1.0) * edge * std::max(0, sweeps - 2 - sweep) / std::max(1, sweeps - 2) + 1e-9 * edge;
-      seed_ = hash(seed, sweep);
-      this->sweep();
+    constexpr int kColdSweeps = 2;
+    constexpr double kLeastHeat = 1e-9;  // Lets nodes move along a plateau.
+    const double edge = parts_.level.mean_edge_weight();
+    const double warm_sweeps = std::max(1, sweeps - kColdSweeps);
+    for (int done = 0; done < sweeps; ++done) {
+      heat_ = edge * (std::max(0, sweeps - kColdSweeps - done) / warm_sweeps + kLeastHeat);
+      seed_ = hash(seed, done);
+      sweep();
     }
     rebalance(view_, parts_, slack_, context_);
   }
@@ -113,13 +132,6 @@ class Annealer {
   };
   using Accumulator = LabelAccumulator<typename View::Weight>;
 
-  [[nodiscard]] double mean_edge_weight() const {
-    constexpr EdgeId kSamples = 1024;
-    double sum = 0;
-    for (EdgeId i = 0; i < kSamples; ++i) sum += view_.weight(i * view_.entries() / kSamples);
-    return sum / kSamples;
-  }
-
   // The loss that u accepts in this sweep.
   [[nodiscard]] double allowance(NodeId u) const {
     const auto chance = static_cast<float>(((seed_ ^ u) * kGoldenGamma) >> 40) * 0x1p-24F;
@@ -127,7 +139,7 @@ class Annealer {
   }
 
   void sweep() {
-    const WaveSchedule schedule(view_.nodes(), parts_.level.work() / TUNE(WDIV, 2), seed_);
+    const WaveSchedule schedule(view_.nodes(), parts_.level.work() / 2, seed_);
     if (schedule.sequential()) {
       constexpr NodeId kSteps = 8;
       Accumulator& ties = accumulators_.get(0, parts_.count());
@@ -161,7 +173,7 @@ class Annealer {
     if (slack_[u] >= allowed + judge_.urge(u)) return kNoNode;
     const NodeId from = parts_.labels[u];
     ties.add_row(view_, u, [labels = parts_.labels.data()](NodeId v) { return labels[v]; });
-    const double degree = std::is_same_v<Judge, PricedCut> ? 0 : view_.degree(u);
+    const double degree = Judge::kNeedsDegree ? view_.degree(u) : 0;
     const double own = ties[from];
     NodeId best = judge_.refuge() == from ? kNoNode : judge_.refuge();
     double bar = best == kNoNode ? -kUnlimited : judge_.joining(u, best, 0, degree, -kUnlimited);
@@ -182,7 +194,7 @@ class Annealer {
   void grant(const Wish& wish) {
     const auto [u, to] = wish;
     if (parts_.tallies[parts_.labels[u]].size == 1) return;
-    const Parts::Ties ties = slack_.ties(u, to);
+    const Parts::Ties ties = parts_.ties(u, to);
     const double gain = judge_.joining(u, to, ties.to, ties.all, -kUnlimited) -
                         judge_.staying(u, ties.from, ties.all);
     if (gain > (ties.to > 0 ? -allowance(u) : 0)) slack_.move(u, to, ties);

@@ -1,16 +1,15 @@
 #pragma once
 
-#include "partition/multilevel.hpp"
+#include "partition/parts.hpp"
+#include "partition/plan.hpp"
 
 namespace cutset::partitioning {
 
-/// Into shares fixed beforehand, or where the ratios are least with the parts dealt out afterwards.
-enum class Splitting { kEven, kNatural };
-
-/// Parts of about even weight with a light cut, by multilevel bisection of ever smaller pieces.
-/// Limits are the same for all parts. A part may be empty or somewhat too heavy.
+/// First parts, by multilevel bisection of ever smaller pieces. Unless the goal wants even parts, a
+/// piece is cut where the ratios are least, and its parts are dealt to the sides afterwards. A part
+/// may be empty or somewhat too heavy.
 [[nodiscard]] Array<NodeId> bisect_recursively(const Level& level, const Goal& goal,
-                                               const Plan& plan, Splitting splitting, std::uint64_t seed,
+                                               const Plan& plan, std::uint64_t seed,
                                                const Context& context);
 
 }  // namespace cutset::partitioning

@@ -30,12 +30,11 @@ void for_each_flagged(const std::uint8_t* flags, NodeId begin, NodeId end, const
 template <class View>
 std::vector<std::vector<Contact>> find_contacts(const View& view, Parts& parts,
                                                 std::span<const std::uint8_t> active,
-                                                const Context& context) {
+                                                double least_tie, const Context& context) {
   constexpr std::size_t kGrain = 8192;
   std::vector<std::vector<Contact>> found(chunk_count(view.nodes(), kGrain));
   PerWorker<LabelAccumulator<typename View::Weight>> accumulators(context);
   const NodeId* const labels = parts.labels.data();
-  const double least = TUNE(SEEDTIE, 0.0);
   for_chunks(context, view.nodes(), kGrain, [&](const Chunk& chunk) {
     auto& ties = accumulators.get(chunk.worker, parts.count());
     std::vector<Contact> contacts;
@@ -43,7 +42,7 @@ std::vector<std::vector<Contact>> find_contacts(const View& view, Parts& parts,
       const NodeId own = labels[u];
       ties.add_row(view, u, [labels](NodeId v) { return labels[v]; });
       parts.near_cut[u] = ties.labels().size() > (ties[own] > 0 ? 1U : 0U);
-      const double bar = least * ties[own];
+      const double bar = least_tie * ties[own];
       ties.drain([&](NodeId other, double tie) {
         if (other != own && tie >= bar && (active[own] || active[other]))
           contacts.push_back({u, {std::min(own, other), std::max(own, other)}});
@@ -68,9 +67,10 @@ Array<Contact> sorted_by(std::span<const std::span<const Contact>> lists, int si
 
 }  // namespace
 
-Borders::Borders(Parts& parts, std::span<const std::uint8_t> active, const Context& context) {
+Borders::Borders(Parts& parts, std::span<const std::uint8_t> active, double least_tie,
+                 const Context& context) {
   const auto found = with_view(*parts.level.graph, [&](const auto& view) {
-    return find_contacts(view, parts, active, context);
+    return find_contacts(view, parts, active, least_tie, context);
   });
   const std::vector<std::span<const Contact>> lists(found.begin(), found.end());
   const Array<Contact> by_second = sorted_by(lists, 1, parts.count());
@@ -100,7 +100,7 @@ Borders::Borders(Parts& parts, std::span<const std::uint8_t> active, const Conte
   }
 }
 
-Array<NodeId> nodes_near_cut(const Parts& parts, const Context& /*context*/) {
+Array<NodeId> nodes_near_cut(const Parts& parts) {
   Array<NodeId> nodes;
   for_each_flagged(parts.near_cut.data(), 0, parts.level.nodes(),
                    [&](NodeId u) { nodes.push_back(u); });

@@ -6,10 +6,27 @@ namespace cutset::partitioning {
 namespace {
 constexpr std::uint64_t kBranch = 1;
 constexpr std::uint64_t kTrunk = 2;
+constexpr double kPassesAllowed = 100;
 }  // namespace
 
+BranchFinder::BranchFinder(const Parts& parts)
+    : parts_(parts),
+      marks_(parts.level.nodes(), 0),
+      allowance_(kPassesAllowed * parts.level.work()) {}
+
 std::span<const NodeId> BranchFinder::find(NodeId u, std::size_t budget) {
+  constexpr std::size_t kFirstBudget = 32;
+  constexpr std::size_t kGrowth = 4;
+  for (std::size_t spent = kFirstBudget; spent < budget; spent *= kGrowth)
+    if (const std::span<const NodeId> branch = try_to_find(u, spent); !branch.empty())
+      return branch;
+  return try_to_find(u, budget);
+}
+
+std::span<const NodeId> BranchFinder::try_to_find(NodeId u, std::size_t budget) {
   const View<false> view(*parts_.level.graph);
+  if (exhausted()) return {};
+  allowance_ -= view.neighbor_count(u);
   const NodeId part = parts_.labels[u];
   unseen_ += kTrunk + 1;
   marks_[u] = unseen_ + kBranch;
@@ -55,6 +72,7 @@ BranchFinder::Outcome BranchFinder::explore(NodeId start, std::size_t budget) {
   for (take(start); next < branch_.size(); ++next) {
     for (const auto neighbor : view.neighbors(branch_[next])) {
       const NodeId v = neighbor.node;
+      --allowance_;
       if (neighbors_unseen_ == 0 || budget-- == 0) return Outcome::kOpen;
       if (marks_[v] == unseen_ + kTrunk) return Outcome::kJoinsTrunk;
       if (parts_.labels[v] == parts_.labels[start] && marks_[v] <= unseen_) take(v);

@@ -42,7 +42,7 @@ void Network::pin(NodeId u, int side) {
     release(u);
   }
   if (node.side != side || node.parent == kOrphan) activate(u);
-  node = {side == 0 ? kUnlimited : -kUnlimited, kTerminal, clock_, 1,
+  node = {side == 0 ? kUnlimited : -kUnlimited, kTerminal,  clock_, 1,
           static_cast<std::uint8_t>(side),      node.active};
 }
 

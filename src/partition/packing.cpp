@@ -67,7 +67,8 @@ Packing search_packings(Parts& parts, const Context& context) {
   });
   std::vector<NodeId> order(level.nodes());
   std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(), [&](NodeId u, NodeId v) { return sizes[u] > sizes[v]; });
+  std::stable_sort(order.begin(), order.end(),
+                   [&](NodeId u, NodeId v) { return sizes[u] > sizes[v]; });
 
   Parts trial = parts;
   std::fill(trial.loads.begin(), trial.loads.end(), 0);

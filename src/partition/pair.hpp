@@ -27,7 +27,8 @@ class Pair {
     shifted_.assign(constraints, 0);
     for (const int side : {0, 1}) {
       tallies_[side] = parts.tallies[ids_[side]];
-      for (std::size_t c = 0; c < constraints; ++c) rooms_[2 * c + side] = parts.room(ids_[side], c);
+      for (std::size_t c = 0; c < constraints; ++c)
+        rooms_[2 * c + side] = parts.room(ids_[side], c);
     }
     if (parts.goal.objective != Objective::kCut) linearize();
   }

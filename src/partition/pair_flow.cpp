@@ -16,7 +16,8 @@ bool PairFlow::improve(Parts& parts, const Border& border, const Band& band,
     gather(view, border, 0, band);
     std::reverse(members_.begin(), members_.end());
     gather(view, border, 1, band);
-    for (NodeId index = 0; index < members_.size(); ++index) index_of_[members_[index].node] = index;
+    for (NodeId index = 0; index < members_.size(); ++index)
+      index_of_[members_[index].node] = index;
     search(build(view), context);
 
     for (const Member& member : members_) {
@@ -83,17 +84,18 @@ double PairFlow::build(const View& view) {
 
 void PairFlow::search(double bound, const Context& context) {
   constexpr int kMostPinnings = 24;
+  constexpr double kPinGrowth = 1.7;
   constexpr double kRounding = 1 + 1e-9;
   met_limits_ = false;
   double count = 1;
   for (int step = 0; step < kMostPinnings && network_.solve(kRounding * bound, context); ++step) {
     try_minimum_cuts();
     if (met_limits_ || !pin_to(pair_.excess(0) > pair_.excess(1), count)) break;
-    count *= TUNE(PINGROW, 1.4);
+    count *= kPinGrowth;
   }
   while (!flipped_.empty()) {
     flip(flipped_.back());
-    flipped_.resize(flipped_.size() - 2);
+    flipped_.resize(flipped_.size() - 2);  // The move and its undoing.
   }
 }
 

@@ -2,15 +2,9 @@
 
 #include "partition/network.hpp"
 #include "partition/pair.hpp"
+#include "partition/plan.hpp"
 
 namespace cutset::partitioning {
-
-/// How far a band reaches to each side of a border.
-struct Band {
-  int depth = 0;       ///< In edges; 0 for no flows at all.
-  double share = 0;    ///< Of the side's nodes.
-  double entries = 0;  ///< The most edge ends.
-};
 
 /// Replaces the border of two parts by a minimum cut in a band around it. Where every minimum cut
 /// breaks a limit, nodes are pinned to the lighter side until one keeps it, as in Hamann and

@@ -3,6 +3,13 @@
 #include "graph/view.hpp"
 
 namespace cutset::partitioning {
+namespace {
+
+constexpr double kUnitsPerTie = 16;  // The queues' resolution: steps in a border node's mean tie.
+constexpr std::size_t kLongestExcursion = 50;
+constexpr std::size_t kLeastPatience = 8;
+
+}  // namespace
 
 bool PairSearch::improve(Parts& parts, const Border& border, const Patience& patience,
                          std::uint64_t seed) {
@@ -31,7 +38,8 @@ bool PairSearch::improve(const View& view, const Border& border, const Patience&
     if (side != Pair::kElsewhere) across += slots_[touch(view, border.nodes[i], side)].across;
   }
   if (!(across > 0)) return false;
-  units_per_weight_ = TUNE(UNITS, 8) * static_cast<double>(slots_.size()) / across;
+  mean_tie_ = across / static_cast<double>(slots_.size());
+  units_per_weight_ = std::min(kUnitsPerTie / mean_tie_, std::numeric_limits<double>::max());
   int passes = 0;
   while (passes < patience.passes && pass(view, patience, random)) ++passes;
   return passes > 0;
@@ -123,20 +131,29 @@ inline NodeId PairSearch::next() {
   return buckets[side] < 0 ? kNoNode : queues_[side].top(buckets[side]);
 }
 
+// Under soft limits an overload has a price instead: half a tie for one node, squared for more.
+inline Quality PairSearch::judge() const {
+  const Quality quality = pair_.quality();
+  if (!parts_->goal.soft) return quality;
+  const double nodes = parts_->level.nodes();
+  return {0, quality.value + quality.excess * nodes * nodes * mean_tie_ / 2};
+}
+
 template <class View>
 bool PairSearch::pass(const View& view, const Patience& patience, Random& random) {
   const std::size_t border = fill_queues(random);
-  const auto allowed = static_cast<std::size_t>(patience.share * border) + TUNE(PBASE, 8);
-  const std::size_t allowed_work = allowed * TUNE(PWORK, 4) * (view.entries() / view.nodes() + 4);
+  const auto allowed = static_cast<std::size_t>(patience.share * border) + kLeastPatience;
+  // Moves beside hubs cost far more than others, so edges are counted too.
+  constexpr std::size_t kRowsPerMove = 4;
+  const std::size_t allowed_work =
+      allowed * kRowsPerMove * (view.entries() / view.nodes() + kRowsPerMove);
   const auto go_back = [&] {
     for (; !excursion_.empty(); excursion_.pop_back()) flip(view, excursion_.back());
   };
-  const Quality first = pair_.quality();
+  const Quality first = judge();
   Quality best = first;
-  std::size_t fruitless = 0;
-  double depth = 0;
   work_ = 0;
-  while (fruitless < allowed && work_ < allowed_work) {
+  for (std::size_t fruitless = 0; fruitless < allowed && work_ < allowed_work;) {
     const NodeId index = next();
     if (index == kNoNode) {
       if (excursion_.empty()) break;
@@ -145,17 +162,15 @@ bool PairSearch::pass(const View& view, const Patience& patience, Random& random
     }
     slots_[index].locked = true;
     slots_[index].ticket = GainQueue::kNoTicket;
-    depth -= slots_[index].gain;
     flip(view, index);
-    const Quality now = pair_.quality();
+    const Quality now = judge();
     ++fruitless;
     if (now < best) fruitless = work_ = 0;
     if (best < now) {
       excursion_.push_back(index);
-      if (excursion_.size() >= patience.excursion || depth * units_per_weight_ > TUNE(DEPTH, 1000)) go_back(), depth = 0;
+      if (excursion_.size() == kLongestExcursion) go_back();
     } else {
       best = now;
-      depth = 0;
       excursion_.clear();
     }
   }
@@ -168,7 +183,6 @@ void PairSearch::commit() {
   for (const Slot& slot : slots_) {
     slot_of_[slot.node] = kNoNode;
     if (slot.side != slot.first_side) pair_.assign(slot.node, slot.side);
-    // With real weights `across` may have lost a light edge to rounding, so only 0 is trusted.
     if (slot.across != 0) parts_->near_cut[slot.node] = 1;
   }
   slots_.clear();

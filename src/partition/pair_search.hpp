@@ -3,15 +3,9 @@
 #include "base/random.hpp"
 #include "partition/gain_queue.hpp"
 #include "partition/pair.hpp"
+#include "partition/plan.hpp"
 
 namespace cutset::partitioning {
-
-/// How long a search goes on without gain.
-struct Patience {
-  std::size_t excursion = 0;  ///< Moves away from the best state before going back to it.
-  double share = 0;           ///< Fruitless moves in a pass, over the nodes of the border.
-  int passes = 1;
-};
 
 /// Fiduccia and Mattheyses's local search between two parts, on any objective. A run of moves that
 /// leads nowhere is undone at once and the pass goes on elsewhere, so one pass climbs many hills.
@@ -44,6 +38,7 @@ class PairSearch {
   std::size_t fill_queues(Random& random);
   void enqueue(NodeId index);
   NodeId next();
+  [[nodiscard]] Quality judge() const;
   void commit();
 
   Parts* parts_ = nullptr;
@@ -52,6 +47,7 @@ class PairSearch {
   std::vector<Slot> slots_;
   std::array<GainQueue, 2> queues_;
   std::vector<NodeId> excursion_;
+  double mean_tie_ = 1;  // Of a border node to the other side.
   double units_per_weight_ = 1;
   std::size_t work_ = 0;  // Edges visited.
 };

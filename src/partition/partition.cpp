@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "base/parallel.hpp"
+#include "base/recycling.hpp"
 #include "base/require.hpp"
 #include "base/wording.hpp"
 #include "graph/view.hpp"
@@ -125,6 +126,7 @@ Partitioning partition(const Graph& graph, const PartitionOptions& given,
                        const Execution& execution) {
   const PartitionOptions options = with_defaults(graph, given);
   const Context context(execution);
+  const Recycling recycling;
   Array<double> mass;
   if (options.objective == PartitionObjective::kNcut) mass = volumes(graph, context);
   if (options.objective == PartitionObjective::kRatio) mass = node_weights(graph, context);

@@ -46,25 +46,34 @@ double Parts::cut() const {
   return sum;
 }
 
-void Parts::move(NodeId u, NodeId to) {
-  Ties ties;
-  with_view(*level.graph, [&](const auto& view) {
+Parts::Ties Parts::ties(NodeId u, NodeId to) const {
+  return with_view(*level.graph, [&]<class View>(const View& view) {
+    const NodeId from = labels[u];
+    typename View::Weight all = 0;
+    typename View::Weight tie_from = 0;
+    typename View::Weight tie_to = 0;
     for (const auto [v, weight] : view.neighbors(u)) {
-      ties.all += weight;
-      ties.from += weight * (labels[v] == labels[u]);
-      ties.to += weight * (labels[v] == to);
-      near_cut[v] = 1;
+      all += weight;
+      tie_from += weight * (labels[v] == from);
+      tie_to += weight * (labels[v] == to);
     }
+    return Ties{static_cast<double>(all), static_cast<double>(tie_from),
+                static_cast<double>(tie_to)};
   });
+}
+
+void Parts::move(NodeId u, NodeId to) {
+  for (const auto neighbor : View<false>(*level.graph).neighbors(u)) near_cut[neighbor.node] = 1;
   near_cut[u] = 1;
-  move(u, to, ties);
+  move(u, to, ties(u, to));
 }
 
 std::vector<double> total_weights(const Level& level, const Context& context) {
   if (level.weights.empty()) return {static_cast<double>(level.nodes())};
   std::vector<double> totals(level.constraints);
   for (std::size_t c = 0; c < level.constraints; ++c)
-    totals[c] = sum_over<double>(context, level.nodes(), [&](NodeId u) { return level.weight(u, c); });
+    totals[c] =
+        sum_over<double>(context, level.nodes(), [&](NodeId u) { return level.weight(u, c); });
   return totals;
 }
 

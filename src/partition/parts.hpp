@@ -42,6 +42,11 @@ struct Parts {
       if (room(part, c) < 0) return true;
     return false;
   }
+  /// By how much a part's term of the objective would rise with this much more cut and mass.
+  [[nodiscard]] double change(NodeId part, double cut, double mass) const {
+    const Tally& tally = tallies[part];
+    return goal.term(tally.cut + cut, tally.mass + mass) - goal.term(tally.cut, tally.mass);
+  }
   [[nodiscard]] Quality quality() const;
   [[nodiscard]] double cut() const;
 
@@ -51,6 +56,8 @@ struct Parts {
     double from = 0;
     double to = 0;
   };
+  /// Cost: O(u's edges).
+  [[nodiscard]] Ties ties(NodeId u, NodeId to) const;
   /// Leaves `near_cut` to the caller.
   void move(NodeId u, NodeId to, const Ties& ties) {
     const NodeId from = std::exchange(labels[u], to);

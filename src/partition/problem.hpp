@@ -3,13 +3,11 @@
 // What is to be partitioned, and what makes a partition good.
 
 #include <algorithm>
-#include <compare>
 #include <limits>
 #include <span>
 #include <vector>
 
 #include "cutset/graph.hpp"
-#include "partition/tune.hpp"
 
 namespace cutset::partitioning {
 
@@ -27,6 +25,17 @@ struct Level {
     return weights.empty() ? 1 : weights[u * constraints + constraint];
   }
   [[nodiscard]] double mass_of(NodeId u) const { return mass.empty() ? 0 : mass[u]; }
+  /// From a sample of the edges.
+  [[nodiscard]] double mean_edge_weight() const {
+    constexpr EdgeId kMostSamples = 512;
+    if (!graph->weighted()) return 1;
+    const EdgeId step = graph->entries() / kMostSamples + 1;
+    double sum = 0;
+    double samples = 0;
+    for (EdgeId edge = 0; edge < graph->entries(); edge += step, ++samples)
+      sum += graph->weights[edge];
+    return sum / samples;
+  }
   /// The cost of one pass, in edge visits.
   [[nodiscard]] double work() const {
     constexpr double kVisitsPerNode = 8;
@@ -52,9 +61,14 @@ struct Goal {
   std::vector<double> limits;  ///< One for each constraint, for each part in turn.
   std::vector<double> totals;  ///< The whole graph's weight under each constraint.
   double least_mass = 1;       ///< Half of the least positive mass: anything lower is rounding.
+  bool soft = false;           ///< Whether slight overloads may be left to finer levels.
 
   [[nodiscard]] std::size_t constraints() const { return totals.size(); }
   [[nodiscard]] bool limited() const { return limits[0] != kUnlimited; }
+  /// Whether bisections must keep to shares fixed beforehand.
+  [[nodiscard]] bool wants_even_parts() const {
+    return objective == Objective::kCut || (limited() && parts > 2);
+  }
 
   /// A part's term of the objective.
   [[nodiscard]] double term(double cut, double mass) const {

@@ -112,7 +112,7 @@ class Rebalancer {
     if (!heap.empty() && loss / freed > heap.top().key) return heap.push({loss / freed, u});
 
     overloaded_ -= 1 + parts_.overloaded(to);
-    slack_.move(u, to, slack_.ties(u, to));
+    slack_.move(u, to, parts_.ties(u, to));
     for (const NodeId part : {from, to}) {
       overloaded_ += parts_.overloaded(part);
       fullness_.push({fullness(part), part});

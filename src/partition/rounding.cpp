@@ -34,11 +34,12 @@ void orthonormalize_last(std::span<double> basis, std::size_t k) {
 
 // The rows of the pivots, scaled by the root of their mass. Each pivot is the node whose row is
 // furthest from the span of those before it.
-Matrix pivot_rows(std::span<const double> vectors, std::span<const double> mass,
-                               std::size_t k, const Context& context) {
+Matrix pivot_rows(std::span<const double> vectors, std::span<const double> mass, std::size_t k,
+                  const Context& context) {
   using Candidate = std::pair<double, NodeId>;
   const auto row = [&](NodeId u) { return &vectors[u * k]; };
-  Array<double> left = tabulate<double>(context, mass.size(), [&](NodeId u) { return dot(row(u), row(u), k); });
+  Array<double> left =
+      tabulate<double>(context, mass.size(), [&](NodeId u) { return dot(row(u), row(u), k); });
   Matrix rows(k, k);
   std::vector<double> basis;
   for (int step = 0; step < rows.rows(); ++step) {
@@ -52,7 +53,8 @@ Matrix pivot_rows(std::span<const double> vectors, std::span<const double> mass,
       return best;
     };
     const NodeId pivot = reduce_chunks(context, mass.size(), kNodeGrain, Candidate{-1, 0}, furthest,
-                                       [](const auto& a, const auto& b) { return std::max(a, b); }).second;
+                                       [](const auto& a, const auto& b) { return std::max(a, b); })
+                             .second;
     for (std::size_t i = 0; i < k; ++i) rows[step][i] = std::sqrt(mass[pivot]) * row(pivot)[i];
     basis.insert(basis.end(), row(pivot), row(pivot) + k);
     orthonormalize_last(basis, k);
@@ -63,10 +65,12 @@ Matrix pivot_rows(std::span<const double> vectors, std::span<const double> mass,
 // The orthogonal matrix nearest to P, which is (PPᵀ)^(-1/2) P.
 Matrix polar_factor(const Matrix& rows, const Context& context) {
   const int k = rows.rows();
-  const DenseEigenpairs gram = dense_eigenpairs(multiply(rows, rows.transposed(), context), k, context);
+  const DenseEigenpairs gram =
+      dense_eigenpairs(multiply(rows, rows.transposed(), context), k, context);
   Matrix scaled = gram.vectors;
   for (int i = 0; i < k; ++i)
-    for (int j = 0; j < k; ++j) scaled[i][j] *= gram.values[j] > 0 ? 1 / std::sqrt(gram.values[j]) : 0;
+    for (int j = 0; j < k; ++j)
+      scaled[i][j] *= gram.values[j] > 0 ? 1 / std::sqrt(gram.values[j]) : 0;
   return multiply(scaled, multiply(gram.vectors.transposed(), rows, context), context);
 }
 

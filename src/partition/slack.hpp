@@ -18,20 +18,6 @@ class Slack {
 
   double& operator[](NodeId u) { return bounds_[u]; }
 
-  [[nodiscard]] Parts::Ties ties(NodeId u, NodeId to) const {
-    const NodeId* const labels = parts_.labels.data();
-    const NodeId from = labels[u];
-    typename View::Weight all = 0;
-    typename View::Weight tie_from = 0;
-    typename View::Weight tie_to = 0;
-    for (const auto [v, weight] : view_.neighbors(u)) {
-      all += weight;
-      tie_from += weight * (labels[v] == from);
-      tie_to += weight * (labels[v] == to);
-    }
-    return {static_cast<double>(all), static_cast<double>(tie_from), static_cast<double>(tie_to)};
-  }
-
   void move(NodeId u, NodeId to, const Parts::Ties& ties) {
     const NodeId* const labels = parts_.labels.data();
     std::uint8_t* const near_cut = parts_.near_cut.data();

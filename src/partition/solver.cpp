@@ -3,12 +3,14 @@
 #include <cmath>
 #include <queue>
 
+#include "base/random.hpp"
 #include "base/require.hpp"
 #include "base/wording.hpp"
 #include "graph/components.hpp"
 #include "graph/grouping.hpp"
 #include "partition/connection.hpp"
-#include "partition/evolution.hpp"
+#include "partition/hierarchy.hpp"
+#include "partition/multilevel.hpp"
 #include "partition/packing.hpp"
 #include "partition/rebalance.hpp"
 
@@ -22,12 +24,14 @@ namespace {
       options.k, options.connected ? "connected " : "", options.imbalance.value_or(0)));
 }
 
-Parts refine_start(const Level& level, const Goal& goal, const Plan& plan,
-                   std::span<const NodeId> start, std::uint64_t seed, const Context& context) {
+Parts refine_start(const Level& level, const Goal& goal, Plan plan, std::span<const NodeId> start,
+                   std::uint64_t seed, const Context& context) {
   Parts parts(level, goal, {start.begin(), start.end()}, context);
   fill_empty_parts(parts);
-  for (std::size_t cycle = 0; cycle < plan.population; ++cycle)
+  for (std::size_t cycle = 0; cycle < plan.population; ++cycle) {
+    if (cycle > 0 && cycle + 1 == plan.population) plan.intensity.band = plan.last_band;
     parts = recombine(parts, parts.labels, plan, hash(seed, cycle), context);
+  }
   return parts;
 }
 
@@ -35,9 +39,10 @@ void meet_limits(Parts& parts, const Plan& plan, const PartitionOptions& options
                  const Context& context) {
   if (parts.quality().excess == 0) return;
   const Packing packing = pack(parts, options.seed, context);
-  require(packing != Packing::kImpossible,
-          "no partition exists: the node weights cannot be packed into {} parts within imbalance {}",
-          options.k, options.imbalance.value_or(0));
+  require(
+      packing != Packing::kImpossible,
+      "no partition exists: the node weights cannot be packed into {} parts within imbalance {}",
+      options.k, options.imbalance.value_or(0));
   if (packing == Packing::kNotFound) throw_not_found(options);
   parts = recombine(parts, parts.labels, plan, options.seed, context);
 }
@@ -48,15 +53,14 @@ Array<NodeId> solve_whole(const Level& level, const Goal& goal, const PartitionO
   if (goal.parts == 1) return Array<NodeId>(level.nodes(), 0);
   if (goal.parts == level.nodes()) return tabulate<NodeId>(context, goal.parts, std::identity());
   const Plan plan = make_plan(level, goal, options.effort, context);
-  Parts parts = start.empty() ? evolve(level, goal, plan, options.seed, context)
+  Parts parts = start.empty() ? multilevel(level, goal, plan, options.seed, context)
                               : refine_start(level, goal, plan, start, options.seed, context);
   if (!options.connected) {
     meet_limits(parts, plan, options, context);
     return std::move(parts.labels);
   }
-  constexpr double kWorkOfRetries = 2e7;
-  const double attempts = std::clamp(kWorkOfRetries / level.work(), 2.0, 32.0) *
-                          (options.effort == Effort::kBest ? 4 : 1);
+  constexpr double kWorkOfRetries = 3e6;
+  const double attempts = std::clamp(kWorkOfRetries / level.work(), 2.0, 32.0);
   for (int attempt = 0; attempt < attempts; ++attempt) {
     const std::uint64_t seed = hash(options.seed, attempt);
     if (attempt > 0) parts = multilevel(level, goal, plan, seed, context);
@@ -71,7 +75,8 @@ Array<NodeId> deal_components(const Level& level, NodeId parts, const Clustering
                               const Context& context) {
   std::vector<std::pair<double, NodeId>> by_weight(pieces.count);
   for (NodeId u = 0; u < level.nodes(); ++u)
-    by_weight[pieces.labels[u]] = {by_weight[pieces.labels[u]].first - level.weight(u), pieces.labels[u]};
+    by_weight[pieces.labels[u]] = {by_weight[pieces.labels[u]].first - level.weight(u),
+                                   pieces.labels[u]};
   std::sort(by_weight.begin(), by_weight.end());
   std::priority_queue<std::pair<double, NodeId>> lightest;  // Weights are negated in both.
   std::vector<NodeId> part_of(pieces.count);
@@ -84,7 +89,8 @@ Array<NodeId> deal_components(const Level& level, NodeId parts, const Clustering
     }
     lightest.emplace(weight, part_of[piece]);
   }
-  return tabulate<NodeId>(context, level.nodes(), [&](NodeId u) { return part_of[pieces.labels[u]]; });
+  return tabulate<NodeId>(context, level.nodes(),
+                          [&](NodeId u) { return part_of[pieces.labels[u]]; });
 }
 
 // Each component gets the parts that it needs, and the rest go where parts are heaviest.
@@ -97,7 +103,8 @@ std::vector<NodeId> parts_by_component(const Level& level, const Goal& goal,
     for (std::size_t c = 0; c < goal.constraints(); ++c) {
       double weight = 0;
       for (const NodeId u : members[piece]) weight += level.weight(u, c);
-      if (weight > 0) counts[piece] = std::max<double>(counts[piece], std::ceil(weight / goal.limits[c]));
+      if (weight > 0)
+        counts[piece] = std::max<double>(counts[piece], std::ceil(weight / goal.limits[c]));
       if (c + 1 == goal.constraints()) heaviest.emplace(weight / counts[piece], piece);
     }
     needed += counts[piece];
@@ -127,9 +134,11 @@ Array<NodeId> solve_each_component(const Level& level, const Goal& goal,
     const std::span<const NodeId> nodes = members[piece];
     for (NodeId i = 0; i < nodes.size(); ++i) labels[nodes[i]] = i;
     const OwnedLevel owned = extract(level, nodes, labels, context);
-    const Goal own{goal.objective, counts[piece],
+    const Goal own{goal.objective,
+                   counts[piece],
                    {goal.limits.begin(), goal.limits.begin() + counts[piece] * goal.constraints()},
-                   total_weights(owned.view(), context), goal.least_mass};
+                   total_weights(owned.view(), context),
+                   goal.least_mass};
     const Array<NodeId> parts = solve_whole(owned.view(), own, options, {}, context);
     for (NodeId i = 0; i < nodes.size(); ++i) labels[nodes[i]] = first_part + parts[i];
   }

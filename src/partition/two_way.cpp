@@ -1,6 +1,7 @@
 #include "partition/two_way.hpp"
 
-#include "partition/evolution.hpp"
+#include "partition/multilevel.hpp"
+#include "partition/refinement.hpp"
 
 namespace cutset {
 namespace {
@@ -26,12 +27,15 @@ Problem pose(const Adjacency& graph, const TwoWayGoal& asked, const Context& con
 }
 
 // The band is bounded so that its network takes a small share of the graph's own memory.
-void add_flows(Parts& parts, const TwoWayGoal& asked, Intensity intensity, const Context& context) {
+void add_flows(Parts& parts, const TwoWayGoal& asked, const Context& context) {
   if (asked.effort == Effort::kFast) return;
   constexpr double kLeastEntries = 20'000;
   const double share = asked.effort == Effort::kBest ? 0.25 : 0.02;
-  intensity.band = {6, 0.5, kLeastEntries + share * parts.level.graph->entries()};
-  Refiner(context).flow_across_borders(parts, intensity);
+  Refiner(context).flow_across_borders(
+      parts, {.depth = 6,
+              .share = 0.5,
+              .entries = kLeastEntries + share * parts.level.graph->entries(),
+              .rounds = 3});
 }
 
 }  // namespace
@@ -42,7 +46,7 @@ void refine_two_way(const Adjacency& graph, const TwoWayGoal& goal, Array<NodeId
   Parts parts(problem.level, problem.goal, sides, context);
   const Quality given = parts.quality();
   Refiner(context).refine(parts, problem.plan.intensity, goal.seed);
-  add_flows(parts, goal, problem.plan.intensity, context);
+  add_flows(parts, goal, context);
   // Measured afresh, because running totals lose light edges beside very heavy ones.
   parts = Parts(problem.level, problem.goal, std::move(parts.labels), context);
   if (parts.quality() < given) sides = std::move(parts.labels);
@@ -51,8 +55,8 @@ void refine_two_way(const Adjacency& graph, const TwoWayGoal& goal, Array<NodeId
 Array<NodeId> multilevel_two_way(const Adjacency& graph, const TwoWayGoal& goal,
                                  const Context& context) {
   const Problem problem = pose(graph, goal, context);
-  Parts parts = evolve(problem.level, problem.goal, problem.plan, goal.seed, context);
-  add_flows(parts, goal, problem.plan.intensity, context);
+  Parts parts = multilevel(problem.level, problem.goal, problem.plan, goal.seed, context);
+  add_flows(parts, goal, context);
   if (parts.quality().excess > 0) return {};
   return std::move(parts.labels);
 }

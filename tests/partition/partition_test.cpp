@@ -68,7 +68,8 @@ Scores least_scores_in_three_parts(const Graph& graph) {
   Scores least{INFINITY, INFINITY, INFINITY};
   std::vector<PartId> labels(graph.nodes(), 0);
   for (int code = 0; code < std::pow(3, graph.nodes() - 1); ++code) {
-    for (int u = 1, rest = code; u < static_cast<int>(graph.nodes()); ++u, rest /= 3) labels[u] = rest % 3;
+    for (int u = 1, rest = code; u < static_cast<int>(graph.nodes()); ++u, rest /= 3)
+      labels[u] = rest % 3;
     const ScoredPartition scored = score(graph, labels, {}, {.threads = 1});
     if (scored.parts < 3) continue;
     if (scored.scores.imbalance == 0) least.cut = std::min(least.cut, scored.scores.cut);
@@ -113,10 +114,12 @@ TEST(Partition, MatchesExhaustiveSearch) {
 
 TEST(Partition, FindsKnownOptima) {
   EXPECT_EQ(checked(path(4000), {.k = 8}).scores.cut, 7);
-  EXPECT_LE(checked(ring_of_cliques(64), {.k = 16}).scores.cut, 17);
+  EXPECT_EQ(checked(ring_of_cliques(64), {.k = 16, .effort = Effort::kBest}).scores.cut, 16);
   EXPECT_EQ(checked(matching(3000), {.k = 10}).scores.cut, 0);
-  EXPECT_EQ(checked(hypercube(7), {.k = 2, .imbalance = 0.0, .effort = Effort::kBest}).scores.cut, 64);
-  EXPECT_EQ(checked(grid(30, 50), {.k = 2, .imbalance = 0.0, .effort = Effort::kBest}).scores.cut, 30);
+  EXPECT_EQ(checked(hypercube(7), {.k = 2, .imbalance = 0.0, .effort = Effort::kBest}).scores.cut,
+            64);
+  EXPECT_EQ(checked(grid(30, 50), {.k = 2, .imbalance = 0.0, .effort = Effort::kBest}).scores.cut,
+            30);
 }
 
 TEST(Partition, RecoversPlantedGroups) {
@@ -131,8 +134,8 @@ TEST(Partition, RecoversPlantedGroups) {
 TEST(Partition, NormalizedCutFindsSmallGroupsBesideALargeOne) {
   Edges edges = edges_of(side_by_side(scale_free(4000, 4, 1), side_by_side(clique(7), clique(9))));
   edges.insert(edges.end(), {{10, 4000}, {2000, 4007}});
-  const Partitioning result = checked(graph_of(4016, edges), {3, kNcut});
-  EXPECT_GT(result.sizes[0], 3990U);
+  const double planted = 1.0 / 43 + 1.0 / 73 + 2.0 / (2 * edges.size() - 43 - 73);
+  EXPECT_LE(checked(graph_of(4016, edges), {3, kNcut}).scores.normalized_cut, planted + 1e-12);
 }
 
 TEST(Partition, ComponentsAreNotCutWithoutALimit) {
@@ -199,7 +202,8 @@ TEST(Partition, TellsImpossibleFromNotFound) {
 }
 
 TEST(Partition, SameAnswerOnAnyNumberOfThreads) {
-  for (const Graph& graph : {reweighted(grid(140, 140), Weights::kReal, 1), scale_free(14000, 4, 1)})
+  for (const Graph& graph :
+       {reweighted(grid(140, 140), Weights::kReal, 1), scale_free(14000, 4, 1)})
     for (const PartitionOptions& options : {PartitionOptions{12}, {5, kNcut}}) {
       const std::vector<PartId> labels = partition(graph, options, {.threads = 1}).labels;
       for (const int threads : {2, 7})

@@ -31,8 +31,10 @@ double score_of(const Graph& graph, std::span<const NodeId> sides, BisectObjecti
 // Negative supplies that stay on the source's side are cut, and so are positive ones that do not.
 double capacity(const Edges& edges, const std::vector<double>& supplies, unsigned sink_side) {
   double sum = 0;
-  for (const Edge& edge : edges) sum += edge.weight * ((sink_side >> edge.source ^ sink_side >> edge.target) & 1);
-  for (NodeId u = 0; u < supplies.size(); ++u) sum += std::max(0.0, sink_side >> u & 1 ? supplies[u] : -supplies[u]);
+  for (const Edge& edge : edges)
+    sum += edge.weight * ((sink_side >> edge.source ^ sink_side >> edge.target) & 1);
+  for (NodeId u = 0; u < supplies.size(); ++u)
+    sum += std::max(0.0, sink_side >> u & 1 ? supplies[u] : -supplies[u]);
   return sum;
 }
 
@@ -50,7 +52,8 @@ TEST(Network, CutsMatchExhaustiveSearchAsNodesArePinned) {
     for (NodeId pinned = 0; pinned < 6; pinned += 2) {
       ASSERT_TRUE(network.solve(kUnlimited, Context()));
       double least = kUnlimited;
-      for (unsigned side = 0; side < 1U << kNodes; ++side) least = std::min(least, capacity(edges, supplies, side));
+      for (unsigned side = 0; side < 1U << kNodes; ++side)
+        least = std::min(least, capacity(edges, supplies, side));
       unsigned unreached = 0;
       for (NodeId u = 0; u < kNodes; ++u) unreached |= (network.side(u) != 0) << u;
       ASSERT_EQ(capacity(edges, supplies, unreached), least) << seed;
@@ -65,11 +68,13 @@ TEST(Network, CutsMatchExhaustiveSearchAsNodesArePinned) {
 
 TEST(Refiners, ImproveAndKeepTheirTotalsTrue) {
   const Context context;
-  const Intensity intensity{.rounds = 2, .patience = {20, 0.5, 2}, .band = {3, 0.4, 1e6}};
+  const Intensity intensity{.rounds = 2, .patience = {0.5, 2}};
   const std::vector<std::function<void(Parts&)>> refiners{
       [&](Parts& parts) { anneal(parts, 6, 1, context); },
       [&](Parts& parts) { Refiner(context).search_borders(parts, intensity, 1); },
-      [&](Parts& parts) { Refiner(context).flow_across_borders(parts, intensity); }};
+      [&](Parts& parts) {
+        Refiner(context).flow_across_borders(parts, {3, 0.4, 1e6, 2});
+      }};
   const Graph graph = reweighted(grid(30, 30), Weights::kReal, 3);
   const Array<double> mass = volumes(graph, context);
   for (const auto& refine : refiners)
@@ -109,12 +114,15 @@ TEST(TwoWay, RefinementIsNeverWorseAndKeepsTheShare) {
   const Context context;
   for (std::uint64_t seed = 0; seed < 90; ++seed) {
     const auto objective = static_cast<BisectObjective>(seed % 3);
-    const Graph graph = random_graph(40, 70, seed % 2 ? Weights::kTwelveOrders : Weights::kUnit, seed);
-    const Array<double> mass = objective == BisectObjective::kRatio ? node_weights(graph, context) : volumes(graph, context);
+    const Graph graph =
+        random_graph(40, 70, seed % 2 ? Weights::kTwelveOrders : Weights::kUnit, seed);
+    const Array<double> mass = objective == BisectObjective::kRatio ? node_weights(graph, context)
+                                                                    : volumes(graph, context);
     const double share = seed % 5 * 0.1;
     Array<NodeId> sides = stripes(40, 2);
     const double before = score_of(graph, sides, objective);
-    refine_two_way(graph.adjacency(), {objective, mass, {}, share, Effort::kDefault, seed}, sides, context);
+    refine_two_way(graph.adjacency(), {objective, mass, {}, share, Effort::kDefault, seed}, sides,
+                   context);
     EXPECT_LE(score_of(graph, sides, objective), before);
     const auto ones = std::count(sides.begin(), sides.end(), 1);
     EXPECT_GE(std::min(ones, 40 - ones), std::max(1L, std::lround(40 * share)));
@@ -126,12 +134,14 @@ TEST(TwoWay, MultilevelMatchesExhaustiveSearch) {
   for (std::uint64_t seed = 0; seed < 18; ++seed) {
     const auto objective = static_cast<BisectObjective>(seed % 3);
     const Graph graph = random_graph(10, 18, Weights::kReal, seed);
-    const Array<double> mass = objective == BisectObjective::kRatio ? node_weights(graph, context) : volumes(graph, context);
+    const Array<double> mass = objective == BisectObjective::kRatio ? node_weights(graph, context)
+                                                                    : volumes(graph, context);
     double least = kUnlimited;
     for_each_split(10, [&](const std::vector<PartId>& sides) {
       least = std::min(least, score_of(graph, as_groups(sides), objective));
     });
-    const Array<NodeId> sides = multilevel_two_way(graph.adjacency(), {objective, mass, {}, 0, Effort::kBest}, context);
+    const Array<NodeId> sides =
+        multilevel_two_way(graph.adjacency(), {objective, mass, {}, 0, Effort::kBest}, context);
     EXPECT_NEAR(score_of(graph, sides, objective), least, 1e-12) << seed;
   }
 }

@@ -51,19 +51,4 @@ class Hierarchy {
   std::vector<std::unique_ptr<Step>> steps_;
 };
 
-/// How to cluster one level.
-struct ClusterRule {
-  double largest = 1;  ///< A cluster's greatest share of the graph.
-  int sweeps = 1;
-  bool irregular = false;
-  std::span<const NodeId> groups;  ///< If given, no cluster spans two of them.
-  std::span<const NodeId> spared;  ///< These nodes stay alone.
-  std::uint64_t seed = 0;
-};
-
-/// Label propagation under a size limit. Nodes that are left alone, such as the leaves of a star,
-/// are then grouped by the neighbour that they share.
-[[nodiscard]] Clustering find_clusters(const Level& level, const Goal& goal,
-                                       const ClusterRule& rule, const Context& context);
-
 }  // namespace cutset::partitioning

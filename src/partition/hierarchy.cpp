@@ -1,0 +1,75 @@
+#include "partition/hierarchy.hpp"
+
+#include "graph/contraction.hpp"
+#include "graph/subgraph.hpp"
+
+namespace cutset::partitioning {
+
+OwnedLevel extract(const Level& level, std::span<const NodeId> nodes,
+                   std::span<const NodeId> number, const Context& context) {
+  const auto renumber = [&](NodeId u) { return number[u]; };
+  OwnedLevel owned{induce(*level.graph, nodes, renumber, context),
+                   Array<double>(nodes.size() * level.constraints),
+                   Array<double>(level.mass.empty() ? 0 : nodes.size()), level.constraints};
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    for (std::size_t c = 0; c < level.constraints; ++c)
+      owned.weights[i * level.constraints + c] = level.weight(nodes[i], c);
+    if (!level.mass.empty()) owned.mass[i] = level.mass[nodes[i]];
+  }
+  return owned;
+}
+
+void Hierarchy::contract(Clustering clusters, const Context& context) {
+  const Level fine = coarsest();
+  Grouping grouping = group_by(clusters.labels, clusters.count, context);
+  auto step = std::make_unique<Step>();
+  OwnedLevel& coarse = step->level;
+  coarse.graph = cutset::contract(*fine.graph, clusters.labels, grouping, context);
+  coarse.constraints = fine.constraints;
+  coarse.weights.resize(clusters.count * fine.constraints);
+  for_each_index(context, clusters.count, [&](NodeId cluster) {
+    for (std::size_t c = 0; c < fine.constraints; ++c) {
+      double sum = fine.weights.empty() ? grouping[cluster].size() : 0;
+      if (!fine.weights.empty())
+        for (const NodeId u : grouping[cluster]) sum += fine.weight(u, c);
+      coarse.weights[cluster * fine.constraints + c] = sum;
+    }
+  });
+  if (!fine.mass.empty())
+    coarse.mass = sum_by_group<double>(grouping, context, [&](NodeId u) { return fine.mass[u]; });
+  step->cluster_of = std::move(clusters.labels);
+  step->member_offsets = std::move(grouping.offsets);
+  steps_.push_back(std::move(step));
+}
+
+Array<NodeId> Hierarchy::carry_down(std::span<const NodeId> labels, const Context& context) const {
+  const Array<NodeId>& cluster_of = steps_.back()->cluster_of;
+  Array<NodeId> coarse(coarsest().nodes());
+  for_each_index(context, labels.size(), [&](std::size_t u) {
+    std::atomic_ref(coarse[cluster_of[u]]).store(labels[u], std::memory_order_relaxed);
+  });
+  return coarse;
+}
+
+void Hierarchy::expand(Parts& parts, const Context& context) {
+  const std::unique_ptr<Step> step = std::move(steps_.back());
+  steps_.pop_back();
+  step->level = {};
+  for (NodeId cluster = 0; cluster < parts.labels.size(); ++cluster)
+    parts.tallies[parts.labels[cluster]].size +=
+        step->member_offsets[cluster + 1] - step->member_offsets[cluster] - 1;
+  parts.level = coarsest();
+  Array<std::uint8_t> near_cut(parts.level.nodes());
+  const auto inherit = [flags = near_cut.data(), labels = step->cluster_of.data(),
+                        coarse_flags = parts.near_cut.data(),
+                        coarse_labels = parts.labels.data()](NodeId u) {
+    const NodeId cluster = labels[u];
+    flags[u] = coarse_flags[cluster];
+    labels[u] = coarse_labels[cluster];
+  };
+  for_each_index(context, parts.level.nodes(), inherit);
+  parts.labels = std::move(step->cluster_of);
+  parts.near_cut = std::move(near_cut);
+}
+
+}  // namespace cutset::partitioning

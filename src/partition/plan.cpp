@@ -1,0 +1,72 @@
+#include "partition/plan.hpp"
+
+#include "base/parallel.hpp"
+#include "graph/view.hpp"
+
+namespace cutset::partitioning {
+namespace {
+
+bool is_irregular(const Adjacency& graph, const Context& context) {
+  constexpr double kMostSquaredVariation = 0.4;
+  const View<false> view(graph);
+  const double mean = static_cast<double>(view.entries()) / view.nodes();
+  const auto squares = sum_over<double>(context, view.nodes(), [&](NodeId u) {
+    return static_cast<double>(view.neighbor_count(u)) * view.neighbor_count(u);
+  });
+  return squares / view.nodes() > (1 + kMostSquaredVariation) * mean * mean;
+}
+
+NodeId coarsest_size(const Level& level, const Goal& goal) {
+  constexpr double kNodesPerPart = 24;
+  constexpr double kLeastNodes = 200;
+  constexpr double kMostShrinkage = 200;  // Coarser levels would tell good starts from bad poorly.
+  return std::min<double>(level.nodes(), std::max({kNodesPerPart * goal.parts, kLeastNodes,
+                                                   level.nodes() / kMostShrinkage}));
+}
+
+// Tight limits leave more to chance, and tiny graphs can afford any number of cycles.
+std::size_t population_size(const Level& level, const Goal& goal) {
+  constexpr double kTightRoom = 1.01;
+  constexpr double kTinyWork = 1e5;
+  constexpr std::size_t kMost = 32;
+  std::size_t population = goal.limits[0] * goal.parts < kTightRoom * goal.totals[0] ? 8 : 4;
+  while (population < kMost && population * level.work() < kTinyWork) population *= 2;
+  return population;
+}
+
+}  // namespace
+
+Plan make_plan(const Level& level, const Goal& goal, Effort effort, const Context& context) {
+  const bool irregular = is_irregular(*level.graph, context);
+  // The bands are narrow enough that flows run only where borders are very short.
+  const double band_entries = 0.01 * level.work() / goal.parts;
+  Plan plan{.irregular = irregular,
+            .coarsest = coarsest_size(level, goal),
+            .spared = goal.objective == Objective::kCut ? 0 : 2 * goal.parts,
+            .start_work = 0.1 * level.work(),
+            .intensity = {.sweeps = irregular ? 8 : 6,
+                          .anneal_from = 0.7,
+                          .rounds = 2,
+                          .patience = {.share = 0.3, .passes = 2},
+                          .band = {.depth = 6, .share = 0.3, .entries = band_entries}}};
+  Intensity& intensity = plan.intensity;
+  if (effort == Effort::kFast) {
+    plan.start_work /= 4;
+    intensity = {intensity.sweeps / 2, intensity.anneal_from, 1, {.share = 0.1, .passes = 1}};
+  } else if (effort == Effort::kBest) {
+    plan.population = population_size(level, goal);
+    plan.last_band = {.depth = 4, .share = 0.3, .entries = 1e7, .rounds = goal.parts == 2 ? 4 : 2};
+    intensity.sweeps *= 4;
+    intensity.anneal_from = 0.15;
+  }
+  return plan;
+}
+
+Plan bisection_plan(const Plan& whole) {
+  return {
+      .irregular = whole.irregular,
+      .coarsest = 24,
+      .intensity = {.sweeps = whole.irregular ? 4 : 0, .patience = {.share = 0.3, .passes = 3}}};
+}
+
+}  // namespace cutset::partitioning

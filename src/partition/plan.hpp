@@ -1,0 +1,48 @@
+#pragma once
+
+#include "base/context.hpp"
+#include "partition/problem.hpp"
+
+namespace cutset::partitioning {
+
+/// How long a search between two parts goes on without gain.
+struct Patience {
+  double share = 0;  ///< Fruitless moves in a pass, over the nodes of the border.
+  int passes = 1;
+};
+
+/// How far a band for flows reaches to each side of a border.
+struct Band {
+  int depth = 0;       ///< In edges.
+  double share = 0;    ///< Of the side's nodes.
+  double entries = 0;  ///< The most edge ends; 0 for no flows at all.
+  int rounds = 1;      ///< Over all borders.
+};
+
+/// How hard to refine each level.
+struct Intensity {
+  int sweeps = 0;          ///< Of annealing,
+  double anneal_from = 0;  ///< on levels with at least this many cut edges a node.
+  int rounds = 1;          ///< Of searches over all borders.
+  Patience patience;
+  Band band;
+};
+
+/// All that depends on the effort and on the kind of graph.
+struct Plan {
+  bool irregular = false;  ///< Whether degrees vary widely, as in social and web graphs.
+  NodeId coarsest = 0;     ///< Coarsening stops at about this many nodes.
+  NodeId spared = 0;       ///< How many of the best separated nodes of a level join no cluster.
+  double start_work = 0;   ///< Bisections are repeated while they cost less, in edge visits.
+  Intensity intensity;
+  std::size_t population = 1;  ///< Cycles from scratch: a power of two.
+  Band last_band;              ///< For the cycles that combine the last two answers.
+};
+
+[[nodiscard]] Plan make_plan(const Level& level, const Goal& goal, Effort effort,
+                             const Context& context);
+
+/// For the many small cycles that bisect the coarsest level of `whole`.
+[[nodiscard]] Plan bisection_plan(const Plan& whole);
+
+}  // namespace cutset::partitioning
