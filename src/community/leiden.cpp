@@ -17,10 +17,14 @@ constexpr NodeId kLeastNodesToSharpen = 200;
 constexpr int kSharpSweepsAtTop = 2;
 constexpr int kSharpSweepsBelow = 3;
 
-// When moves on the second level gain this much, the clusters under it were poor, and the level is
-// worth another iteration unless it is nearly as large as the first.
+// When the last moves on a coarse level gain this much, the clusters made from it were poor, and it
+// is worth another iteration unless it is nearly as large as the first.
 constexpr double kTellingGain = 0.003;
 constexpr double kMostShareToIterate = 0.5;
+// The same holds for the first level of a sparse graph, where one edge decides a node's cluster.
+constexpr double kTellingGainAtTop = 0.015;
+constexpr std::size_t kSparseWorkPerNode = 8;
+
 constexpr double kShareForRestarts = 0.04;
 constexpr double kMostRestarts = 4;
 
@@ -48,7 +52,10 @@ Leiden::Leiden(const Network& network, const Diligence& diligence, const Context
       context_(context) {}
 
 Clustering Leiden::find(double sharpness, std::uint64_t seed) const {
-  return find_on(network_, sharpness, seed).communities;
+  Settled found = find_on(network_, sharpness, seed);
+  const bool sparse = network_.work() < kSparseWorkPerNode * network_.nodes();
+  if (!rework_ || !sparse || found.gain < kTellingGainAtTop) return std::move(found.communities);
+  return improve(std::move(found.communities), hash(seed, 4));
 }
 
 Clustering Leiden::improve(Clustering communities, std::uint64_t seed) const {

@@ -51,6 +51,8 @@ class LabelMover {
   Sweep sweep_without_waking(std::uint64_t seed) { return run<false>(seed); }
 
  private:
+  static constexpr NodeId kDenseShare = 16;
+
   using Worker = Replica<View, Objective>;
   struct alignas(64) Proposal {
     Array<typename Worker::Move> moves;
@@ -59,13 +61,18 @@ class LabelMover {
   template <bool Waking>
   Sweep run(std::uint64_t seed) {
     if (awake() == 0) return {};
+    const WaveSchedule schedule(awake(), awake() * (view_.entries() / view_.nodes() + 1), seed);
+    Sweep done;
+    if (!schedule.sequential() && !crowded_) {
+      done = run_waves<Waking>(schedule, seed);
+      if (!crowded_) return done;
+    }
+    context_.check_cancelled();
     if (!std::exchange(listed_, true))
       awake_ = tabulate<NodeId>(context_, view_.nodes(), [](NodeId u) { return u; });
-    const WaveSchedule schedule(awake(), awake() * (view_.entries() / view_.nodes() + 1), seed);
-    if (!schedule.sequential()) return run_waves<Waking>(schedule, seed);
-    context_.check_cancelled();
     Random(seed).shuffle(awake_);
-    return replicas_[0].template move<Waking>(awake_);
+    done += replicas_[0].template move<Waking>(awake_);
+    return done;
   }
 
   template <bool Waking>
@@ -73,26 +80,46 @@ class LabelMover {
     const std::size_t workers = std::min<std::size_t>(context_.threads(), schedule.widest());
     while (replicas_.size() < workers) replicas_.emplace_back(view_, objective_, loads_.size());
     context_.run(workers, [&](std::size_t i, int) { replicas_[i].prepare(labels_, loads_); });
-    proposals_.resize(schedule.widest());
     Sweep done;
-    for (std::size_t wave = 0; wave < schedule.waves(); ++wave) {
+    for (std::size_t wave = 0; wave < schedule.waves() && !crowded_; ++wave) {
       const std::size_t blocks = schedule.blocks(wave);
+      if (proposals_.size() < blocks) proposals_.resize(blocks);
       context_.run(blocks, [&](std::size_t index, int worker) {
-        const auto [begin, end] = schedule.block(wave, index);
-        replicas_[worker].template propose<Waking>({awake_.data() + begin, end - begin},
-                                                   hash(seed, begin) % (end - begin),
-                                                   proposals_[index].moves);
+        propose<Waking>(schedule.block(wave, index), seed, replicas_[worker], proposals_[index]);
       });
-      // Every replica makes the same moves, which is faster than fetching what one has written.
-      context_.run(workers, [&](std::size_t i, int) {
-        Sweep made;
-        for (std::size_t index = 0; index < blocks; ++index) {
-          if (index + 1 < blocks) __builtin_prefetch(proposals_[index + 1].moves.data());
-          made += replicas_[i].commit(proposals_[index].moves);
-        }
-        if (i == 0) done += made;
-      });
+      done += commit({proposals_.data(), blocks}, workers);
     }
+    return done;
+  }
+
+  template <bool Waking>
+  void propose(WaveSchedule::Block block, std::uint64_t seed, Worker& worker, Proposal& proposal) {
+    const std::size_t size = block.end - block.begin;
+    if (listed_) {
+      worker.order([nodes = &awake_[block.begin]](NodeId i) { return nodes[i]; }, size,
+                   hash(seed, block.begin));
+    } else {
+      worker.order([first = block.begin](NodeId i) -> NodeId { return first + i; }, size,
+                   hash(seed, block.begin));
+    }
+    worker.template propose<Waking>(proposal.moves);
+  }
+
+  // Every replica makes the same moves, which is faster than fetching what one has written.
+  Sweep commit(std::span<const Proposal> proposals, std::size_t workers) {
+    Sweep done;
+    context_.run(workers, [&](std::size_t worker, int) {
+      Sweep made;
+      for (std::size_t i = 0; i < proposals.size(); ++i) {
+        if (i + 1 < proposals.size()) __builtin_prefetch(proposals[i + 1].moves.data());
+        made += replicas_[worker].commit(proposals[i].moves);
+      }
+      if (worker == 0) done = made;
+    });
+    std::size_t proposed = 0;
+    for (const Proposal& proposal : proposals) proposed += proposal.moves.size();
+    const bool dense = view_.entries() / view_.nodes() > view_.nodes() / kDenseShare;
+    crowded_ = dense && proposed > 2 * done.moves + proposals.size() / 2;
     return done;
   }
 
@@ -138,6 +165,9 @@ class LabelMover {
   std::vector<Proposal> proposals_;
   Array<NodeId> awake_;
   bool listed_ = false;  // Until then every node is awake.
+  // In a nearly complete graph all blocks may pick one label, and most moves are refused. From then
+  // on nodes move in turn.
+  bool crowded_ = false;
 };
 
 }  // namespace cutset

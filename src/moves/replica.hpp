@@ -78,12 +78,29 @@ class alignas(64) Replica {
     return done;
   }
 
-  /// Moves each of the nodes, lists the moves, and takes them back.
+  /// Sets the nodes of the next proposal, by degree and then from a random one onwards. Rows of one
+  /// length in a run make the ends of the loops predictable, and hubs choose better once the nodes
+  /// around them have.
+  template <class NodeAt>
+  void order(const NodeAt& node_at, NodeId count, std::uint64_t random) {
+    const auto class_of = [&](NodeId i) {
+      return std::min(view_.neighbor_count(node_at(i)), kDegreeClasses - 1);
+    };
+    std::array<NodeId, kDegreeClasses> place{};
+    for (NodeId i = 0; i < count; ++i) ++place[class_of(i)];
+    NodeId before = 0;
+    for (NodeId& size : place) before += std::exchange(size, before);
+    order_.resize(count);
+    const auto first = static_cast<NodeId>(random % count);
+    for (const auto& [begin, end] : {std::pair(first, count), std::pair(NodeId{0}, first)})
+      for (NodeId i = begin; i < end; ++i) order_[place[class_of(i)]++] = node_at(i);
+  }
+
+  /// Moves each of those nodes, lists the moves, and takes them back.
   template <bool Waking>
-  void propose(std::span<const NodeId> nodes, std::size_t first, Array<Move>& moves) {
-    order_by_degree(nodes, first);
-    moves.resize(nodes.size());
-    former_loads_.resize(2 * nodes.size());
+  void propose(Array<Move>& moves) {
+    moves.resize(order_.size());
+    former_loads_.resize(2 * order_.size());
     Move* made = moves.data();
     Load* former = former_loads_.data();
     for_each_move<Waking>(order_, [&](const Move& move) {
@@ -120,21 +137,6 @@ class alignas(64) Replica {
   static constexpr std::size_t kLookAhead = 4;
   static constexpr NodeId kDegreeClasses = 33;
   static constexpr int kMostSettled = 32;
-
-  // Rows of one length in a run make the ends of the loops predictable, and hubs choose better once
-  // the nodes around them have. The sort is stable from nodes[first] round to the one before it.
-  void order_by_degree(std::span<const NodeId> nodes, std::size_t first) {
-    const auto class_of = [&](NodeId u) {
-      return std::min(view_.neighbor_count(u), kDegreeClasses - 1);
-    };
-    std::array<NodeId, kDegreeClasses> place{};
-    for (const NodeId u : nodes) ++place[class_of(u)];
-    NodeId before = 0;
-    for (NodeId& count : place) before += std::exchange(count, before);
-    order_.resize(nodes.size());
-    for (const std::span<const NodeId> part : {nodes.subspan(first), nodes.first(first)})
-      for (const NodeId u : part) order_[place[class_of(u)]++] = u;
-  }
 
   // Calls record(move) before each move.
   template <bool Waking, class Record>

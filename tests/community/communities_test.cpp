@@ -97,6 +97,14 @@ TEST(Communities, RecoversPlantedGroups) {
               0.99);
 }
 
+TEST(Communities, RecoverBlocksOfACompleteWeightedGraph) {
+  Edges edges = edges_of(clique(450));
+  for (Edge& edge : edges) edge.weight = edge.source % 3 == edge.target % 3 ? 1.2 : 1;
+  const Communities found = communities(graph_of(450, edges), {.effort = Effort::kFast});
+  ASSERT_EQ(found.parts, 3);
+  for (NodeId u = 0; u < 450; ++u) ASSERT_EQ(found.labels[u], static_cast<PartId>(u % 3));
+}
+
 TEST(Communities, AreValidAndIgnoreTheThreads) {
   for (const Graph& graph :
        {scale_free(12000, 4, 1), grid(130, 130), tangle(9000, 40000, true, 2),

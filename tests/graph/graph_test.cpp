@@ -52,7 +52,7 @@ TEST(Components, MatchDepthFirstSearch) {
 TEST(Contraction, SumsTheEdgesBetweenGroups) {
   using Sums = std::map<std::pair<NodeId, NodeId>, double>;
   for (const Weights weights : {Weights::kUnit, Weights::kSmallIntegers}) {
-    const Graph graph = random_graph(40000, 60000, weights, 1);
+    const Graph graph = random_graph(40000, 110000, weights, 1);  // Two rounds on one thread.
     for (const NodeId groups : {1, 5, 30000}) {
       const Array<NodeId> labels = random_labels(graph.nodes(), groups);
       Sums expected;
