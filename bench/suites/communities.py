@@ -45,9 +45,7 @@ def igraph_of(graph: Graph) -> tuple[Any, str | None]:
 def igraph_leiden(graph: Graph) -> Callable[[], Any]:
     copy, weights = igraph_of(graph)
     random.seed(0)
-    return lambda: (
-        copy.community_leiden("modularity", weights, n_iterations=2).membership
-    )
+    return lambda: copy.community_leiden("modularity", weights, n_iterations=2).membership
 
 
 def plm(graph: Graph) -> Callable[[], Any]:
@@ -55,12 +53,8 @@ def plm(graph: Graph) -> Callable[[], Any]:
 
     edges = sparse.triu(graph.matrix).tocoo()
     ends = (edges.row.astype(np.uint64), edges.col.astype(np.uint64))
-    copy = networkit.GraphFromCoo(
-        (edges.data, ends), graph.nodes, weighted=graph.weighted
-    )
-    return lambda: (
-        networkit.community.PLM(copy, refine=True).run().getPartition().getVector()
-    )
+    copy = networkit.GraphFromCoo((edges.data, ends), graph.nodes, weighted=graph.weighted)
+    return lambda: networkit.community.PLM(copy, refine=True).run().getPartition().getVector()
 
 
 def gve_leiden(bench: Bench, graph: Graph) -> Run:
@@ -70,9 +64,7 @@ def gve_leiden(bench: Bench, graph: Graph) -> Run:
     labels = bench.scratch / "gve.part"
 
     def parse(text: str) -> tuple[float, Any]:
-        return float(re.findall(r"\bseconds=(\S+)", text)[0]), np.loadtxt(
-            labels, dtype=np.int64
-        )
+        return float(re.findall(r"\bseconds=(\S+)", text)[0]), np.loadtxt(labels, dtype=np.int64)
 
     return bench.program([program, graph.file(".mtx"), labels], parse)
 
@@ -83,16 +75,7 @@ def modularity(graph: Graph, answer: Any) -> float:
 
 def compare(bench: Bench, title: str, graphs: list[Graph]) -> None:
     ratios = ["GVE / cutset", "PLM / cutset", "GVE / fast"]
-    columns = [
-        "graph",
-        "edges",
-        "seconds",
-        *ratios,
-        "modularity",
-        "best peer",
-        "lead",
-        "fast lead",
-    ]
+    columns = ["graph", "edges", "seconds", *ratios, "modularity", "best peer", "lead", "fast lead"]
     table = Table(title, [*columns, "bytes an edge"], ratios)
     leads = []
     for graph in graphs:
@@ -119,15 +102,11 @@ def compare(bench: Bench, title: str, graphs: list[Graph]) -> None:
             ours.peak_bytes / graph.edges if graph.edges >= LARGE_EDGES else None,
         )
     table.finish()
-    print(
-        f"\nLead in modularity: {mean(leads):+.4f} on average, {min(leads):+.4f} at least."
-    )
+    print(f"\nLead in modularity: {mean(leads):+.4f} on average, {min(leads):+.4f} at least.")
 
 
 def run(bench: Bench) -> None:
     graphs = list(bench.graphs(f"{LARGE} {SMALL}".split()))
     for title, large in (("large", True), ("small", False)):
-        if chosen := [
-            graph for graph in graphs if (graph.edges >= LARGE_EDGES) == large
-        ]:
+        if chosen := [graph for graph in graphs if (graph.edges >= LARGE_EDGES) == large]:
             compare(bench, f"`communities` on {title} graphs", chosen)

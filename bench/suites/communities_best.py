@@ -21,14 +21,8 @@ def vieclus(graph: Graph, seconds: float, seed: int) -> Callable[[], Any]:
 
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # It prints its population regardless.
     matrix = graph.matrix
-    rows = (
-        matrix.indptr.tolist(),
-        matrix.data.astype(int).tolist(),
-        matrix.indices.tolist(),
-    )
-    return lambda: vieclus.cluster(
-        [1] * graph.nodes, *rows, seed=seed, time_limit=seconds
-    )[1]
+    rows = (matrix.indptr.tolist(), matrix.data.astype(int).tolist(), matrix.indices.tolist())
+    return lambda: vieclus.cluster([1] * graph.nodes, *rows, seed=seed, time_limit=seconds)[1]
 
 
 def repeated_leiden(graph: Graph, seconds: float, seed: int) -> Callable[[], Any]:
@@ -55,9 +49,7 @@ def run(bench: Bench) -> None:
         # Both peers use one thread, so each gets a run of its own seed for each of cutset's threads.
         for peer in (vieclus, repeated_leiden):
             seconds = TIME_FACTOR * ours.seconds
-            runs = [
-                bench.peer(peer, graph, seconds, seed) for seed in range(bench.threads)
-            ]
+            runs = [bench.peer(peer, graph, seconds, seed) for seed in range(bench.threads)]
             reached.append(max(modularity(graph, each.answer) for each in runs))
         lead = round(reached[0] - max(reached[1:]), 6) + 0.0
         table.row(graph, ours, *(f"{value:.6f}" for value in reached), f"{lead:+.6f}")

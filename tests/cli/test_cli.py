@@ -11,13 +11,7 @@ from pathlib import Path
 
 CASES = Path(__file__).parent / "cases"
 TRIANGLES = "1 2\n1 3\n2 3\n3 4\n4 5\n4 6\n5 6\n"
-WRITING = [
-    ["spectrum"],
-    ["bisect"],
-    ["mincut"],
-    ["communities"],
-    ["partition", "-k", "3"],
-]
+WRITING = [["spectrum"], ["bisect"], ["mincut"], ["communities"], ["partition", "-k", "3"]]
 
 
 def cutset(*arguments, **options):
@@ -36,25 +30,15 @@ class Cases(unittest.TestCase):
     def test_each_gives_its_value_or_its_error(self):
         for folder in sorted(CASES.iterdir()):
             with self.subTest(folder.name):
-                case = json.loads(
-                    (folder / "expected.json").read_text(encoding="utf-8")
-                )
+                case = json.loads((folder / "expected.json").read_text(encoding="utf-8"))
                 run = cutset(*case["args"], "--json", cwd=folder)
-                self.assertEqual(
-                    run.returncode, 1 if "error" in case else 0, run.stderr
-                )
+                self.assertEqual(run.returncode, 1 if "error" in case else 0, run.stderr)
                 if "error" in case:
                     self.assertRegex(run.stderr, case["error"])
                 for key, expected in case.get("expect", {}).items():
-                    found = functools.reduce(
-                        dict.get, key.split("."), json.loads(run.stdout)
-                    )
+                    found = functools.reduce(dict.get, key.split("."), json.loads(run.stdout))
                     many = isinstance(expected, list)
-                    pairs = (
-                        zip(found, expected, strict=True)
-                        if many
-                        else [(found, expected)]
-                    )
+                    pairs = zip(found, expected, strict=True) if many else [(found, expected)]
                     for one, other in pairs:
                         self.assertAlmostEqual(one, other, places=10, msg=key)
 
@@ -77,29 +61,21 @@ class Program(unittest.TestCase):
 
     def test_bisects_standard_input(self):
         answer = self.json("bisect", "-", "-o", self.output, input=TRIANGLES)
-        self.assertEqual(
-            self.output.read_text(), "node,part\n1,0\n2,0\n3,0\n4,1\n5,1\n6,1\n"
-        )
+        self.assertEqual(self.output.read_text(), "node,part\n1,0\n2,0\n3,0\n4,1\n5,1\n6,1\n")
         self.assertEqual(answer["scores"]["normalized_cut"], 2 / 7)
         self.assertEqual(answer["bound"]["kind"], "spectral")
         self.assertEqual(list(answer["seconds"]), ["read", "solve", "write"])
 
     def test_communities_give_chains_and_continue_on_a_changed_graph(self):
-        self.json(
-            "communities", "-", "--max-size", 2, "-o", self.output, input=TRIANGLES
-        )
+        self.json("communities", "-", "--max-size", 2, "-o", self.output, input=TRIANGLES)
         header, *rows = self.output.read_text().split()
         self.assertEqual(header, "node,part,level1,level2")
         self.assertEqual([row.split(",")[2] for row in rows], list("000111"))
-        earlier = self.file(
-            "earlier.csv", "node,part\n1,1\n2,1\n3,1\n4,0\n5,0\ngone,0\n"
-        )
+        earlier = self.file("earlier.csv", "node,part\n1,1\n2,1\n3,1\n4,0\n5,0\ngone,0\n")
         answer = self.json(
             "communities", "-", "--initial", earlier, "-o", self.output, input=TRIANGLES
         )
-        self.assertEqual(
-            self.output.read_text(), "node,part\n1,1\n2,1\n3,1\n4,0\n5,0\n6,0\n"
-        )
+        self.assertEqual(self.output.read_text(), "node,part\n1,1\n2,1\n3,1\n4,0\n5,0\n6,0\n")
         self.assertEqual(answer["unchanged"], 5)
 
     def test_output_is_the_same_on_any_threads_and_scores_as_reported(self):
@@ -113,9 +89,7 @@ class Program(unittest.TestCase):
                 outputs.add((self.output.read_text(), json.dumps(answer)))
             self.assertEqual(len(outputs), 1, command)
             if "scores" in answer:
-                self.assertEqual(
-                    self.json("score", graph, self.output)["scores"], answer["scores"]
-                )
+                self.assertEqual(self.json("score", graph, self.output)["scores"], answer["scores"])
 
     def test_nodes_outside_the_largest_component_get_part_minus_one(self):
         graph = self.file("graph.txt", TRIANGLES + "0 7\n")
@@ -146,9 +120,7 @@ class Program(unittest.TestCase):
             ["spectrum", "-", "-k", "two"],
             ["bisect", "-", "--split", "half"],
         ]:
-            self.assertEqual(
-                cutset(*arguments, input=TRIANGLES).returncode, 2, arguments
-            )
+            self.assertEqual(cutset(*arguments, input=TRIANGLES).returncode, 2, arguments)
 
     def test_never_replaces_its_input(self):
         graph = self.file("graph.csv", TRIANGLES.replace(" ", ","))
