@@ -45,19 +45,23 @@ class Bench:
         """The graphs asked for with --graphs, else `defaults`."""
         return filter(None, map(self.graph, self.options.graphs or defaults))
 
+    def time(self, *arguments: object, threads: int = 0, cap: float = DEFAULT_CAP) -> Run:
+        """Times the solve of `cutset ARGUMENTS`; for `info`, the reading."""
+        line = [self.options.cutset, *arguments, "--json", "--threads", threads or self.threads]
+
+        def once() -> Run:
+            text, peak_bytes = run_program(line, cap)
+            report = json.loads(text)
+            seconds = report["seconds"]["read" if arguments[0] == "info" else "solve"]
+            return Run(seconds, peak_bytes=peak_bytes, report=report)
+
+        return best_of(self.options.repeats, once)
+
     def cutset(self, command: str, graph: Graph | Path, *arguments: object) -> Run:
         """Runs `cutset COMMAND`. The answer is the labels or, for `spectrum`, the vectors."""
         path = graph.file() if isinstance(graph, Graph) else graph
         output = self.scratch / ("vectors.csv" if command == "spectrum" else "labels.part")
-        line = [self.options.cutset, command, path, *arguments]
-        line += ["--json", "--threads", self.threads, "-o", output]
-
-        def once() -> Run:
-            text, peak_bytes = run_program(line, DEFAULT_CAP)
-            report = json.loads(text)
-            return Run(report["seconds"]["solve"], peak_bytes=peak_bytes, report=report)
-
-        run = best_of(self.options.repeats, once)
+        run = self.time(command, path, *arguments, "-o", output)
         if command == "spectrum":
             run.answer = np.loadtxt(output, delimiter=",", skiprows=1, ndmin=2)[:, 1:]
         else:

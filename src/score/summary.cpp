@@ -32,7 +32,8 @@ std::string describe(const Bound& bound, double reached) {
   if (bound.kind == Bound::Kind::kExact) return "this answer is optimal";
   if (bound.kind == Bound::Kind::kProbabilistic)
     return fmt::format("the chance that a lighter cut exists is at most {:.2g}", bound.failure);
-  if (reached <= bound.value) return "no answer is lower, so this one is optimal";
+  constexpr double kRounding = 1 + 1e-9;
+  if (reached <= kRounding * bound.value) return "no answer is lower, so this one is optimal";
   if (bound.value <= 0) return "the eigenvalues prove no more than this";
   return fmt::format("no answer is lower: this one is at most {:.3g} times the optimum",
                      reached / bound.value);
