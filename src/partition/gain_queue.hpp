@@ -26,7 +26,7 @@ class GainQueue {
     constexpr float kLinear = 4;
     constexpr int kDroppedBits = 21;  // Two bits of the mantissa stay: four buckets an octave.
     constexpr float kLargest = 900;
-    const float size = std::min(static_cast<float>(std::abs(units)) + (kLinear + 0.5F), kLargest);
+    const float size = std::min(kLargest, static_cast<float>(std::abs(units)) + (kLinear + 0.5F));
     const auto steps = static_cast<int>(
         (std::bit_cast<std::uint32_t>(size) - std::bit_cast<std::uint32_t>(kLinear)) >>
         kDroppedBits);

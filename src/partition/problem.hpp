@@ -73,8 +73,8 @@ struct Goal {
   /// A part's term of the objective.
   [[nodiscard]] double term(double cut, double mass) const {
     if (objective == Objective::kCut) return cut / 2;
-    constexpr double kMassless = 1e-30;  // Makes a cut around no mass dear, and yet finite.
-    return std::max(cut, 0.0) / (mass < least_mass ? kMassless * least_mass : mass);
+    constexpr double kMassless = 1e30;  // Makes a cut around no mass dear, and yet finite.
+    return mass < least_mass ? std::max(cut, 0.0) / least_mass * kMassless : std::max(cut, 0.0) / mass;
   }
   [[nodiscard]] double combine(double value, double term) const {
     return objective == Objective::kLargestRatio ? std::max(value, term) : value + term;
