@@ -70,7 +70,8 @@ void Job::run(const Command& command, const std::string& command_line) {
   if (!output_.empty()) check_node_output(output_);
   if (!output_.empty() && (output_ == plot_.path || output_ == report_.path))
     throw FileError(fmt::format("{} is given for two outputs; each needs its own name", output_));
-  report_options_ = {input_name() + (largest_only_ ? ", largest component" : ""), command_line};
+  const std::string file_name = std::filesystem::path(input_name()).filename();
+  report_options_ = {file_name + (largest_only_ ? ", largest component" : ""), command_line};
 
   const bool typed_input = input_ == "-" && isatty(STDIN_FILENO) != 0;
   if (!quiet_ && !typed_input && ProgressBar::can_show()) {

@@ -51,6 +51,9 @@ void add_curve_by_part(Chart& chart, const Points& points, std::span<const NodeI
     const std::span values = std::span(points).subspan(first, stretch.size());
     chart.curve(std::array{values.front(), values.back()}, parts.markers[part].colour);
   }
+  // A side of a few nodes has no stretch of its own.
+  chart.dot(points.front(), parts.markers[labels.front()].colour);
+  chart.dot(points.back(), parts.markers[labels.back()].colour);
 }
 
 Chart fiedler_chart(const Bisection& result, const Parts& parts) {

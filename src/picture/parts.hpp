@@ -11,8 +11,9 @@
 namespace cutset::picture {
 
 /// Okabe and Ito's colours, which stay apart under every common kind of colour blindness.
+/// Their black is a dark grey here, since cut edges are black.
 constexpr std::array<std::string_view, 8> kPalette{"#0072b2", "#e69f00", "#009e73", "#cc79a7",
-                                                   "#56b4e9", "#d55e00", "#e6d72a", "#4d4d4d"};
+                                                   "#56b4e9", "#d55e00", "#f0e442", "#404040"};
 
 /// Black or white, whichever reads better on a colour of the palette.
 [[nodiscard]] std::string_view ink_on(std::string_view colour);

@@ -86,6 +86,20 @@ TEST(Layout, KeepsPartsTogetherEvenWhereTheEdgesDoNot) {
   }
 }
 
+TEST(Layout, KeepsAPartOfSeveralComponentsTogether) {
+  constexpr NodeId kNodes = 60;
+  Edges edges;
+  std::vector<NodeId> parts;
+  for (NodeId u = 0; u < kNodes; ++u) {
+    if (u < kNodes / 2 && u % 2 == 1) edges.push_back({u - 1, u});
+    parts.push_back(u / 2 % 2);
+  }
+  const Points at = centres_of(graph_of(kNodes, edges), parts);
+  std::array<Box, 2> sides;
+  for (NodeId u = 0; u < kNodes; ++u) sides[parts[u]].include(at[u]);
+  EXPECT_FALSE(sides[0].overlaps(sides[1]));
+}
+
 TEST(Layout, PackedBoxesDoNotOverlapAndWasteLittle) {
   Random random(4);
   std::vector<Box> boxes;

@@ -122,7 +122,13 @@ Discs ring_of(std::vector<double> radii) {
 
 Points pack(std::span<const Box> boxes) {
   constexpr double kAspect = 1.3;
+  constexpr double kMostStretch = 1.6;
   constexpr std::size_t kColumns = 600;
+  std::vector<std::size_t> order(boxes.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
+    return boxes[a].height() > boxes[b].height();
+  });
   double area = 0;
   double width = 0;
   for (const Box& box : boxes) {
@@ -131,20 +137,22 @@ Points pack(std::span<const Box> boxes) {
   }
   // Room for the first two side by side, unless that would make a strip of the whole.
   const double ideal = std::sqrt(kAspect * area);
-  const double pair = boxes.size() > 1 ? 1.01 * (boxes[0].width() + boxes[1].width()) : 0;
-  const double column = std::max({width, ideal, pair < kAspect * ideal ? pair : 0}) / kColumns;
+  const double pair =
+      boxes.size() > 1 ? 1.01 * (boxes[order[0]].width() + boxes[order[1]].width()) : 0;
+  const double column = std::max({width, ideal, pair < kMostStretch * ideal ? pair : 0}) / kColumns;
 
   // Each box drops to the lowest stretch of the skyline that is wide enough.
   std::vector<double> skyline(kColumns);
-  Points shifts;
-  for (const Box& box : boxes) {
+  Points shifts(boxes.size());
+  for (const std::size_t i : order) {
+    const Box& box = boxes[i];
     const auto span = std::min<std::size_t>(kColumns, std::ceil(box.width() / column));
     std::pair<double, std::size_t> best{Box::kFar, 0};
     for (std::size_t left = 0; left + span <= kColumns; ++left)
       if (left == 0 || skyline[left] != skyline[left - 1])
         best = std::min(best, {*std::max_element(&skyline[left], &skyline[left] + span), left});
     std::fill_n(&skyline[best.second], span, best.first + box.height());
-    shifts.push_back(Point{column * best.second, best.first} - box.low);
+    shifts[i] = Point{column * best.second, best.first} - box.low;
   }
   return shifts;
 }

@@ -35,8 +35,8 @@ void separate(std::span<Box> boxes, const Box& bounds, const Context& context);
 /// first few are long.
 [[nodiscard]] Discs ring_of(std::vector<double> radii);
 
-/// How far to move each box so that they lie side by side in a landscape rectangle, in the given
-/// order as far as they fit.
+/// How far to move each box so that they lie side by side in a landscape rectangle, the tallest
+/// first.
 [[nodiscard]] Points pack(std::span<const Box> boxes);
 
 }  // namespace cutset::picture

@@ -1,7 +1,5 @@
 #include "picture/layout/layout.hpp"
 
-#include <numeric>
-
 #include "graph/components.hpp"
 #include "graph/contraction.hpp"
 #include "graph/subgraph.hpp"
@@ -26,7 +24,7 @@ constexpr double kMostMingled = 0.04;
 /// A graph to place, or a piece of it.
 struct Piece {
   Adjacency graph;
-  std::vector<NodeId> parts;
+  std::vector<NodeId> parts;  ///< Numbered without gaps.
   std::vector<double> radii;
   double share = 1;  ///< Of the whole picture's nodes; it decides the effort.
 
@@ -34,6 +32,10 @@ struct Piece {
 };
 
 Discs place(const Piece& piece, const Context& context);
+
+void close_gaps(std::vector<NodeId>& parts, const Context& context) {
+  compact_labels(parts, *std::max_element(parts.begin(), parts.end()) + 1, context);
+}
 
 double cut_stiffness(const Piece& piece) {
   double cut_ends = 0;
@@ -118,7 +120,7 @@ std::vector<Discs> place_each(const Piece& piece, std::span<const NodeId> labels
       own.parts.push_back(piece.parts[u]);
       own.radii.push_back(piece.radii[u]);
     }
-    compact_labels(own.parts, *std::max_element(own.parts.begin(), own.parts.end()) + 1, inner);
+    close_gaps(own.parts, inner);
     own.share = piece.share * own.nodes() / piece.nodes();
     drawings[group] = place(own, inner);
   };
@@ -189,31 +191,37 @@ Discs place_connected(const Piece& piece, const Context& context) {
   return place_parts_in_circles(piece, members, context);
 }
 
-Discs place(const Piece& piece, const Context& context) {
-  const Clustering pieces = components(piece.graph, context);
-  if (pieces.count == 1) return place_connected(piece, context);
-  const Grouping members = group_by(pieces.labels, pieces.count, context);
-  const std::vector<Discs> drawings = place_each(piece, pieces.labels, members, context);
-
-  const double gap = *std::min_element(piece.radii.begin(), piece.radii.end());
+Discs place_side_by_side(const Piece& piece, const Clustering& groups, const Context& context) {
+  constexpr double kGapShare = 0.04;
+  const Grouping members = group_by(groups.labels, groups.count, context);
+  const std::vector<Discs> drawings = place_each(piece, groups.labels, members, context);
+  const double least_gap = *std::min_element(piece.radii.begin(), piece.radii.end());
   std::vector<Box> boxes;
   for (const Discs& drawing : drawings) {
     const Box box = drawing.bounds();
-    boxes.push_back(Box::around(box.centre(), box.width() / 2 + gap, box.height() / 2 + gap));
+    boxes.push_back(box.grown(std::max(least_gap, kGapShare * box.width())));
   }
-  std::vector<NodeId> order(pieces.count);
-  std::iota(order.begin(), order.end(), 0);
-  const auto key = [&](NodeId piece_number) {
-    return std::tuple(-boxes[piece_number].height(), piece.parts[members[piece_number][0]],
-                      piece_number);
-  };
-  std::sort(order.begin(), order.end(), [&](NodeId a, NodeId b) { return key(a) < key(b); });
-  std::vector<Box> ordered;
-  for (const NodeId number : order) ordered.push_back(boxes[number]);
-  const Points packed = pack(ordered);
-  Points shifts(pieces.count);
-  for (NodeId i = 0; i < pieces.count; ++i) shifts[order[i]] = packed[i];
-  return assemble(piece, members, drawings, shifts);
+  return assemble(piece, members, drawings, pack(boxes));
+}
+
+// The finest grouping that splits neither a component nor a part.
+Clustering join_by_parts(const Piece& piece, const Clustering& pieces, const Context& context) {
+  UnionFind groups(piece.nodes(), context);
+  for (const std::span<const NodeId> labels : {std::span(piece.parts), std::span(pieces.labels)}) {
+    std::vector<NodeId> first(piece.nodes(), kNoNode);
+    for (NodeId u = 0; u < piece.nodes(); ++u) {
+      first[labels[u]] = std::min(first[labels[u]], u);
+      groups.join(u, first[labels[u]]);
+    }
+  }
+  return groups.sets(context);
+}
+
+Discs place(const Piece& piece, const Context& context) {
+  const Clustering pieces = components(piece.graph, context);
+  if (pieces.count == 1) return place_connected(piece, context);
+  const Clustering groups = join_by_parts(piece, pieces, context);
+  return place_side_by_side(piece, groups.count > 1 ? groups : pieces, context);
 }
 
 }  // namespace
@@ -221,7 +229,9 @@ Discs place(const Piece& piece, const Context& context) {
 Discs lay_out(const Adjacency& graph, std::span<const NodeId> parts, std::span<const double> radii,
               const Context& context) {
   if (graph.nodes() == 0) return {};
-  return place({graph, {parts.begin(), parts.end()}, {radii.begin(), radii.end()}}, context);
+  Piece whole{graph, {parts.begin(), parts.end()}, {radii.begin(), radii.end()}};
+  close_gaps(whole.parts, context);
+  return place(whole, context);
 }
 
 }  // namespace cutset::picture

@@ -1,5 +1,7 @@
 // A large graph, drawn as its parts.
 
+#include <numeric>
+
 #include "base/wording.hpp"
 #include "graph/subgraph.hpp"
 #include "picture/layout/layout.hpp"
@@ -11,7 +13,7 @@ namespace cutset::picture {
 namespace {
 
 constexpr std::size_t kMostParts = 512;
-/// Past this many, parts with under a hundredth of the largest one's nodes are left out.
+/// Of more parts than this, those with under a hundredth of the largest one's nodes are left out.
 constexpr std::size_t kAlwaysDrawn = 16;
 constexpr NodeId kLeastShareOfLargest = 100;
 /// Beside the largest part's radius of 1, so that a part of one node can be seen.
@@ -29,23 +31,37 @@ struct Link {
 std::vector<NodeId> parts_to_draw(const Parts& parts) {
   std::vector<NodeId> drawn;
   for (const NodeId part : parts.largest(kMostParts))
-    if (drawn.size() < kAlwaysDrawn ||
+    if (drawn.empty() || parts.count() <= kAlwaysDrawn ||
         parts.size(part) >= parts.size(drawn[0]) / kLeastShareOfLargest)
       drawn.push_back(part);
   return drawn;
 }
 
+// The graph of the links alone.
+Adjacency graph_of(const std::vector<Link>& links, NodeId parts) {
+  std::vector<Link> arcs = links;
+  for (const auto& [weight, from, to] : links) arcs.push_back({weight, to, from});
+  std::stable_sort(arcs.begin(), arcs.end(),
+                   [](const Link& a, const Link& b) { return a.from < b.from; });
+  Adjacency graph{.offsets = Array<EdgeId>(parts + 1, 0)};
+  for (const auto& [weight, from, to] : arcs) {
+    ++graph.offsets[from + 1];
+    graph.targets.push_back(to);
+    graph.weights.push_back(weight);
+  }
+  std::partial_sum(graph.offsets.begin(), graph.offsets.end(), graph.offsets.begin());
+  return graph;
+}
+
 // Where most parts are tied to most others, position says nothing, and only a ring keeps the lines
 // from passing under circles.
-Discs arrange(const Adjacency& ties, const std::vector<double>& radii, const Context& context) {
+bool suits_ring(const Adjacency& ties) {
   constexpr NodeId kLeastInRing = 5;
   constexpr NodeId kMostInRing = 64;
   constexpr double kRingDensity = 0.7;
   const NodeId count = ties.nodes();
-  if (count >= kLeastInRing && count <= kMostInRing &&
-      ties.entries() > kRingDensity * count * (count - 1))
-    return ring_of(radii);
-  return lay_out(ties, std::vector<NodeId>(count), radii, context);
+  return count >= kLeastInRing && count <= kMostInRing &&
+         ties.entries() > kRingDensity * count * (count - 1);
 }
 
 // Lightest first. In a dense graph of parts, only the heaviest overall and each part's heaviest.
@@ -70,13 +86,20 @@ std::vector<Link> links_to_draw(const Adjacency& ties) {
 }
 
 void paint_links(Map& map, const std::vector<Link>& links) {
-  const double widest = std::clamp(map.discs.radii[0] / 3, 4.0, 16.0);
-  for (const auto& [weight, from, to] : links) {
-    const double share = weight / links.back().weight;
-    const double room = std::min(map.discs.radii[from], map.discs.radii[to]);
-    map.canvas.line(map.discs.centres[from], map.discs.centres[to],
-                    {kFaintInk, std::max(0.7, std::min(widest * share, room)), 0.4 + 0.3 * share});
-  }
+  constexpr double kFullInk = 40'000;
+  const Discs& discs = map.discs;
+  const double widest = std::clamp(discs.radii[0] / 3, 4.0, 16.0);
+  const auto share_of = [&](const Link& link) { return link.weight / links.back().weight; };
+  const auto width_of = [&](const Link& link) {
+    return std::max(
+        0.7, std::min({widest * share_of(link), discs.radii[link.from], discs.radii[link.to]}));
+  };
+  double ink = 0;
+  for (const Link& link : links)
+    ink += width_of(link) * length(discs.centres[link.from] - discs.centres[link.to]);
+  for (const Link& link : links)
+    map.canvas.line(discs.centres[link.from], discs.centres[link.to],
+                    {kFaintInk, width_of(link), faded(0.4 + 0.3 * share_of(link), ink, kFullInk)});
   if (!links.empty()) map.cut_stroke = Stroke{kFaintInk, 4, 0.5};
 }
 
@@ -155,11 +178,15 @@ Map draw_parts(const Graph& graph, const Parts& parts, const Context& context) {
   const Adjacency ties = induce(
       parts.ties, drawn, [&](NodeId part) { return number[part]; }, context);
 
-  Map map = fit_map(arrange(ties, radii, context), kMargin, kLargestRadius);
+  const std::vector<Link> links = links_to_draw(ties);
+  const std::vector<NodeId> one_part(drawn.size());
+  const Discs layout = suits_ring(ties)
+                           ? ring_of(radii)
+                           : lay_out(graph_of(links, ties.nodes()), one_part, radii, context);
+  Map map = fit_map(layout, kMargin, kLargestRadius);
   for (double& radius : map.discs.radii) radius *= kFill;
   map.drawn_parts = drawn;
 
-  const std::vector<Link> links = links_to_draw(ties);
   paint_links(map, links);
   for (std::size_t i = 0; i < drawn.size(); ++i)
     map.canvas.marker(

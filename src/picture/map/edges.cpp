@@ -10,10 +10,11 @@ namespace {
 constexpr int kWeightClasses = 4;
 constexpr double kWidthPerClass = 0.7;
 constexpr double kInsideOpacity = 0.55;
-/// The square pixels that cut edges may cover at full strength. Beyond it they fade, so that they
-/// never hide the parts, and beyond ten times as much they also go under the other edges.
-constexpr double kCutInk = 2500;
-constexpr double kMostInkOnTop = 10 * kCutInk;
+constexpr double kCutOpacity = 0.85;
+/// In square pixels. A cut that takes much ink goes under the other edges.
+constexpr double kInsideInk = 60'000;
+constexpr double kCutInk = 3000;
+constexpr double kMostInkOnTop = 25'000;
 
 /// The ends of the edges of each class of weight.
 using Bundle = std::array<Points, kWeightClasses>;
@@ -83,14 +84,16 @@ void paint_edges(Map& map, const Graph& graph, const Parts& parts, bool detail) 
   const Bundles bundles = bundle_edges(graph, parts, map.discs, detail);
   const double width = std::clamp(24 / std::sqrt(graph.edges() + 1.0), 0.5, 1.3);
   const double ink = ink_of(bundles.cut, width);
+  double inside_ink = 0;
+  for (const auto& [colour, bundle] : bundles.inside) inside_ink += ink_of(bundle, width);
   const bool on_top = ink <= kMostInkOnTop;
   // A short cut through a fine mesh is drawn more boldly than the mesh.
   const Stroke cut{kInk, ink < kCutInk / 3 ? std::max(width, 1.2) : width,
-                   std::clamp(std::pow(kCutInk / (ink + 1), 0.7), 0.04, 0.85), detail && on_top};
+                   faded(kCutOpacity, ink, kCutInk), detail && on_top};
 
   if (!on_top) paint(map.canvas, bundles.cut, cut);
   for (const auto& [colour, bundle] : bundles.inside)
-    paint(map.canvas, bundle, {colour, width, kInsideOpacity});
+    paint(map.canvas, bundle, {colour, width, faded(kInsideOpacity, inside_ink, kInsideInk)});
   if (on_top) paint(map.canvas, bundles.cut, cut);
 
   if (ink > 0) map.cut_stroke = cut;

@@ -19,6 +19,11 @@ Map draw_map(const Graph& graph, const Parts& parts, const Context& context) {
   return whole ? draw_nodes(graph, parts, context) : draw_parts(graph, parts, context);
 }
 
+double faded(double opacity, double ink, double full_ink) {
+  constexpr double kFaintest = 0.04;
+  return ink <= full_ink ? opacity : std::max(kFaintest, opacity * std::pow(full_ink / ink, 0.7));
+}
+
 Map fit_map(Discs discs, double margin, double largest_scale) {
   constexpr double kWidth = 740;
   constexpr double kLeastHeight = 200;

@@ -33,6 +33,10 @@ struct Map {
 [[nodiscard]] Map draw_nodes(const Graph& graph, const Parts& parts, const Context& context);
 [[nodiscard]] Map draw_parts(const Graph& graph, const Parts& parts, const Context& context);
 
+/// The opacity of lines that cover `ink` square pixels in all. Beyond `full_ink` they fade, so that
+/// they never hide the nodes.
+[[nodiscard]] double faded(double opacity, double ink, double full_ink);
+
 /// An empty map on which the discs, scaled to pixels, leave `margin` free at the sides. No disc of
 /// radius 1 grows beyond `largest_scale` pixels.
 [[nodiscard]] Map fit_map(Discs discs, double margin, double largest_scale);

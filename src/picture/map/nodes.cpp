@@ -18,7 +18,7 @@ constexpr NodeId kNamedNodes = 500;
 /// Of more nodes than this, only a few get a name beside them, or names would hide the parts.
 constexpr NodeId kAllNamedNodes = 200;
 constexpr NodeId kFewNames = 40;
-constexpr double kLargestScale = 26;
+constexpr double kLargestScale = 38;
 constexpr double kLeastMargin = 16;
 
 double widest_name(const Graph& graph, double font_size) {

@@ -20,9 +20,12 @@ std::string encode_block(const Graph& graph, const Parts& parts, std::span<const
            names.integer(u) < kLargestCounted && names.integer(u) - 1 == names.integer(previous);
   };
   std::string lines;
+  std::string part;
   for (std::size_t i = 0; i < nodes.size(); ++i) {
     const NodeId u = nodes[i];
-    lines += printable(parts.name(parts.labels[u]));
+    if (i == 0 || parts.labels[u] != parts.labels[nodes[i - 1]])
+      part = printable(parts.name(parts.labels[u]));
+    lines += part;
     if (i == 0 || !follows(nodes[i - 1], u)) (lines += '\t') += printable(names[u]);
     if (labelled && graph.label(u) != names[u]) (lines += '\t') += printable(graph.label(u));
     lines += '\n';

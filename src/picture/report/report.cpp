@@ -34,6 +34,20 @@ std::string paragraphs(const std::vector<std::string>& texts) {
   return out;
 }
 
+std::string plain_words(const Graph& graph, const Scene& scene) {
+  if (scene.partition == nullptr || graph.nodes() == 0) return "";
+  const double cut = scene.partition->scores.cut;
+  const bool weighted = graph.total_weight() != static_cast<double>(graph.edges());
+  const std::string between =
+      cut == 0 ? "No edge runs between two parts."
+               : fmt::format("Of the {}, {:.3g}% {} between parts and the rest inside them.",
+                             weighted ? "edges' weight" : "edges", 100 * cut / graph.total_weight(),
+                             weighted ? "lies" : "run");
+  const NodeId most = scene.parts->size(scene.parts->largest(1)[0]);
+  return element("p", fmt::format("{} The largest part has {} of the {} nodes.", between,
+                                  with_commas(most), with_commas(graph.nodes())));
+}
+
 // The summary's figures, and after them the scores that it leaves out for brevity.
 std::vector<Summary::Figure> all_figures(const Summary& summary, const Scene& scene) {
   std::vector<Summary::Figure> figures = summary.figures;
@@ -176,6 +190,7 @@ std::string report(const Graph& graph, AnyResult result, const Summary& summary,
   return fmt::format(
       fmt::runtime(kPageHtml), fmt::arg("title", escaped(title)), fmt::arg("style", kReportCss),
       fmt::arg("input", escaped(input.headline)), fmt::arg("headline", escaped(summary.headline)),
+      fmt::arg("words", plain_words(graph, scene)),
       fmt::arg("figures", figure_list(all_figures(summary, scene))),
       fmt::arg("notes", paragraphs(summary.notes) + paragraphs(input.notes)),
       fmt::arg("pictures", scene.parts && graph.nodes() > 0
