@@ -25,6 +25,8 @@ file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(cutset_cli ${cli_sources})
 set_target_properties(cutset_cli PROPERTIES OUTPUT_NAME cutset)
 target_include_directories(cutset_cli PRIVATE cli)
+# GCC 12 warns falsely when a short literal is assigned to a string.
+target_compile_options(cutset_cli PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 target_compile_definitions(cutset_cli PRIVATE CUTSET_VERSION="${PROJECT_VERSION}")
 target_link_libraries(cutset_cli PRIVATE cutset CLI11::CLI11 fmt::fmt)
 target_link_libraries(cutset PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

@@ -1,4 +1,4 @@
-# Embeds the report's markup, styles and script in the library.
+# Embeds the report's markup, styles and script in the library, and links what encodes its data.
 set(report_folder ${PROJECT_SOURCE_DIR}/src/picture/report)
 foreach(source IN ITEMS page.html parts.html report.css report.js)
   string(MAKE_C_IDENTIFIER ${source} variable)
@@ -8,4 +8,4 @@ endforeach()
 configure_file(${report_folder}/report_sources.hpp.in generated/report_sources.hpp @ONLY)
 set_source_files_properties(${report_folder}/report.cpp PROPERTIES
                             INCLUDE_DIRECTORIES ${PROJECT_BINARY_DIR}/generated)
-target_link_libraries(cutset PRIVATE ZLIB::ZLIB)
+target_link_libraries(cutset PRIVATE PNG::PNG ${NETTLE_LIBRARY} $<BUILD_INTERFACE:utf8cpp>)

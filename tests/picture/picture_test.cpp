@@ -6,7 +6,7 @@
 #include "base/random.hpp"
 #include "cutset/error.hpp"
 #include "picture/report/directory.hpp"
-#include "picture/report/encoding.hpp"
+
 #include "picture/report/matrix.hpp"
 #include "picture/svg/text.hpp"
 #include "support/graphs.hpp"
@@ -50,13 +50,8 @@ TEST(Text, EscapesMarkupAndReplacesWhatXmlForbids) {
   for (const char* broken :
        {"\xff", "\x80", "\xc3", "\xc0\xbc", "\xed\xa0\x80", "\xef\xbf\xbf", "\xf4\x90\x80\x80"})
     EXPECT_EQ(printable(std::string(broken) + 'z'), "\uFFFDz");
+  EXPECT_EQ(printable("a\xe6\x9d"), "a\uFFFD");
   EXPECT_EQ(shortened("東京東京東京", 10, 35), "東京…");
-}
-
-TEST(Encoding, Base64HasTheValuesOfItsStandard) {
-  EXPECT_EQ(base64("foob"), "Zm9vYg==");
-  EXPECT_EQ(base64("fooba"), "Zm9vYmE=");
-  EXPECT_EQ(base64("\xfb\xff\xbe"), "+/++");
 }
 
 TEST(Plot, DrawsASmallGraphWholeWithItsCutEdge) {

@@ -18,7 +18,7 @@ using Colour = std::array<std::uint8_t, 3>;
 [[nodiscard]] std::string base64(std::string_view bytes);
 
 /// A square PNG image; `pixels` are indices into the palette, row by row.
-[[nodiscard]] std::string png(std::string_view pixels, std::size_t side,
+[[nodiscard]] std::string png(std::string_view pixels, std::uint32_t side,
                               std::span<const Colour> palette);
 
 }  // namespace cutset::picture

@@ -1,37 +1,20 @@
 #include "picture/svg/text.hpp"
 
+#include <utf8.h>
+
 #include <algorithm>
-#include <bit>
 
 namespace cutset::picture {
 namespace {
 
-constexpr char32_t kReplacement = 0xfffd;
-
-struct Character {
-  char32_t code;
-  std::string_view bytes;
-};
-
-// Takes one character off the front of the text, as it will be shown.
-Character take_character(std::string_view& text) {
-  constexpr char32_t kLeastOfLength[] = {0, 0, 0x80, 0x800, 0x10000};
-  const auto lead = static_cast<unsigned char>(text[0]);
-  const std::size_t expected = std::countl_one(lead);
-  char32_t code = lead & (0x7f >> expected);
-  std::size_t size = 1;
-  for (; size < std::min(expected, text.size()) && (text[size] & 0xc0) == 0x80; ++size)
-    code = code << 6 | (text[size] & 0x3f);
-  const std::string_view bytes = text.substr(0, size);
-  text.remove_prefix(size);
-
-  const bool well_formed =
-      expected == 0 || (size == expected && size >= 2 && size <= 4 && code >= kLeastOfLength[size]);
-  const bool allowed = code < 0xd800 || (code >= 0xe000 && code <= kReplacement) ||
-                       (code >= 0x10000 && code <= 0x10ffff);
-  if (!well_formed || !allowed) return {kReplacement, "\uFFFD"};
-  if (code < ' ' || (code >= 0x7f && code < 0xa0)) return {' ', " "};
-  return {code, bytes};
+// The characters as they will be shown.
+std::u32string characters(std::string_view text) {
+  std::u32string codes = utf8::utf8to32(utf8::replace_invalid(text));
+  for (char32_t& code : codes) {
+    if (code < ' ' || (code >= 0x7f && code < 0xa0)) code = ' ';
+    if (code == 0xfffe || code == 0xffff) code = U'\uFFFD';
+  }
+  return codes;
 }
 
 // In ems.
@@ -50,9 +33,9 @@ double character_width(char32_t code) {
 }  // namespace
 
 std::string printable(std::string_view text) {
-  std::string out;
-  while (!text.empty()) out += take_character(text).bytes;
-  return out;
+  const bool plain =
+      std::all_of(text.begin(), text.end(), [](char byte) { return byte >= ' ' && byte <= '~'; });
+  return plain ? std::string(text) : utf8::utf32to8(characters(text));
 }
 
 std::string escaped(std::string_view text) {
@@ -80,20 +63,20 @@ std::string escaped(std::string_view text) {
 
 double text_width(std::string_view text, double font_size) {
   double ems = 0;
-  while (!text.empty()) ems += character_width(take_character(text).code);
+  for (const char32_t code : characters(text)) ems += character_width(code);
   return ems * font_size;
 }
 
 std::string shortened(std::string_view text, double font_size, double width) {
   if (text_width(text, font_size) <= width) return std::string(text);
-  std::string out;
-  for (double used = text_width("…", font_size); !text.empty();) {
-    const Character next = take_character(text);
-    used += character_width(next.code) * font_size;
+  std::u32string kept;
+  double used = text_width("…", font_size);
+  for (const char32_t code : characters(text)) {
+    used += character_width(code) * font_size;
     if (used > width) break;
-    out += next.bytes;
+    kept += code;
   }
-  return out + "…";
+  return utf8::utf32to8(kept) + "…";
 }
 
 }  // namespace cutset::picture
