@@ -18,7 +18,7 @@ target_include_directories(cutset PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}
 target_link_libraries(cutset PRIVATE TBB::tbb fmt::fmt $<BUILD_INTERFACE:Eigen3::Eigen>)
 target_link_libraries(cutset PRIVATE LibArchive::LibArchive ZLIB::ZLIB EXPAT::EXPAT ${CGRAPH_LIBRARY}
                                      $<BUILD_INTERFACE:FastFloat::fast_float>)
-target_include_directories(cutset SYSTEM PRIVATE ${CGRAPH_INCLUDE_DIR})
+target_include_directories(cutset SYSTEM PRIVATE ${CGRAPH_INCLUDE_DIR} ${UTFCPP_INCLUDE_DIR})
 include(cmake/report.cmake)
 
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.cpp)

@@ -23,5 +23,7 @@ def run(bench: Bench) -> None:
             runs = [json.loads(text)["seconds"] for text in outputs]
             read, solve, write = (min(r[key] for r in runs) for key in ("read", "solve", "write"))
             megabytes = page.stat().st_size / 1e6
-            table.row(graph, graph.edges, job, read, solve, write, write / (read + solve), megabytes)
+            table.row(
+                graph, graph.edges, job, read, solve, write, write / (read + solve), megabytes
+            )
     table.finish()

@@ -86,7 +86,9 @@ class Pictures(InFolder):
         for command, *options in [*WRITING, ["score", "it's.part"]]:
             outputs = ["--plot", "a b.svg", "--report", "a.html", "--threads", 3]
             self.assertEqual(self.cutset(command, "graph.txt", *options, *outputs).stderr, "")
-            self.assertTrue(ElementTree.parse(self.folder / "a b.svg").getroot().tag.endswith("svg"))
+            self.assertTrue(
+                ElementTree.parse(self.folder / "a b.svg").getroot().tag.endswith("svg")
+            )
             first = self.files()
             line = re.search("<code>(.*)</code>", first["a.html"].decode())[1]
             (self.folder / "a.html").unlink()
