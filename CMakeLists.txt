@@ -31,6 +31,11 @@ target_compile_definitions(cutset_cli PRIVATE CUTSET_VERSION="${PROJECT_VERSION}
 target_link_libraries(cutset_cli PRIVATE cutset CLI11::CLI11 fmt::fmt)
 target_link_libraries(cutset PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
+include(cmake/install.cmake)
+if(SKBUILD)
+  add_subdirectory(python)
+endif()
+
 if(CUTSET_TESTS)
   find_package(GTest)
   if(GTest_FOUND)

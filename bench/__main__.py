@@ -17,7 +17,9 @@ THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)
     add = parser.add_argument
-    add("suites", nargs="+", choices=[suite.name for suite in pkgutil.iter_modules(suites.__path__)])
+    add(
+        "suites", nargs="+", choices=[suite.name for suite in pkgutil.iter_modules(suites.__path__)]
+    )
     add("--graphs", nargs="+", default=[], metavar="NAME", help="instead of the suite's own")
     add("--threads", type=int, default=len(os.sched_getaffinity(0)), help="for both sides")
     add("--cutset", type=Path, default=ROOT / "build/cutset", help="the program to measure")

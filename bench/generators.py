@@ -44,7 +44,9 @@ def neighbours(points: NDArray[Any], *, gaussian: bool = False, count: int = 15)
     from scipy.spatial import KDTree
 
     distance, index = KDTree(points).query(points, k=range(2, count + 2), workers=-1)
-    weights = np.exp(-((distance / distance[:, -1:]) ** 2) * 3) if gaussian else np.ones(index.shape)
+    weights = (
+        np.exp(-((distance / distance[:, -1:]) ** 2) * 3) if gaussian else np.ones(index.shape)
+    )
     offsets = np.arange(len(points) + 1) * count
     arcs = Matrix((weights.ravel(), index.ravel(), offsets), shape=(len(points), len(points)))
     return arcs.maximum(arcs.T)

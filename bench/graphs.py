@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 import scipy.io
@@ -17,7 +18,7 @@ from scipy.sparse.csgraph import connected_components
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "cutset"
 METIS_EXAMPLES = Path("/usr/share/doc/libmetis-dev/examples/graphs")
 
-Matrix = sparse.csr_array
+Matrix: TypeAlias = sparse.csr_array
 
 PUBLIC_FAMILIES = {
     "2D mesh": "3elt 4elt crack data fe_4elt2 fe_sphere uk whitaker3",
@@ -106,7 +107,11 @@ class Graph:
 
 def find_public(name: str, folder: Path) -> Graph | None:
     """The METIS graph of this name in `folder` or among METIS's own examples."""
-    paths = (folder / f"{name}.graph.gz", folder / f"{name}.graph", METIS_EXAMPLES / f"{name}.graph")
+    paths = (
+        folder / f"{name}.graph.gz",
+        folder / f"{name}.graph",
+        METIS_EXAMPLES / f"{name}.graph",
+    )
     path = next((path for path in paths if path.exists()), None)
     if path is None:
         return None

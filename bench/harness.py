@@ -68,14 +68,18 @@ class Bench:
             run.answer = np.loadtxt(output, dtype=np.int64, ndmin=1)
         return run
 
-    def peer(self, solver: Solver, *arguments: object, cap: float = DEFAULT_CAP) -> Run:
-        """Times a Python peer in a child process, for at most `cap` seconds.
+    def time(self, solver: Solver, *arguments: object, cap: float = DEFAULT_CAP) -> Run:
+        """Times a Python function in a child process, for at most `cap` seconds.
 
         `solver(*arguments)` does the untimed set-up and returns the function to time, whose result
         is the answer. It must be a module-level function.
         """
+        return run_solver(solver, arguments, self.options.repeats, cap)
+
+    def peer(self, solver: Solver, *arguments: object, cap: float = DEFAULT_CAP) -> Run:
+        """`time` for a peer, whose run --reuse may take from last time."""
         key = (solver.__module__, solver.__name__, arguments)
-        return self._remember(key, lambda: run_solver(solver, arguments, self.options.repeats, cap))
+        return self._remember(key, lambda: self.time(solver, *arguments, cap=cap))
 
     def program(
         self,

@@ -28,7 +28,11 @@ class Table:
     def finish(self) -> None:
         """Prints each ratio's range and mean; rows led by a Graph also give a mean of families."""
         columns = [self._by_family(index) for index in range(1, len(self._columns))]
-        for label, reduce in (("least", min), ("greatest", max), ("geometric mean", geometric_mean)):
+        for label, reduce in (
+            ("least", min),
+            ("greatest", max),
+            ("geometric mean", geometric_mean),
+        ):
             pooled = ([value for group in column for value in group] for column in columns)
             _print_row([f"**{label}**", *(reduce(values) if values else "" for values in pooled)])
         if any(len(column) > 1 for column in columns):

@@ -27,7 +27,7 @@ def fiedler_vector(bench: Bench, graph: Graph, laplacian: str) -> NDArray[Any]:
     residual = np.linalg.norm((image - (vector @ image) * mass * vector) / np.sqrt(mass))
     if residual > CONVERGED:
         raise RuntimeError(f"{graph.name}: the reference vector's residual is {residual}")
-    return vector
+    return np.asarray(vector)
 
 
 def run(bench: Bench) -> None:
@@ -40,7 +40,9 @@ def run(bench: Bench) -> None:
         combinatorial = best_thresholds(graph.matrix, fiedler_vector(bench, graph, "combinatorial"))
         thresholds["ratio_cut"] = combinatorial["ratio_cut"]
 
-        runs = {key: bench.cutset("bisect", graph, "--objective", o) for o, key in OBJECTIVES.items()}
+        runs = {
+            key: bench.cutset("bisect", graph, "--objective", o) for o, key in OBJECTIVES.items()
+        }
         ours = {key: getattr(score(graph.matrix, runs[key].answer), key) for key in runs}
         default = runs["normalized_cut"]
         table.row(

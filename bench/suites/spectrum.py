@@ -23,6 +23,7 @@ LEAST_CAP = 0.3  # ...but never before this many seconds.
 
 # The likely winner runs first, so that the others are cut off early.
 SCIPY: tuple[Solver, ...] = (arpack, shift_invert, lobpcg)
+SOLVERS: tuple[Solver, ...] = (*SCIPY, primme, spectra)
 FAVOURITES: dict[str, Solver] = {
     "2D mesh": shift_invert,
     "road": shift_invert,
@@ -75,7 +76,7 @@ def compare(bench: Bench, graph: Graph, k: int, table: Table) -> None:
     library = bench.driver("spectra", "-shared", "-fopenmp", "-I/usr/include/eigen3")
     contest.enter(spectra, contest.runs[shift_invert].seconds == best_scipy, library)
 
-    peers = (contest.runs[solver] for solver in (*SCIPY, primme, spectra))
+    peers = (contest.runs[solver] for solver in SOLVERS)
     ratios = (best_scipy / ours.seconds, contest.best() / ours.seconds)
     table.row(graph, graph.edges, ours, *peers, *ratios)
 

@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "base/require.hpp"
+#include "cutset/threads.hpp"
 
 namespace cutset {
 namespace {
@@ -51,6 +52,11 @@ struct Context::Shared {
   std::optional<tbb::global_control> more_threads_than_cores;
   std::optional<tbb::task_arena> arena;
 };
+
+void stop_threads() {
+  tbb::task_scheduler_handle scheduler{tbb::attach{}};
+  tbb::finalize(scheduler, std::nothrow);
+}
 
 Context::Context(const Execution& execution)
     : shared_(std::make_shared<Shared>()),

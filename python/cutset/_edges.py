@@ -1,0 +1,109 @@
+"""Edges in memory, whatever their source, and their way into the engine."""
+
+import re
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from cutset import _core
+
+Nodes = Sequence[Hashable] | NDArray[np.integer[Any]]
+
+
+@dataclass
+class Edges:
+    """Edge i joins nodes[sources[i]] and nodes[targets[i]]."""
+
+    nodes: Nodes
+    sources: NDArray[Any]
+    targets: NDArray[Any]
+    weights: ArrayLike | None = None
+    directed: bool = False
+    repeats: str = "auto"
+    notes: list[str] = field(default_factory=list)
+
+    def build(self, options: Mapping[str, Any]) -> _core.Graph:
+        """The options override what the source says of direction and repeats."""
+        chosen = {name: value for name, value in options.items() if value is not None}
+        chosen = {"directed": self.directed, "repeats": self.repeats, **chosen}
+        sources = np.ascontiguousarray(self.sources, np.uint32)
+        targets = np.ascontiguousarray(self.targets, np.uint32)
+        weights = np.empty(0)
+        if self.weights is not None and not options.get("unweighted"):
+            weights = real_numbers(self.weights, "weights")
+            if weights.shape != self.sources.shape:
+                raise ValueError("each edge's weight must be one number")
+        try:
+            return _core.from_edges(len(self.nodes), sources, targets, weights, chosen)
+        except ValueError as error:
+            raise in_python_terms(error, self._describe) from None
+
+    def _describe(self, edge: int) -> str:
+        return f"the edge from {self.nodes[self.sources[edge]]} to {self.nodes[self.targets[edge]]}"
+
+
+def with_keywords(message: str) -> str:
+    return re.sub(r"(?<= )--([a-z-]+)", lambda flag: f"`{flag[1].replace('-', '_')}`", message)
+
+
+def as_text(value: object) -> str:
+    """Always valid as UTF-8, which a str with a lone surrogate is not."""
+    return str(value).encode(errors="backslashreplace").decode()
+
+
+def in_python_terms(error: ValueError, describe: Callable[[int], str]) -> ValueError:
+    """The engine's complaint, with keywords for flags and a record's nodes for its number."""
+    message = with_keywords(str(error))
+    return ValueError(re.sub(r"^(?:edge|entry) (\d+)", lambda at: describe(int(at[1])), message))
+
+
+def real_numbers(values: ArrayLike, what: str) -> NDArray[np.float64]:
+    array = np.ma.filled(values.astype(float), np.nan) if np.ma.isMA(values) else np.asarray(values)
+    if array.dtype.kind in "cmMV":  # numpy would convert these by dropping part of each value.
+        raise TypeError(f"{what} must be real numbers, not {array.dtype}")
+    try:
+        return np.ascontiguousarray(array, np.float64)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise ValueError(f"{what} must be real numbers: {error}") from None
+
+
+def is_missing(value: object) -> bool:
+    """True for None and for every kind of NaN, pandas' NA included."""
+    same = value == value
+    return value is None or not isinstance(same, bool | np.bool_) or not same
+
+
+def number_values(values: NDArray[Any], what: str) -> tuple[Nodes, NDArray[Any]]:
+    """The distinct values and each value's place among them.
+
+    Whole numbers are put in ascending order, and other values in that of first appearance.
+    """
+    if values.dtype.kind == "f" and (np.abs(values) <= 2**53).all() and (values % 1 == 0).all():
+        values = values.astype(np.int64)
+    if values.dtype.kind in "iu" and len(values) > 0:
+        if values.min() < 0 or values.max() > 4 * len(values):
+            return np.unique(values, return_inverse=True)
+        present = np.zeros(int(values.max()) + 1, bool)
+        present[values] = True
+        return np.flatnonzero(present), (np.cumsum(present, dtype=np.uint32) - 1)[values]
+
+    items = values.tolist()
+    distinct = list(dict.fromkeys(items))
+    for missing in filter(is_missing, distinct):
+        raise ValueError(f"a {what} is missing: it is {missing}")
+    if all(isinstance(value, int | np.integer) for value in distinct):
+        distinct.sort()
+    place = {value: index for index, value in enumerate(distinct)}
+    return distinct, np.fromiter(map(place.__getitem__, items), np.uint32, len(items))
+
+
+def from_columns(sources: NDArray[Any], targets: NDArray[Any], weights: Any = None) -> Edges:
+    # numpy would turn mixed columns into text or floats, and so merge or rename nodes.
+    alike = sources.dtype.kind == targets.dtype.kind
+    ends = np.empty(2 * len(sources), np.result_type(sources, targets) if alike else object)
+    ends[0::2], ends[1::2] = sources, targets
+    nodes, numbers = number_values(ends, "node's name")
+    return Edges(nodes, numbers[0::2], numbers[1::2], weights)

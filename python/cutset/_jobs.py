@@ -1,0 +1,296 @@
+"""One function for each command."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cutset import _core
+from cutset._edges import as_text, number_values
+from cutset._graph import ALWAYS_APPLY, Graph, existing, read
+from cutset._labels import REQUIRED, in_node_order
+from cutset._options import (
+    Effort,
+    GraphLike,
+    Labels,
+    Laplacian,
+    Options,
+    PathLike,
+    ReadOptions,
+    RunOptions,
+    check_keywords,
+    only,
+)
+from cutset._results import (
+    Bisection,
+    DrawableResult,
+    MinimumCut,
+    Partition,
+    Record,
+    Result,
+    Spectrum,
+)
+from cutset._sources import objects
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+R = TypeVar("R", bound=Result)
+
+
+def info(graph: GraphLike, **options: Unpack[ReadOptions]) -> Result:
+    """Counts nodes, edges, components, loops and neighbours. See `read` for the arguments."""
+    return _run(_core.info, Result, read(graph, **options), options)
+
+
+def score(
+    graph: GraphLike,
+    partition: Labels,
+    *,
+    resolution: float = 1.0,
+    truth: Labels | None = None,
+    **options: Unpack[Options],
+) -> Partition:
+    """Scores a partition: cut, ratio, normalized and quotient cut, modularity and imbalance.
+
+    Args:
+        graph: Anything that `read` takes; its keywords apply too.
+        partition: A label for each node in node order, a mapping or series from node to label, a
+            list of sets of nodes, a two-column table, an earlier result, or a path.
+        resolution: That of the modularity.
+        truth: Known labels in any of these forms, to measure the agreement with.
+    """
+    graph = _read(graph, options)
+    labels, names = _numbered_labels(partition, graph, options)
+    known = None if truth is None else _numbered_labels(truth, graph, options)[0]
+    job = {"labels": labels, "names": names, "truth": known, "resolution": resolution}
+    return _run(_core.score, Partition, graph, options, **job)
+
+
+def spectrum(
+    graph: GraphLike,
+    k: int | None = None,
+    *,
+    laplacian: Laplacian = "normalized",
+    tol: float = 1e-6,
+    seed: int = 0,
+    **options: Unpack[Options],
+) -> Spectrum:
+    """Finds the k smallest eigenpairs of Lx = λDx ("normalized") or Lx = λx ("combinatorial").
+
+    Args:
+        graph: Anything that `read` takes; its keywords apply too.
+        k: By default 6, or the number of nodes if that is less.
+        tol: The limit on each residual; times the mean degree when combinatorial.
+
+    Raises:
+        NotConverged: Rather than return a less accurate answer.
+    """
+    job = {"k": k, "laplacian": laplacian, "tol": tol, "seed": seed}
+    return _run(_core.spectrum, Spectrum, _read(graph, options), options, **job)
+
+
+def bisect(
+    graph: GraphLike,
+    *,
+    objective: Literal["ncut", "ratio", "quotient"] = "ncut",
+    split: Literal["sweep", "sign", "median"] = "sweep",
+    min_share: float = 0.0,
+    refine: bool = True,
+    effort: Effort = "default",
+    seed: int = 0,
+    **options: Unpack[Options],
+) -> Bisection:
+    """Cuts the graph in two along its Fiedler vector, and bounds how far from optimal that is.
+
+    Args:
+        graph: Anything that `read` takes; its keywords apply too.
+        objective: The normalized, ratio or quotient cut.
+        split: At the best threshold, at zero, or into halves.
+        min_share: The least share of the nodes on each side.
+        refine: Whether to improve the split on the objective itself.
+    """
+    job = {"objective": objective, "split": split, "min_share": min_share, "refine": refine}
+    graph = _read(graph, options)
+    return _run(_core.bisect, Bisection, graph, options, **job, effort=effort, seed=seed)
+
+
+def mincut(
+    graph: GraphLike,
+    *,
+    method: Literal["exact", "karger", "karger-stein"] = "exact",
+    trials: int | None = None,
+    failure: float | None = None,
+    seed: int = 0,
+    **options: Unpack[Options],
+) -> MinimumCut:
+    """Finds the two-way cut of least weight.
+
+    Args:
+        graph: Anything that `read` takes; its keywords apply too.
+        trials: How many a random method runs.
+        failure: Instead of `trials`, the accepted chance that a lighter cut exists. By default
+            1/nodes or one in a million, whichever is smaller.
+    """
+    job = {"method": method, "trials": trials, "failure": failure, "seed": seed}
+    return _run(_core.mincut, MinimumCut, _read(graph, options), options, **job)
+
+
+def communities(
+    graph: GraphLike,
+    *,
+    resolution: float = 1.0,
+    k: int | None = None,
+    scan: bool = False,
+    max_size: int | None = None,
+    significance: bool = False,
+    initial: Labels | None = None,
+    effort: Effort = "default",
+    seed: int = 0,
+    **options: Unpack[Options],
+) -> Partition:
+    """Finds connected communities of high modularity by the Leiden method, largest first.
+
+    Args:
+        graph: Anything that `read` takes; its keywords apply too.
+        resolution: Higher values give more and smaller communities.
+        k: Instead of `resolution`, find exactly this many.
+        scan: Instead of `resolution`, try a range and answer with a stable one.
+        max_size: Communities with more nodes are split again.
+        significance: Compare with random graphs of the same degrees.
+        initial: An earlier answer to continue from, in any form that `score` takes. It may lack
+            nodes that are new.
+    """
+    graph = _read(graph, options)
+    start = None if initial is None else _initial_labels(initial, graph, options)
+    job = {"resolution": resolution, "k": k, "scan": scan, "max_size": max_size, "initial": start}
+    search = {"significance": significance, "effort": effort, "seed": seed}
+    return _run(_core.communities, Partition, graph, options, **job, **search)
+
+
+def partition(
+    graph: GraphLike,
+    k: int,
+    *,
+    objective: Literal["cut", "ncut", "ratio"] | None = None,
+    imbalance: float | None = None,
+    method: Literal["multilevel", "spectral"] = "multilevel",
+    connected: bool = False,
+    effort: Effort = "default",
+    seed: int = 0,
+    **options: Unpack[Options],
+) -> Partition:
+    """Splits the graph into exactly k non-empty parts.
+
+    Args:
+        graph: Anything that `read` takes; its keywords apply too.
+        objective: By default the cut, or the normalized cut under the spectral method.
+        imbalance: No part exceeds an even share by more. By default 0.03 for the cut, and no limit
+            for the other objectives.
+        connected: Whether every part must be connected.
+    """
+    if k is None:
+        raise TypeError("k must be a whole number, not None")
+    job = {"k": k, "objective": objective, "imbalance": imbalance, "method": method}
+    search = {"connected": connected, "effort": effort, "seed": seed}
+    return _run(_core.partition, Partition, _read(graph, options), options, **job, **search)
+
+
+def laplacian(
+    graph: GraphLike, laplacian: Laplacian = "normalized", **options: Unpack[ReadOptions]
+) -> Any:
+    """The Laplacian as a SciPy `csr_array`: D - A, or that scaled by D^(-1/2) on both sides."""
+    from scipy.sparse import csr_array
+
+    native = read(graph, **options)._solved
+    rows = native.laplacian({**only(options, RunOptions), "laplacian": laplacian})
+    return csr_array(rows, shape=(native.nodes, native.nodes))
+
+
+def convert(
+    graph: GraphLike, path: PathLike, *, raw_names: bool = False, **options: Unpack[ReadOptions]
+) -> list[str]:
+    """Writes the graph in the format of the extension, and returns notes on what did not fit."""
+    graph = read(graph, **options)
+    return _core.write_graph(
+        graph._check_output(path), graph._solved, {**options, "raw_names": raw_names}
+    )
+
+
+def _read(graph: GraphLike, options: Options) -> Graph:
+    """Also checks the files to be written, before the time is spent on the job."""
+    check_keywords(options, Options)
+    made = read(graph, **only(options, ReadOptions))
+    for path in filter(None, (options.get("output"), options.get("plot"), options.get("report"))):
+        made._check_output(path)
+    if output := options.get("output"):
+        _core.check_node_output(output)
+    return made
+
+
+def _run(
+    solve: Callable[[_core.Graph, dict[str, Any]], _core.Answer],
+    kind: type[R],
+    graph: Graph,
+    options: Mapping[str, Any],
+    **job: object,
+) -> R:
+    running = only(options, RunOptions)
+    start = time.perf_counter()
+    answer = solve(graph._solved, running | job)
+    seconds = Record(read=graph._read_seconds, solve=time.perf_counter() - start, write=0.0)
+    running.pop("progress", None)
+    result = kind(graph, answer, seconds, running)
+    if isinstance(result, DrawableResult):
+        _write_files(result, options)
+    return result
+
+
+def _write_files(result: DrawableResult, options: Mapping[str, Any]) -> None:
+    start = time.perf_counter()
+    if path := options.get("output"):
+        result._summary[2].extend(result.write(path, raw_names=options.get("raw_names", False)))
+    if path := options.get("plot"):
+        result.plot(path)
+    if path := options.get("report"):
+        result.report(path)
+    result.seconds["write"] = time.perf_counter() - start
+
+
+def _label_values(
+    given: Labels, graph: Graph, options: Mapping[str, Any], default: object = REQUIRED
+) -> NDArray[Any]:
+    """A label for each node that is solved for."""
+    if isinstance(given, str | os.PathLike):
+        keywords = only(options, RunOptions) | {name: options.get(name) for name in ALWAYS_APPLY}
+        partial = default is not REQUIRED
+        numbers, names = _core.read_partition(existing(given), graph._whole, partial, keywords)
+        values = objects([*names, default])[numbers] if names else numbers
+    elif isinstance(given, np.ndarray) and given.shape == (len(graph),):
+        values = given
+    else:
+        labels = given.to_dict() if isinstance(given, Partition) else given
+        values = objects(in_node_order(labels, graph.nodes, "label", default))
+    return values if graph._kept is None else values[graph._kept]
+
+
+def _numbered_labels(
+    given: Labels, graph: Graph, options: Mapping[str, Any]
+) -> tuple[NDArray[np.int32], list[str]]:
+    """Parts numbered from 0, and the label that each stands for."""
+    distinct, numbers = number_values(_label_values(given, graph, options), "label")
+    return numbers.astype(np.int32), [as_text(label) for label in distinct]
+
+
+def _initial_labels(given: Labels, graph: Graph, options: Mapping[str, Any]) -> NDArray[np.int32]:
+    """Whole labels keep their numbers, and a new node has -1."""
+    values = _label_values(given, graph, options, default=-1)
+    distinct, numbers = number_values(values, "label")
+    if all(isinstance(label, int | np.integer) and abs(int(label)) < 2**31 for label in distinct):
+        return np.take(np.array(distinct, np.int32), numbers)
+    return np.where(values == -1, -1, numbers.astype(np.int32))

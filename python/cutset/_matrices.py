@@ -1,0 +1,87 @@
+"""Graphs from sparse and dense adjacency matrices."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cutset import _core
+from cutset._edges import in_python_terms, real_numbers
+
+# Kernels computed in floating point are symmetric only up to rounding, even in single precision.
+ROUNDING = 1e-6
+
+Options = Mapping[str, Any]
+
+
+def is_adjacency(array: NDArray[Any]) -> bool:
+    """Whether a square array is a matrix rather than a list of edges."""
+    if array.dtype.kind in "SUT":
+        return False
+    if len(array) not in (2, 3) or array.dtype.kind == "b":
+        return True
+    if (array == array.T).all() and not array.diagonal().any():
+        return True
+    raise ValueError(
+        f"a {len(array)} by {len(array)} array could be edges or an adjacency matrix; "
+        "pass format='edges' or format='matrix'"
+    )
+
+
+def from_dense(array: Any, options: Options) -> _core.Graph:
+    return _forgive_rounding(_build_dense, real_numbers(array, "a matrix's entries"), options)
+
+
+def from_sparse(matrix: Any, options: Options) -> _core.Graph:
+    return _forgive_rounding(_build_sparse, matrix, options)
+
+
+def _forgive_rounding(
+    build: Callable[[Any, Options], _core.Graph], matrix: Any, options: Options
+) -> _core.Graph:
+    if len(matrix.shape) != 2 or matrix.shape[0] != matrix.shape[1]:
+        raise ValueError(f"an adjacency matrix must be square, but has shape {matrix.shape}")
+    graph = build(matrix, {**options, "directed": options.get("directed") or None})
+    if not graph.directed or options.get("directed"):
+        return graph
+    if matrix.dtype.kind == "f" and _is_nearly_symmetric(matrix):
+        return build((matrix + matrix.T) / 2, options)
+    return graph if options.get("directed") is None else build(matrix, options)
+
+
+def _is_nearly_symmetric(matrix: Any) -> bool:
+    sizes = abs(matrix.copy())  # SciPy would sort the user's own rows.
+    if not np.allclose(np.ravel(sizes.sum(axis=0)), np.ravel(sizes.sum(axis=1)), rtol=1e-3):
+        return False  # Most directed graphs end here, cheaply.
+    return bool((abs(sizes - sizes.T) - ROUNDING * sizes).max() <= np.finfo(matrix.dtype).tiny)
+
+
+def _build_dense(matrix: NDArray[np.float64], options: Options) -> _core.Graph:
+    present = matrix != 0
+    offsets = np.concatenate([[0], np.cumsum(present.sum(axis=1))])
+    columns = np.broadcast_to(np.arange(len(matrix)), matrix.shape)[present]
+    return _build_rows(offsets, columns, matrix[present], options)
+
+
+def _build_sparse(matrix: Any, options: Options) -> _core.Graph:
+    if matrix.format in ("csr", "csc"):
+        graph = _build_rows(matrix.indptr, matrix.indices, matrix.data, options)
+        if matrix.format == "csr" or not graph.directed:  # Otherwise the arcs point backwards.
+            return graph
+    # SciPy's conversions trust the indices; making a copy checks them.
+    return _build_sparse(matrix.copy().tocsr(), options)
+
+
+def _build_rows(
+    offsets: NDArray[Any], columns: NDArray[Any], values: NDArray[Any], options: Options
+) -> _core.Graph:
+    index = np.int32 if offsets.dtype == columns.dtype == np.int32 else np.int64
+    offsets, columns = np.ascontiguousarray(offsets, index), np.ascontiguousarray(columns, index)
+    weights = real_numbers(values, "a matrix's entries")
+    try:
+        return _core.from_matrix(offsets, columns, weights, dict(options))
+    except ValueError as error:
+        raise in_python_terms(
+            error, lambda i: f"the entry at ({offsets.searchsorted(i, 'right') - 1}, {columns[i]})"
+        ) from None

@@ -1,0 +1,66 @@
+"""The keywords that all functions share, and types for their arguments."""
+
+import os
+import sys
+from collections.abc import Callable, Hashable, Mapping
+from typing import Any, Literal, TypeAlias, TypedDict
+
+PathLike: TypeAlias = str | os.PathLike[str]
+Effort: TypeAlias = Literal["fast", "default", "best"]
+Laplacian: TypeAlias = Literal["normalized", "combinatorial"]
+
+GraphLike: TypeAlias = Any
+"""A path, an adjacency matrix, a list or table of edges, or a networkx, igraph or cutset graph."""
+
+Labels: TypeAlias = Any
+"""A path, a result, a mapping from nodes, sets of nodes, or one label for each node in order."""
+
+
+class RunOptions(TypedDict, total=False):
+    """How a call runs. Nothing here changes its answer."""
+
+    threads: int | None
+    vectors: Literal["baseline", "avx2", "avx512"]
+    progress: Callable[[str, float], object] | None
+
+
+class ReadOptions(RunOptions, total=False):
+    """How the input becomes a graph; `cutset.read` describes each keyword."""
+
+    directed: bool | None
+    repeats: Literal["auto", "sum", "max"]
+    unweighted: bool
+    abs_weights: bool
+    source: Hashable
+    target: Hashable
+    weight: Hashable
+    node_weights: Any
+    largest_component: bool
+    format: str
+    encoding: str
+    header: bool
+    decimal: Literal["auto", "point", "comma"]
+    part_column: str
+
+
+class Options(ReadOptions, total=False):
+    """With these, a job also writes files, as its result's methods do."""
+
+    output: PathLike
+    plot: PathLike
+    report: PathLike
+    raw_names: bool
+
+
+def check_keywords(given: Mapping[str, object], known: Any) -> None:
+    for name in given.keys() - known.__optional_keys__:
+        raise TypeError(f"unexpected keyword argument {name!r}")
+
+
+def only(given: Mapping[str, Any], known: Any) -> dict[str, Any]:
+    return {name: value for name, value in given.items() if name in known.__optional_keys__}
+
+
+def is_instance(value: object, module: str, name: str) -> bool:
+    """`isinstance` for a class of an optional package, which it never imports."""
+    return isinstance(value, getattr(sys.modules.get(module), name, ()))

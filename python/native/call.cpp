@@ -1,0 +1,82 @@
+#include "call.hpp"
+
+#include <unistd.h>
+
+#include <chrono>
+
+namespace cutset::python {
+namespace {
+
+// Taking the GIL from a busy thread costs 5 ms, so signals are looked at less often than polled.
+constexpr std::chrono::milliseconds kSignalInterval{100};
+
+struct FactToPython {
+  nb::object operator()(const std::string& text) const { return to_python(text); }
+  nb::object operator()(const Record& record) const { return to_python(record); }
+  nb::object operator()(const List& facts) const {
+    nb::list list;
+    for (const Fact& fact : facts) list.append(std::visit(*this, fact.value));
+    return list;
+  }
+  nb::object operator()(auto number) const { return nb::cast(number); }
+};
+
+}  // namespace
+
+nb::object to_python(std::string_view text) {
+  PyObject* decoded = PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "surrogateescape");
+  if (decoded == nullptr) throw nb::python_error();
+  return nb::steal(decoded);
+}
+
+nb::dict to_python(const Record& facts) {
+  nb::dict dict;
+  for (const auto& [key, fact] : facts) dict[key.c_str()] = std::visit(FactToPython{}, fact.value);
+  return dict;
+}
+
+template <class Work>
+void Call::call_back(const Work& work) {
+  const nb::gil_scoped_acquire acquired;
+  try {
+    if (acquired && !error_) work();
+  } catch (const nb::python_error&) {
+    error_ = std::current_exception();
+  }
+}
+
+Call::Call(nb::dict keywords) : keywords_(std::move(keywords)) {
+  take("threads", execution_.threads);
+  take("vectors", execution_.vectors);
+
+  using Clock = std::chrono::steady_clock;
+  const nb::object main_thread = nb::module_::import_("threading").attr("main_thread")();
+  const bool hears_signals = main_thread.attr("ident").equal(nb::int_(PyThread_get_thread_ident()));
+  execution_.cancelled = [this, hears_signals, due = Clock::now() + kSignalInterval]() mutable {
+    if (hears_signals && Clock::now() >= due) {
+      call_back([] {
+        if (PyErr_CheckSignals() != 0) throw nb::python_error();
+      });
+      due = Clock::now() + kSignalInterval;
+    }
+    return error_ != nullptr;
+  };
+
+  // A bare handle, since the library copies this function without the GIL; `keywords_` owns it.
+  if (const nb::handle progress = keywords_.get("progress", nb::none()); !progress.is_none())
+    execution_.progress = [this, progress](std::string_view stage, double fraction) {
+      call_back([&] { progress(to_python(stage), fraction); });
+    };
+}
+
+Call::WithoutGil::~WithoutGil() {
+  try {
+    PyEval_RestoreThread(state_);
+  } catch (...) {
+    // Before 3.14, a Python that is exiting ends a daemon thread here by unwinding its stack, which
+    // would abort the process. Wait for the exit instead.
+    while (true) pause();
+  }
+}
+
+}  // namespace cutset::python

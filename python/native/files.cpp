@@ -1,0 +1,109 @@
+#include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/vector.h>
+
+#include "call.hpp"
+#include "cutset/io.hpp"
+#include "io/tables/edge_layout.hpp"
+
+namespace cutset::python {
+namespace {
+
+using Path = std::filesystem::path;
+
+ReadOptions take_read_options(const Call& call) {
+  auto options = take_build_options<ReadOptions>(call);
+  call.take("node_weights", options.node_weights);
+  call.take("format", options.format);
+  call.take("encoding", options.encoding);
+  call.take("source", options.source);
+  call.take("target", options.target);
+  call.take("weight", options.weight);
+  call.take("part_column", options.part_column);
+  call.take("header", options.header);
+  call.take("decimal", options.decimal);
+  return options;
+}
+
+Graph read_file(const Path& path, const nb::dict& keywords) {
+  Call call(keywords);
+  const ReadOptions options = take_read_options(call);
+  return call.run([&](const Execution& how) { return read(path, options, how); });
+}
+
+nb::tuple read_labels(const Path& path, const Graph& graph, bool partial,
+                      const nb::dict& keywords) {
+  Call call(keywords);
+  const ReadOptions options = take_read_options(call);
+  const Labelling labelling = call.run([&](const Execution& how) {
+    return (partial ? read_partial_partition : read_partition)(path, graph, options, how);
+  });
+  return nb::make_tuple(to_numpy(labelling.labels), labelling.names);
+}
+
+// What the CSV reader would make of a table that starts with these rows, of which the first is its
+// header: the columns of the sources, targets, weights and directions, and notes that say so.
+nb::tuple choose_columns(const std::vector<std::vector<std::string>>& rows,
+                         const nb::dict& keywords) {
+  io::Sample sample{.delimiter = '\t'};
+  for (const std::vector<std::string>& cells : rows) sample.rows.push_back({cells, cells.size()});
+  const io::TableStart start{.header = sample.rows.at(0),
+                             .body = io::SampleRows(sample.rows).subspan(1)};
+  const auto optional = [](std::size_t column) {
+    return column == io::kNoColumn ? nb::none() : nb::cast(column);
+  };
+  try {
+    const io::EdgeLayout layout = find_layout(sample, start, take_read_options(Call(keywords)));
+    require(layout.source != layout.target, "name the edges' ends with --source and --target");
+    return nb::make_tuple(layout.source, layout.target, optional(layout.weight),
+                          optional(layout.type), layout.notes);
+  } catch (const BadRecord& error) {
+    throw InvalidArgument(error.what());
+  }
+}
+
+template <class Write>
+Notes write_with(const nb::dict& keywords, const Write& write) {
+  Call call(keywords);
+  WriteOptions options;
+  call.take("raw_names", options.raw_names);
+  for (const auto [name, values] : nb::cast<nb::dict>(keywords.get("columns", nb::dict())))
+    options.columns.push_back({nb::cast<std::string>(name), nb::cast<std::vector<PartId>>(values)});
+  return call.run([&](const Execution& how) { return write(options, how); });
+}
+
+Notes write_graph_file(const Path& path, const Graph& graph, const nb::dict& keywords) {
+  return write_with(keywords, [&](const auto&... how) { return write_graph(path, graph, how...); });
+}
+
+Notes write_labels(const Path& path, const Graph& graph, const Vector<PartId>& labels,
+                   const nb::dict& keywords) {
+  require(labels.size() == graph.nodes(), "{} labels for {} nodes", labels.size(), graph.nodes());
+  return write_with(keywords, [&](const auto&... how) {
+    return write_partition(path, graph, span_of(labels), how...);
+  });
+}
+
+Notes write_rows(const Path& path, const Graph& graph, const Vector<double>& values,
+                 std::size_t width, const nb::dict& keywords) {
+  require(values.size() == graph.nodes() * width, "{} values for {} nodes", values.size(),
+          graph.nodes());
+  return write_with(keywords, [&](const auto&... how) {
+    return write_vectors(path, graph, span_of(values), width, how...);
+  });
+}
+
+}  // namespace
+
+void bind_files(nb::module_& module) {
+  module.def("choose_columns", choose_columns);
+  module.def("read", read_file);
+  module.def("read_partition", read_labels);
+  module.def("write_graph", write_graph_file);
+  module.def("write_partition", write_labels);
+  module.def("write_vectors", write_rows);
+  module.def("write_text",
+             [](const Path& path, const std::string& text) { write_text(path, text); });
+  module.def("check_node_output", [](const Path& path) { check_node_output(path); });
+}
+
+}  // namespace cutset::python
