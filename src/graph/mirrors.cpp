@@ -15,9 +15,10 @@ namespace {
 
 constexpr EdgeId kNearly = 100;  // Nearly mirrored: under one record in this many has no mirror.
 
+// Drawn once, since opening the device takes longer than building a small graph.
 std::uint64_t random_key() {
-  std::random_device device;
-  return hash(device(), device());
+  static const std::uint64_t kKey = hash(std::random_device()(), std::random_device()());
+  return kKey;
 }
 
 std::uint64_t pair_hash(std::uint64_t key, NodeId u, NodeId v) {
