@@ -6,7 +6,8 @@ set(CUTSET_SANITIZE address,undefined,fuzzer-no-link)
 include(${PROJECT_SOURCE_DIR}/cmake/compiler.cmake)
 include(${PROJECT_SOURCE_DIR}/cmake/dependencies.cmake)
 
-file(GLOB_RECURSE sources ../../src/io/*.cpp ../../src/graph/*.cpp ../../src/base/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS
+     ../../src/io/*.cpp ../../src/graph/*.cpp ../../src/base/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/(json|summary|write|laplacian|build|contraction|subgraph)\\.cpp$")
 add_executable(fuzz fuzz.cpp ${sources})
 target_include_directories(fuzz PRIVATE ../../include ../../src ${CGRAPH_INCLUDE_DIR})

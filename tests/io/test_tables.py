@@ -44,6 +44,9 @@ class EdgeTables(FileTest):
             "source,target,weight\n" + plain.replace("bo,cy", "source,target,weight\nbo,cy"),
             "SUID,interaction,name,weight\n" + rows("{i},pp,{} (pp) {},{}"),
             ",ann,bo,cy,di\nann,0,2,1,0\nbo,2,0,3.5,0\ncy,1,3.5,0,1\ndi,0,0,1,0\n",
+            "ann,bo,cy,di\n0,2,1,0\n2,0,3.5,0\n1,3.5,0,1\n0,0,1,0\n",
+            ",V1,V2,V3,V4\n1,0,2,1,0\n2,2,0,3.5,0\n3,1,3.5,0,1\n4,0,0,1,0\n",
+            "source,target,Weight (kg)\n" + plain,
             "ann bo cy di\nann 0 2 1 0\nbo 2 0 3.5 0\ncy 1 3.5 0 1\ndi 0 0 1 0\n",
         ]:
             with self.subTest(text):
@@ -75,6 +78,8 @@ class EdgeTables(FileTest):
     def test_each_ambiguity_names_its_way_out(self):
         for text, option, expected in [
             (rows("{},{},170000000{i}"), ["--unweighted"], (4, 4, 4)),
+            (rows("{},{},10{i}"), ["--unweighted"], (4, 4, 4)),
+            ("node_1,node_2\nnode_1,node_3\n", ["--header"], (2, 1, 1)),
             (rows("{},{},{},{n}.5"), ["--weight", "3"], (4, 4, 7.5)),
             ("Wer,Wen\n" + rows("{},{}"), ["--header"], (4, 4, 4)),
             ("Wer,Wen\n" + rows("{},{}"), ["--no-header"], (6, 5, 5)),

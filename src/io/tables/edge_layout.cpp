@@ -8,7 +8,7 @@
 namespace cutset::io {
 namespace {
 
-// In fewer rows than this, numbers may count up by chance.
+// In fewer rows than this, small numbers may count up by chance.
 constexpr std::size_t kRowsToTell = 10;
 
 template <class Test>
@@ -31,7 +31,9 @@ bool holds_times(SampleRows rows, std::size_t column) {
 }
 
 bool holds_times_or_ids(SampleRows rows, std::size_t column) {
-  return holds_times(rows, column) || (rows.size() >= kRowsToTell && counts_up(rows, column));
+  const bool telling =
+      rows.size() >= kRowsToTell || (rows.size() > 2 && rows[0][column].size() > 2);
+  return holds_times(rows, column) || (telling && counts_up(rows, column));
 }
 
 bool share_a_value(SampleRows rows, std::size_t first, std::size_t second) {
@@ -204,7 +206,11 @@ class LayoutFinder {
       layout_.width = std::max<std::size_t>(layout_.width, 4);
       if (!columns_.empty()) layout_.weight = columns_[0];
     } else if (named_) {
+      SampleRow without_units = *header_;  // As in "Weight (kg)".
+      for (std::string& cell : without_units.cells)
+        cell.resize(std::min(cell.size(), cell.find_first_of("([")));
       layout_.weight = find_column(*header_, kWeightKeys);
+      if (layout_.weight == kNoColumn) layout_.weight = find_column(without_units, kWeightKeys);
       if (layout_.weight != kNoColumn) require_one_of_its_name(layout_.weight, "--weight");
     } else if (!columns_.empty() && is_numeric(body_, columns_[0])) {
       layout_.weight = columns_[0];

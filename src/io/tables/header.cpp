@@ -217,6 +217,11 @@ TableStart find_start(const Sample& sample, const ReadOptions& options) {
   if (const auto header = commented_header(sample, options))
     return {titles, header, rows.subspan(titles)};
   if (options.header || is_unusual_header(rows[titles], rest)) return {titles, rows[titles], rest};
+  if (lowercase(rows[titles][0]) == "node_1" && lowercase(rows[titles][1]) == "node_2" &&
+      !looks_numeric(rows[titles][2]))
+    refuse(
+        rows[titles].line,
+        "'node_1' and 'node_2' may be a header or an edge; say which with --header or --no-header");
   return {titles, {}, rows.subspan(titles)};
 }
 

@@ -15,6 +15,7 @@ namespace {
 struct Shape {
   std::size_t first_name;
   std::size_t first_value;
+  bool named_rows;
 };
 
 bool are_values(std::span<const std::string> cells) {
@@ -48,15 +49,20 @@ std::optional<Shape> shape_of(const Sample& sample, std::size_t index) {
       2 * named.size() > body.size() ||
       (header[0].empty() && !body[0][0].empty() && !is_numeric(body, 0) && !usual_ends(header));
   if (names.size() > 1 && unlike_edges && has_row_names && 2 * numeric > body.size())
-    return Shape{first_name, 1};
+    return Shape{first_name, 1, true};
 
-  const auto is_plain_row = [&](const SampleRow& row) {
-    return row.width == header.width && are_values(row.cells);
-  };
-  const bool as_many_rows = sample.whole ? body.size() == header.width : body.size() < header.width;
-  if (header.width >= kWiderThanEdges && as_many_rows && !are_values(header.cells) &&
-      std::all_of(body.begin(), body.end(), is_plain_row))
-    return Shape{0, 0};
+  // Rows with no names, or with the numbers that R gives them.
+  const std::size_t first = header[0].empty() && counts_up(body, 0) ? 1 : 0;
+  const std::size_t nodes = header.width - first;
+  bool zero_diagonal = sample.whole && nodes > 2;
+  for (std::size_t i = 0; i < body.size(); ++i) {
+    if (body[i].width != header.width || !are_values(body[i].cells)) return {};
+    zero_diagonal &= to_number(body[i][first + i]) == 0.0;
+  }
+  const bool as_many_rows = sample.whole ? body.size() == nodes : body.size() < nodes;
+  if (as_many_rows && (nodes >= kWiderThanEdges || zero_diagonal) && !are_values(header.cells) &&
+      !usual_ends(header))
+    return Shape{first, first, false};
   return {};
 }
 
@@ -90,8 +96,10 @@ class MatrixReader {
     const SampleRow& header = sample_.rows[index];
     const bool named_rows =
         header[0].empty() || !is_numeric(SampleRows(sample_.rows).subspan(index + 1), 0);
-    const Shape shape = shape_of(sample_, index).value_or(named_rows ? Shape{1, 1} : Shape{0, 0});
+    const Shape shape =
+        shape_of(sample_, index).value_or(named_rows ? Shape{1, 1, true} : Shape{0, 0, false});
     first_value_ = shape.first_value;
+    named_rows_ = shape.named_rows;
     for (std::size_t i = shape.first_name; i < header.cells.size(); ++i)
       if (header[i].empty() || names_.add(without_guard(header[i])) != i - shape.first_name)
         refuse(header.line, "column {} of the matrix needs a name of its own, not {}", i + 1,
@@ -128,7 +136,7 @@ class MatrixReader {
   }
 
   NodeId take_row(std::string_view name, std::uint64_t line) {
-    const NodeId row = first_value_ > 0 ? names_.find(without_guard(name)) : rows_++;
+    const NodeId row = named_rows_ ? names_.find(without_guard(name)) : rows_++;
     if (row == kNoNode) refuse(line, "the matrix has a row {}, but no such column", shown(name));
     if (row >= names_.size()) refuse(line, "the matrix has more rows than columns");
     if (has_row_[row]) refuse(line, "the matrix has a second row for {}", shown(name));
@@ -141,6 +149,7 @@ class MatrixReader {
   TableNumbers numbers_;
   NameTable names_;
   std::size_t first_value_ = 0;
+  bool named_rows_ = false;
   NodeId rows_ = 0;
   std::vector<bool> has_row_;
   RecordStore store_;
