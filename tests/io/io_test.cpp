@@ -170,7 +170,7 @@ TEST(Files, ChunksAndThreadsChangeNothing) {
   }
 }
 
-TEST(Files, OnlyRealElementsTakeTheShortcutPastExpat) {
+TEST(Files, OnlyRealXmlElementsCount) {
   const std::string start =
       "<graphml><key id='w' attr.name='weight'/><graph>\r\n<node id=\"é\"/>\r\n<node "
       "id=\"b\"/>\r\n";

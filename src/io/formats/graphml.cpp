@@ -139,8 +139,9 @@ class GraphmlReader : public XmlHandler {
 
   // Data without a key is taken to be named by its id, so that no weight is missed.
   void declare_missing_key(std::string_view id) {
-    const XmlAttribute attribute{"id", id};
-    declare_key({"key", {&attribute, 1}, line_});
+    const std::string text(id);
+    std::array<const char*, 3> attributes{"id", text.c_str(), nullptr};
+    declare_key({"key", attributes.data(), line_});
   }
 
   void close_data(std::string_view text, bool had_children) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <span>
 #include <string>
 #include <string_view>
 
@@ -8,21 +7,16 @@
 
 namespace cutset::io {
 
-struct XmlAttribute {
-  std::string_view name;
-  std::string_view value;
-};
-
 /// An element's start tag. Names come without their namespace prefix.
 struct XmlElement {
   std::string_view name;
-  std::span<const XmlAttribute> attributes;
+  const char** attributes;
   std::uint64_t line;
 
   /// Empty if the attribute is absent.
   [[nodiscard]] std::string_view operator[](std::string_view attribute) const {
-    for (const auto& [key, value] : attributes)
-      if (key == attribute) return value;
+    for (const char** pair = attributes; *pair != nullptr; pair += 2)
+      if (pair[0][0] == attribute[0] && attribute == pair[0]) return pair[1];
     return {};
   }
 };
