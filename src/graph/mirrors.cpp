@@ -89,7 +89,6 @@ std::optional<Unmatched> nearly_mirrored(const Records& records, const Context& 
     std::tuple<NodeId, NodeId, double> edge;
     bool reversed;
     std::uint64_t line;
-    auto operator<=>(const Entry&) const = default;
   };
   std::vector<Entry> entries;
   for (const RecordBlock& block : records) {
@@ -101,7 +100,7 @@ std::optional<Unmatched> nearly_mirrored(const Records& records, const Context& 
   }
   std::sort(entries.begin(), entries.end(), [&, steps = 0U](const auto& a, const auto& b) mutable {
     if (++steps % kLightGrain == 0) context.check_cancelled();
-    return a < b;
+    return std::tie(a.edge, a.reversed, a.line) < std::tie(b.edge, b.reversed, b.line);
   });
 
   EdgeId unmatched = 0;

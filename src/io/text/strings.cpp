@@ -1,11 +1,12 @@
 #include "io/text/strings.hpp"
 
 #include <fast_float/fast_float.h>
+#include <utf8.h>
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <charconv>
+#include <iterator>
 
 #include "graph/records.hpp"
 
@@ -14,30 +15,6 @@ namespace {
 
 bool is_character(char32_t code) {
   return code > 0 && code <= 0x10FFFF && (code < 0xD800 || code > 0xDFFF);
-}
-
-int encoded_length(char32_t code) {
-  return code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
-}
-
-// The length of the first character, or 0 if that is not UTF-8.
-int decode(std::string_view text, char32_t& code) {
-  const auto lead = static_cast<unsigned char>(text[0]);
-  const int ones = std::countl_one(lead);
-  const int length = std::max(ones, 1);
-  if (ones == 1 || ones > 4 || text.size() < static_cast<std::size_t>(length)) return 0;
-  code = lead & (0x7F >> ones);
-  for (int i = 1; i < length; ++i) {
-    if ((text[i] & 0xC0) != 0x80) return 0;
-    code = code << 6 | (text[i] & 0x3F);
-  }
-  return is_character(code) && encoded_length(code) == length ? length : 0;
-}
-
-void encode(char32_t code, std::string& text) {
-  const int rest = encoded_length(code) - 1;
-  text += static_cast<char>(rest == 0 ? code : (0xFF80 >> rest) | code >> (6 * rest));
-  for (int i = rest - 1; i >= 0; --i) text += static_cast<char>(0x80 | (code >> (6 * i) & 0x3F));
 }
 
 // What the text between & and ; stands for, or 0.
@@ -108,14 +85,14 @@ std::uint64_t count_lines(std::string_view text) {
 
 std::string shown(std::string_view text) {
   constexpr std::size_t kLongest = 60;
-  std::string quoted = "'";
-  while (!text.empty() && quoted.size() <= kLongest) {
-    char32_t code = 0;
-    const int length = decode(text, code);
-    quoted += length > 0 && code >= ' ' ? text.substr(0, length) : "?";
-    text.remove_prefix(std::max(length, 1));
-  }
-  return quoted + (text.empty() ? "'" : "...'");
+  std::size_t length = std::min(text.size(), kLongest);
+  while (length > 0 && length < text.size() && (text[length] & 0xC0) == 0x80) --length;
+  std::string start(text.substr(0, length));
+  for (auto bad = start.begin(); (bad = utf8::find_invalid(bad, start.end())) != start.end();)
+    *bad = '?';
+  std::replace_if(
+      start.begin(), start.end(), [](unsigned char c) { return c < ' '; }, '?');
+  return fmt::format("'{}{}'", start, length < text.size() ? "..." : "");
 }
 
 std::string shown(std::span<const std::string> texts) {
@@ -154,20 +131,18 @@ std::optional<double> to_number(std::string_view text) {
 void check_utf8(std::string_view text, std::uint64_t first_line) {
   const auto is_odd = [](char c) { return static_cast<signed char>(c) <= 0; };
   if (count_bytes(text, is_odd) == 0) return;
-  for (std::size_t at = 0; at < text.size();) {
-    char32_t code = 0;
-    const int length = is_odd(text[at]) ? decode(text.substr(at), code) : 1;
-    if (length == 0)
-      refuse(first_line + count_lines(text.substr(0, at)),
-             "the text is not UTF-8; name its encoding with --encoding, such as windows-1252 or "
-             "utf-16");
-    at += length;
-  }
+  const std::size_t bad = std::min<std::size_t>(
+      utf8::find_invalid(text.begin(), text.end()) - text.begin(), text.find('\0'));
+  if (bad < text.size())
+    refuse(
+        first_line + count_lines(text.substr(0, bad)),
+        "the text is not UTF-8; name its encoding with --encoding, such as windows-1252 or utf-16");
 }
 
 char32_t take_character(std::string_view& text) {
-  char32_t code = 0;
-  text.remove_prefix(std::max(decode(text, code), 1));
+  const char* next = text.data();
+  const char32_t code = utf8::next(next, next + text.size());
+  text.remove_prefix(next - text.data());
   return code;
 }
 
@@ -182,7 +157,7 @@ std::string without_entities(std::string_view text) {
     if (code == 0) {
       plain += text[at];
     } else {
-      encode(code, plain);
+      utf8::append(code, std::back_inserter(plain));
       at += length + 1;
     }
   }
