@@ -26,11 +26,11 @@ IGRAPH_READERS = {
 
 
 def write_list(graph: Graph, suffix: str, path: Path) -> None:
-    """Edges in order as integers; in random order, with random names, for the other suffixes."""
+    """Integers in order, unless shuffled; .csv and .ncol are shuffled and have text names."""
     import pandas as pd
 
     entries = graph.matrix.tocoo()
-    keep = entries.row < entries.col
+    keep = (entries.row < entries.col) | (suffix == ".mirrored.edges")
     ends = np.stack([entries.row[keep], entries.col[keep]], axis=1)
     weights = entries.data[keep]
     if suffix in (".shuffled.edges", ".csv", ".ncol"):
@@ -111,7 +111,7 @@ def run(bench: Bench) -> None:
     graphs = list(bench.graphs(GRAPHS.split()))
     for graph in graphs:
         peer = bench.peer(scipy_read, graph.file(".mtx"))
-        for suffix in (".mtx", ".graph", ".edges", ".shuffled.edges"):
+        for suffix in (".mtx", ".graph", ".edges", ".shuffled.edges", ".mirrored.edges"):
             if suffix != ".graph" or graph.integral:
                 compare(table, graph, suffix, "SciPy", peer)
         compare(
