@@ -45,7 +45,7 @@ class Bench:
         """The graphs asked for with --graphs, else `defaults`."""
         return filter(None, map(self.graph, self.options.graphs or defaults))
 
-    def time(self, *arguments: object, threads: int = 0, cap: float = DEFAULT_CAP) -> Run:
+    def command(self, *arguments: object, threads: int = 0, cap: float = DEFAULT_CAP) -> Run:
         """Times the solve of `cutset ARGUMENTS`; for `info`, the reading."""
         line = [self.options.cutset, *arguments, "--json", "--threads", threads or self.threads]
 
@@ -61,7 +61,7 @@ class Bench:
         """Runs `cutset COMMAND`. The answer is the labels or, for `spectrum`, the vectors."""
         path = graph.file() if isinstance(graph, Graph) else graph
         output = self.scratch / ("vectors.csv" if command == "spectrum" else "labels.part")
-        run = self.time(command, path, *arguments, "-o", output)
+        run = self.command(command, path, *arguments, "-o", output)
         if command == "spectrum":
             run.answer = np.loadtxt(output, delimiter=",", skiprows=1, ndmin=2)[:, 1:]
         else:

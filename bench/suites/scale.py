@@ -37,15 +37,23 @@ def largest_component(bench: Bench, whole: Path) -> Path:
 
 
 def run(bench: Bench) -> None:
-    columns = ["job", "edges", "seconds", "ns an edge", "bytes an edge", "on one thread", "speed-up"]
+    columns = [
+        "job",
+        "edges",
+        "seconds",
+        "ns an edge",
+        "bytes an edge",
+        "on one thread",
+        "speed-up",
+    ]
     table = Table(f"Hyperbolic graphs on {bench.threads} threads", columns, ["speed-up"])
     for millions in map(int, bench.options.graphs or SIZES):
         whole = hyperbolic(bench, millions)
         all_jobs = millions <= LARGEST_FOR_ALL_JOBS
         for job in JOBS if all_jobs else JOBS[1:3]:
             path = largest_component(bench, whole) if job in NEED_ONE_COMPONENT else whole
-            ours = bench.time(*job.split(), path, cap=CAP)
-            serial = bench.time(*job.split(), path, threads=1, cap=CAP) if all_jobs else None
+            ours = bench.command(*job.split(), path, cap=CAP)
+            serial = bench.command(*job.split(), path, threads=1, cap=CAP) if all_jobs else None
             edges = ours.report["graph"]["edges"]
             per_edge = (1e9 * ours.seconds / edges, ours.peak_bytes / edges)
             speed_up = serial.seconds / ours.seconds if serial else None

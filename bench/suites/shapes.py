@@ -77,6 +77,6 @@ def inputs(bench: Bench) -> Iterator[tuple[str, list[object]]]:
 def run(bench: Bench) -> None:
     table = Table("Awkward shapes, seconds", ["graph", "nodes", "edges", *JOBS])
     for name, arguments in inputs(bench):
-        runs = [bench.time(*job.split(), *arguments) for job in JOBS.values()]
+        runs = [bench.command(*job.split(), *arguments) for job in JOBS.values()]
         graph = runs[0].report["graph"]
         table.row(name, graph["nodes"], graph["edges"], *runs)
