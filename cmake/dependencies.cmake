@@ -13,7 +13,6 @@ macro(cutset_require name)
 endmacro()
 
 cutset_require(TBB)
-cutset_require(Eigen3)
 cutset_require(fmt)
 cutset_require(PNG)
 cutset_require(CLI11)

@@ -28,6 +28,7 @@ if(CUTSET_TEST_PYTHON)
     cmake_path(GET script PARENT_PATH folder)
     add_test(NAME ${name} COMMAND ${CUTSET_TEST_PYTHON} -B -m unittest ${name}
              WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
-    set_tests_properties(${name} PROPERTIES ENVIRONMENT CUTSET=$<TARGET_FILE:cutset_cli>)
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT
+                         "CUTSET=$<TARGET_FILE:cutset_cli>;CUTSET_SANITIZE=${CUTSET_SANITIZE}")
   endforeach()
 endif()

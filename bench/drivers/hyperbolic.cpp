@@ -1,8 +1,8 @@
 // hyperbolic NODES SEED: prints a random hyperbolic graph of mean degree 16 and exponent 3 in METIS
 // form, row by row, so that it can be far larger than memory.
 //
-// Nodes lie on a circle, in order, and have weights exp((R - radius) / 2). Two are within distance R
-// of each other, to first order, when their angle is below a constant times the two weights.
+// Nodes lie on a circle, in order, and have weights exp((R - radius) / 2). Two are within distance
+// R of each other, to first order, when their angle is below a constant times the two weights.
 
 #include <algorithm>
 #include <charconv>
@@ -45,7 +45,8 @@ void for_each_row(const std::vector<Point>& points, std::vector<Band>& bands, co
         const Point& other = band.points[index < size ? index : index - size];
         const double apart = std::abs(other.place - own.place);
         const double distance = std::min(apart, length - apart);
-        if (distance <= reach(own.weight, other.weight) && other.node != own.node) visit(other.node);
+        if (distance <= reach(own.weight, other.weight) && other.node != own.node)
+          visit(other.node);
         return distance <= reach(own.weight, band.heaviest);
       };
       std::size_t ahead = 0;

@@ -64,8 +64,8 @@ Aggregates join_closest(const Adjacency& graph, Array<double>& volume, double le
 Aggregates aggregate(const Adjacency& graph, std::span<const double> degree,
                      const Context& context) {
   // Aggregates are joined again until a level is cheap enough to visit twice, and further where
-  // nodes have many neighbours, since large aggregates are compact there. Unlike nodes, they may all
-  // be loosely tied to each other, and then they stay apart.
+  // nodes have many neighbours, since large aggregates are compact there. Unlike nodes, they may
+  // all be loosely tied to each other, and then they stay apart.
   const double shrink = std::clamp(0.4 * graph.entries() / graph.nodes(), 3.5, 6.0);
   constexpr double kLeastCloseness = 0.1;
   constexpr double kStalled = 0.8;

@@ -229,9 +229,7 @@ class Davidson {
 
 }  // namespace
 
-int davidson_capacity(int wanted) {
-  return kept_pairs(wanted) + 2 * block_size(wanted);
-}
+int davidson_capacity(int wanted) { return kept_pairs(wanted) + 2 * block_size(wanted); }
 
 template <class Real>
 Outcome davidson(const Pencil& pencil, Preconditioner<Real>& preconditioner,

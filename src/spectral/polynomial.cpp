@@ -25,8 +25,10 @@ class Polynomial final : public Preconditioner<Real> {
     const auto [least_shift, most_shift] =
         std::minmax_element(shift.begin(), shift.begin() + lanes);
     const double high = 2 - *least_shift / pencil_.largest;
-    // Many lanes make the work between two applications costly, and longer polynomials pay.
-    const int steps = safe_steps(lanes == 1 ? 6 : 12, *most_shift / pencil_.smallest / high);
+    // Longer polynomials pay where many lanes make the work between them costly, and in a long run.
+    constexpr int kEarlyProducts = 70;
+    const bool brief = lanes == 1 && products_ < kEarlyProducts;
+    const int steps = safe_steps(brief ? 6 : 12, *most_shift / pencil_.smallest / high);
     // The interval reaches down as far as this many steps can still damp it severalfold.
     const double reach = (lanes == 1 ? 1.2 : 1.6) / (steps + 1);
     const double low = high * std::min(reach * reach, 0.2);

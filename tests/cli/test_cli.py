@@ -137,6 +137,16 @@ class Program(unittest.TestCase):
         self.assertEqual(self.output.read_text(), "old")
         self.assertEqual(sorted(self.folder.iterdir()), [graph, self.output])
 
+    @unittest.skipIf(os.environ.get("CUTSET_SANITIZE"), "sanitizers need a vast address space")
+    def test_running_out_of_memory_gets_a_message_and_leaves_the_old_output(self):
+        graph = self.file("grid.txt", grid(300))
+        self.output.write_text("old")
+        limit = functools.partial(resource.setrlimit, resource.RLIMIT_AS, (2**30, 2**30))
+        options = ["-k", 2000, "--threads", 2, "-o", self.output]
+        run = cutset("spectrum", graph, *options, preexec_fn=limit)
+        self.assertEqual((run.returncode, run.stderr), (1, "cutset: out of memory\n"))
+        self.assertEqual(self.output.read_text(), "old")
+
     def test_a_closed_pipe_gets_a_message(self):
         reader, writer = os.pipe()
         os.close(reader)
