@@ -4,7 +4,6 @@
 
 #include "graph/contraction.hpp"
 #include "graph/view.hpp"
-#include "graph/volumes.hpp"
 
 namespace cutset::picture {
 
@@ -19,7 +18,7 @@ Parts::Parts(const Graph& graph, const Partition& result, std::span<const PartFi
     : labels(as_groups(result.labels)),
       members(group_by(labels, result.parts, context)),
       ties(contract(graph.adjacency(), labels, members, context)),
-      volumes(cutset::volumes(graph, context)),
+
       named_(named),
       by_size_(result.parts) {
   std::iota(by_size_.begin(), by_size_.end(), 0);

@@ -33,8 +33,7 @@ class Parts {
 
   std::span<const NodeId> labels;
   Grouping members;
-  Adjacency ties;         ///< The graph of the parts.
-  Array<double> volumes;  ///< Of the nodes.
+  Adjacency ties;  ///< The graph of the parts.
   /// Parts with strong ties differ in colour, and the largest of one colour differ in shape.
   std::vector<Marker> markers;
 

@@ -13,12 +13,21 @@ namespace cutset {
 /// The `most` items of highest key, highest first, and the earlier one first on a tie.
 template <class KeyOf>
 std::vector<NodeId> highest(std::span<const NodeId> items, std::size_t most, const KeyOf& key_of) {
-  std::vector<std::pair<double, NodeId>> ranked;
-  ranked.reserve(items.size());
-  for (const NodeId item : items) ranked.emplace_back(-static_cast<double>(key_of(item)), item);
-  std::vector<NodeId> chosen(std::min(most, ranked.size()));
-  std::partial_sort(ranked.begin(), ranked.begin() + chosen.size(), ranked.end());
-  for (std::size_t i = 0; i < chosen.size(); ++i) chosen[i] = ranked[i].second;
+  // A heap of the best so far, with the worst of them on top.
+  std::vector<std::pair<double, NodeId>> best;
+  for (const NodeId item : items) {
+    const std::pair ranked(-static_cast<double>(key_of(item)), item);
+    if (best.size() == most) {
+      if (most == 0 || ranked > best.front()) continue;
+      std::pop_heap(best.begin(), best.end());
+      best.pop_back();
+    }
+    best.push_back(ranked);
+    std::push_heap(best.begin(), best.end());
+  }
+  std::sort_heap(best.begin(), best.end());
+  std::vector<NodeId> chosen(best.size());
+  for (std::size_t i = 0; i < chosen.size(); ++i) chosen[i] = best[i].second;
   return chosen;
 }
 

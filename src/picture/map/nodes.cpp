@@ -4,6 +4,7 @@
 
 #include "base/wording.hpp"
 #include "graph/view.hpp"
+#include "graph/volumes.hpp"
 #include "picture/layout/layout.hpp"
 #include "picture/map/edges.hpp"
 #include "picture/svg/labels.hpp"
@@ -71,11 +72,12 @@ NodeId write_names(Canvas& canvas, const Discs& discs, const Graph& graph, const
                    const Points& ways, const Font& font) {
   std::vector<NodeId> nodes(graph.nodes());
   std::iota(nodes.begin(), nodes.end(), 0);
+  const Array<double> degrees = volumes(graph, Context({.threads = 1}));
   std::vector<bool> has_name(parts.count());
   Labeller labeller(canvas, discs);
   NodeId named = 0;
   const NodeId wanted = graph.nodes() <= kAllNamedNodes ? graph.nodes() : kFewNames;
-  for (const NodeId u : highest(nodes, wanted, [&](NodeId v) { return parts.volumes[v]; })) {
+  for (const NodeId u : highest(nodes, wanted, [&](NodeId v) { return degrees[v]; })) {
     const Point centre = discs.centres[u];
     const Point above = centre - Point{0, discs.radii[u] + font.size / 1.5};
     named += labeller.beside(centre, discs.radii[u], ways[u], graph.label(u), font) ||

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "graph/volumes.hpp"
 #include "picture/report/encoding.hpp"
 #include "picture/svg/text.hpp"
 
@@ -65,7 +66,7 @@ Directory make_directory(const Graph& graph, const Parts& parts, std::size_t mos
     std::size_t bytes = 0;
     for (const std::string& block : directory.blocks) bytes += block.size();
     if (bytes <= most_bytes) return directory;
-    keep_highest(nodes, parts.volumes, kSafety * most_bytes / bytes * nodes.size());
+    keep_highest(nodes, volumes(graph, context), kSafety * most_bytes / bytes * nodes.size());
   }
 }
 
