@@ -24,8 +24,6 @@ struct Link {
   double weight;
   NodeId from;
   NodeId to;
-
-  auto operator<=>(const Link&) const = default;
 };
 
 std::vector<NodeId> parts_to_draw(const Parts& parts) {
@@ -73,7 +71,9 @@ std::vector<Link> links_to_draw(const Adjacency& ties) {
       for (const auto [v, weight] : view.neighbors(u))
         if (u < v) all.push_back({static_cast<double>(weight), u, v});
   });
-  std::sort(all.rbegin(), all.rend());
+  std::sort(all.begin(), all.end(), [](const Link& a, const Link& b) {
+    return std::tie(a.weight, a.from, a.to) > std::tie(b.weight, b.from, b.to);
+  });
   std::vector<bool> linked(ties.nodes());
   for (const Link& link : all) {
     if (kept.size() >= kLinksPerPart * ties.nodes() && linked[link.from] && linked[link.to])
@@ -121,7 +121,8 @@ void name_parts(Map& map, const Parts& parts, Labeller& labeller) {
     if (text_width(name, font.size) > 1.8 * radius || font.size > 1.5 * radius) {
       const bool few = map.drawn_parts.size() <= kPalette.size();
       labeller.beside(centre, radius, centre - map.canvas.bounds().centre(),
-                      few ? name + ": " + size : name, {.size = few ? 12.0 : 10.0, .halo = true});
+                      few ? fmt::format("{}: {}", name, size) : name,
+                      {.size = few ? 12.0 : 10.0, .halo = true});
     } else if (text_width(size, small.size) > 1.85 * radius) {
       labeller.over(centre, name, font);
     } else {
