@@ -13,7 +13,7 @@ import unittest
 from pathlib import Path
 from xml.etree import ElementTree
 
-from cli.test_cli import TRIANGLES, WRITING, cutset, grid
+from test_cli import TRIANGLES, WRITING, cutset, grid
 
 PATIENCE = 20  # seconds
 WIPE = b"\r\x1b[K"
