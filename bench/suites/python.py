@@ -31,7 +31,7 @@ JOBS: dict[str, dict[str, int]] = {
 }
 EIGEN_FUNCTIONS = ("algebraic_connectivity", "fiedler_vector", "spectral_bisection")
 CUT_MEASURES = ("cut_size", "volume", "normalized_cut_size", "conductance", "edge_expansion")
-NETWORKX_CAP = 5.0  # seconds
+NETWORKX_CAP = 3.0  # seconds
 SMALL_CALLS = 1000
 CLUSTERS = 8
 

@@ -90,7 +90,7 @@ def number_values(values: NDArray[Any], what: str) -> tuple[Nodes, NDArray[Any]]
         present[values] = True
         return np.flatnonzero(present), (np.cumsum(present, dtype=np.uint32) - 1)[values]
 
-    items = values.tolist()
+    items = list(values) if values.dtype.kind in "mM" else values.tolist()  # Times stay times.
     distinct = list(dict.fromkeys(items))
     for missing in filter(is_missing, distinct):
         raise ValueError(f"a {what} is missing: it is {missing}")

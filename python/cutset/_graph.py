@@ -23,6 +23,7 @@ from cutset._options import (
     check_keywords,
     is_instance,
     only,
+    plain,
 )
 
 if TYPE_CHECKING:
@@ -117,7 +118,7 @@ def read(graph: GraphLike, **options: Unpack[ReadOptions]) -> Graph:
             raise TypeError(f"this graph is already read; pass {name} to cutset.read instead")
         made: Graph = graph
     else:
-        made = _make(graph, dict(options))
+        made = _make(graph, plain(options))
     if options.get("largest_component"):
         made = made._largest_component(options)
     if made is not graph:

@@ -25,6 +25,7 @@ from cutset._options import (
     RunOptions,
     check_keywords,
     only,
+    plain,
 )
 from cutset._results import (
     Bisection,
@@ -242,7 +243,7 @@ def _run(
 ) -> R:
     running = only(options, RunOptions)
     start = time.perf_counter()
-    answer = solve(graph._solved, running | job)
+    answer = solve(graph._solved, running | plain(job))
     seconds = Record(read=graph._read_seconds, solve=time.perf_counter() - start, write=0.0)
     running.pop("progress", None)
     result = kind(graph, answer, seconds, running)

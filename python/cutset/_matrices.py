@@ -51,10 +51,11 @@ def _forgive_rounding(
 
 
 def _is_nearly_symmetric(matrix: Any) -> bool:
-    sizes = abs(matrix.copy())  # SciPy would sort the user's own rows.
+    matrix = matrix.copy()  # SciPy would sort the user's own rows.
+    sizes = abs(matrix)
     if not np.allclose(np.ravel(sizes.sum(axis=0)), np.ravel(sizes.sum(axis=1)), rtol=1e-3):
         return False  # Most directed graphs end here, cheaply.
-    return bool((abs(sizes - sizes.T) - ROUNDING * sizes).max() <= np.finfo(matrix.dtype).tiny)
+    return bool((abs(matrix - matrix.T) - ROUNDING * sizes).max() <= np.finfo(matrix.dtype).tiny)
 
 
 def _build_dense(matrix: NDArray[np.float64], options: Options) -> _core.Graph:

@@ -5,6 +5,8 @@ import sys
 from collections.abc import Callable, Hashable, Mapping
 from typing import Any, Literal, TypeAlias, TypedDict
 
+import numpy as np
+
 PathLike: TypeAlias = str | os.PathLike[str]
 Effort: TypeAlias = Literal["fast", "default", "best"]
 Laplacian: TypeAlias = Literal["normalized", "combinatorial"]
@@ -55,6 +57,11 @@ class Options(ReadOptions, total=False):
 def check_keywords(given: Mapping[str, object], known: Any) -> None:
     for name in given.keys() - known.__optional_keys__:
         raise TypeError(f"unexpected keyword argument {name!r}")
+
+
+def plain(keywords: Mapping[str, Any]) -> dict[str, Any]:
+    """With Python's own values for numpy's scalars."""
+    return {k: v.item() if isinstance(v, np.generic) else v for k, v in keywords.items()}
 
 
 def only(given: Mapping[str, Any], known: Any) -> dict[str, Any]:

@@ -89,6 +89,7 @@ def test_rounding_does_not_make_a_matrix_directed(lesmis):
     noisy = matrix * (1 + 1e-15 * np.random.default_rng(0).normal(size=matrix.shape))
     for form in (noisy, sparse.csr_array(noisy)):
         np.testing.assert_allclose(combinatorial(form), combinatorial(matrix))
+    assert cutset.read(np.triu(noisy) - np.tril(noisy), abs_weights=True).directed
     matrix[0, 1] *= 1.01
     assert cutset.read(matrix).directed
 
@@ -111,6 +112,7 @@ def test_the_input_is_left_as_it_was(lesmis):
         (np.array([["b", "a"], ["a", "c"]]), ["b", "a", "c"]),
         (np.array([[0, 1, 2, 3], [1, 2, 3, 9]]), [0, 1, 2, 3, 9]),
         (pd.DataFrame({"from": [2**60 + 1], "to": [2**60], "weight": [0.5]}), [2**60, 2**60 + 1]),
+        (np.array([["2020", "2019"]], "datetime64[ns]"), list(pd.to_datetime(["2020", "2019"]))),
         ([], []),
     ],
 )

@@ -90,6 +90,11 @@ def test_scores_keep_the_labels_and_compare_with_the_truth(triangles):
     assert result.truth.adjusted_rand_index == 1
 
 
+def test_options_may_be_numpy_scalars(triangles):
+    options = {"imbalance": np.float32(0), "connected": np.True_, "directed": np.False_}
+    assert cutset.partition(triangles, np.int64(3), **options).sizes == [2, 2, 2]
+
+
 def test_results_convert(triangles):
     result = cutset.mincut(triangles)
     assert result.to_dict() == {1: 0, 2: 0, 3: 0, 4: 1, 5: 1, 6: 1}
