@@ -42,6 +42,7 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 R = TypeVar("R", bound=Result)
+NOT_DESCRIBED = {"names", "output", "plot", "report", *RunOptions.__annotations__}
 
 
 def info(graph: GraphLike, **options: Unpack[ReadOptions]) -> Result:
@@ -246,10 +247,24 @@ def _run(
     answer = solve(graph._solved, running | plain(job))
     seconds = Record(read=graph._read_seconds, solve=time.perf_counter() - start, write=0.0)
     running.pop("progress", None)
+    if kind is not Result:
+        running["command"] = _describe_call(solve.__name__, graph, {**options, **job})
     result = kind(graph, answer, seconds, running)
     if isinstance(result, DrawableResult):
         _write_files(result, options)
     return result
+
+
+def _describe_call(name: str, graph: Graph, keywords: Mapping[str, Any]) -> str:
+    """The call as the report shows it. Data is named, not spelled out."""
+    words = [repr(os.path.basename(graph._path)) if graph._path else "graph"]
+    for key, value in keywords.items():
+        if value is not None and key not in NOT_DESCRIBED:
+            shown = "partition" if key == "labels" else key
+            words.append(
+                f"{shown}={repr(value) if isinstance(value, str | int | float) else shown}"
+            )
+    return f"cutset.{name}({', '.join(words)})"
 
 
 def _write_files(result: DrawableResult, options: Mapping[str, Any]) -> None:

@@ -164,6 +164,7 @@ nb::object draw_report(const Answer& answer, const nb::dict& keywords) {
   Call call(keywords);
   ReportOptions options;
   call.take("title", options.title);
+  call.take("command", options.command);
   return to_python(call.run([&](const Execution& how) { return answer.report(options, how); }));
 }
 

@@ -118,6 +118,7 @@ def test_a_notebook_shows_the_picture_and_names_stay_text(tmp_path):
         ],
         report=tmp_path / "report.html",
     )
+    assert "cutset.mincut(graph, method=" in result.report()
     assert "<svg" in result._repr_html_()
     assert "&lt;img" in result._repr_html_()
     assert hostile not in result._repr_html_() + (tmp_path / "report.html").read_text()
