@@ -42,6 +42,9 @@ def from_edges(
 def from_matrix(
     offsets: NDArray[Any], columns: NDArray[Any], values: _Values, keywords: _Keywords, /
 ) -> Graph: ...
+def list_edges(
+    rows: dict[Any, Any], weight: object, directed: bool, multigraph: bool, /
+) -> tuple[_Nodes, _Nodes, _Values]: ...
 def choose_columns(
     rows: Sequence[Sequence[str]], keywords: _Keywords, /
 ) -> tuple[int, int, int | None, int | None, list[str]]: ...

@@ -172,7 +172,7 @@ def _from_edges(edges: Edges, options: Mapping[str, Any]) -> Graph:
 
 
 def _from_memory(source: Any, options: Mapping[str, Any]) -> Graph:
-    weight = options.get("weight", "weight")
+    weight = None if options.get("unweighted") else options.get("weight", "weight")
     if is_instance(source, "networkx", "Graph"):
         _require_attribute(options, (weight in each for *_, each in source.edges(data=True)))
         return _from_edges(_sources.from_networkx(source, weight), options)
@@ -188,7 +188,8 @@ def _from_memory(source: Any, options: Mapping[str, Any]) -> Graph:
 
 
 def _require_attribute(options: Mapping[str, Any], has_it: Iterable[bool]) -> None:
-    if options.get("weight", "weight") != "weight" and not any(has_it):
+    named = options.get("weight", "weight") != "weight" and not options.get("unweighted")
+    if named and not any(has_it):
         raise ValueError(f"no edge has the attribute {options['weight']!r}")
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from networkx.algorithms.community.quality import NotAPartition
 from numpy.typing import NDArray
 
-from cutset._edges import Edges, real_numbers
+from cutset._edges import Edges
 from cutset._graph import Graph
 from cutset._jobs import communities, info, mincut, score, spectrum
 from cutset._sources import from_networkx
@@ -47,9 +47,7 @@ def can_run(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool | 
 
 def _edges(G: Any, weight: Weight) -> tuple[Edges, NDArray[np.float64]]:
     edges = from_networkx(G, weight)
-    listed = np.ones(len(edges.sources)) if edges.weights is None else edges.weights
-    edges.weights = weights = real_numbers(listed, "weights")
-    return edges, weights
+    return edges, np.asarray(edges.weights)
 
 
 def _build(edges: Edges) -> Graph:

@@ -1,8 +1,7 @@
 """Edges from arrays, tables and the graphs of other packages."""
 
 from collections.abc import Hashable, Iterable, Mapping
-from itertools import chain, compress
-from operator import methodcaller
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -61,22 +60,9 @@ def from_table(table: Any, options: Mapping[str, Any]) -> Edges:
 def from_networkx(graph: Any, weight: Hashable | None) -> Edges:
     """An edge without the attribute `weight` weighs 1, and with None all do."""
     rows = dict(graph.adjacency())
-    place = {node: index for index, node in enumerate(rows)}
-    # These passes run inside the interpreter's own loops, several times as fast as `graph.edges`.
-    sources = np.repeat(np.arange(len(rows)), np.fromiter(map(len, rows.values()), int, len(rows)))
-    neighbors = map(place.__getitem__, chain.from_iterable(rows.values()))
-    targets = np.fromiter(neighbors, np.uint32, len(sources))
-    once = (sources <= targets) | graph.is_directed()
-    sources, targets = sources[once], targets[once]
-
-    values = methodcaller("values")
-    attributes = compress(chain.from_iterable(map(values, rows.values())), once.tobytes())
-    if graph.is_multigraph():
-        bundles = list(attributes)
-        counts = np.fromiter(map(len, bundles), int, len(bundles))
-        sources, targets = np.repeat(sources, counts), np.repeat(targets, counts)
-        attributes = chain.from_iterable(map(values, bundles))  # type: ignore[assignment]
-    weights = None if weight is None else [each.get(weight, 1) for each in attributes]
+    sources, targets, weights = _core.list_edges(
+        rows, weight, graph.is_directed(), graph.is_multigraph()
+    )
     return Edges(list(rows), sources, targets, weights, graph.is_directed(), "sum")
 
 

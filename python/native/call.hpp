@@ -121,5 +121,6 @@ Options take_build_options(const Call& call) {
 void bind_files(nb::module_& module);
 void bind_graphs(nb::module_& module);
 void bind_jobs(nb::module_& module);
+void bind_networkx(nb::module_& module);
 
 }  // namespace cutset::python

@@ -181,6 +181,7 @@ def corrupt(field, index, value, layout="csr"):
         (pd.DataFrame({"source": ["a"], "target": [pd.NA]}), {}, ValueError, "name is missing"),
         (pl.DataFrame({"source": [1], "target": [2], "weight": [None]}), {}, ValueError, "nan"),
         (pd.DataFrame({"source": [1], "target": [2]}), {"weight": "w"}, ValueError, "'w'"),
+        (nx.Graph([(0, 1, {"weight": "2"})]), {}, ValueError, "real numbers, not '2'"),
         (nx.path_graph(3), {"weight": "wieght"}, ValueError, "wieght"),
         (nx.path_graph(3), {"node_weights": [1, 2]}, ValueError, "2 weights for 3 nodes"),
         (nx.path_graph(3), {"node_weights": [1, -2, 1]}, ValueError, "node 1"),
