@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterable
 from inspect import signature
 from itertools import chain, compress
+from operator import contains
 from typing import Any
 
 import networkx as nx
@@ -198,10 +199,6 @@ def _total(G: Any, attributes: Iterable[Any], weight: Weight) -> Any:
     return sum([each.get(weight, 1) for each in attributes])
 
 
-def _loops(G: Any, nodes: Nodes) -> list[Any]:
-    return [G._adj[node][node] for node in nodes if node in G._adj[node]]
-
-
 def _leaving(G: Any, S: Nodes, T: Nodes | None, weight: Weight) -> Any:
     """The weight of `networkx.edge_boundary(G, S, T)`."""
     rows, inside = G._adj, G._adj.keys() & S
@@ -222,9 +219,10 @@ def cut_size(G: Any, S: Nodes, T: Nodes | None = None, weight: Weight = None) ->
 
 
 def volume(G: Any, S: Nodes, weight: Weight = None) -> Any:
-    nodes = list(G.nbunch_iter(S))
-    rows = map(G._adj.__getitem__, nodes)
-    loops = 0 if G.is_directed() else _total(G, _loops(G, nodes), weight)
+    nodes = list(filter(G._adj.__contains__, S))
+    rows = list(map(G._adj.__getitem__, nodes))
+    looped = () if G.is_directed() else compress(nodes, map(contains, rows, nodes))
+    loops = _total(G, [G._adj[node][node] for node in looped], weight)
     if weight is None and not G.is_multigraph():
         return sum(map(len, rows)) + loops
     return _total(G, chain.from_iterable([row.values() for row in rows]), weight) + loops
