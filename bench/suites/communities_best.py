@@ -46,7 +46,7 @@ def run(bench: Bench) -> None:
     for graph in bench.graphs(DIMACS.split()):
         ours = bench.cutset("communities", graph, "--effort", "best")
         reached = [modularity(graph, ours.answer)]
-        # Both peers use one thread, so each gets a run of its own seed for each of cutset's threads.
+        # Both peers use one thread, so each gets one seeded run for each of cutset's threads.
         for peer in (vieclus, repeated_leiden):
             seconds = TIME_FACTOR * ours.seconds
             runs = [bench.peer(peer, graph, seconds, seed) for seed in range(bench.threads)]

@@ -9,10 +9,11 @@ from bench.measure import Run
 from bench.scorer import score
 from bench.table import Table
 
-CASES = """4elt:2,64 crack:16 delaunay:2,1024 grid2d:8,256 delaunay-integer:32 mdual:2,64 wave:8,1024
-    torus3d:16 wing:4,128 finan512:32 memplus:4 luxembourg.osm:2,512 power:8 knn:4,64 moons:16
-    hyperbolic:2,64,1024 lfr:64 lfr-integer:8 regular:8 PGPgiantcompo:2,32 cond-mat-2005:8,256
-    musae-github:16 soc-Slashdot0902:64 fb-Cornell5:4 as-22july06:8 NotreDame_www:16,512"""
+CASES = """4elt:2,64 crack:16 delaunay:2,1024 grid2d:8,256 delaunay-integer:32 mdual:2,64
+    wave:8,1024 torus3d:16 wing:4,128 finan512:32 memplus:4 luxembourg.osm:2,512 power:8 knn:4,64
+    moons:16 hyperbolic:2,64,1024 lfr:64 lfr-integer:8 regular:8 PGPgiantcompo:2,32
+    cond-mat-2005:8,256 musae-github:16 soc-Slashdot0902:64 fb-Cornell5:4 as-22july06:8
+    NotreDame_www:16,512"""
 OTHER_K = (2, 16, 128)  # for graphs that are asked for by name
 
 
@@ -34,7 +35,7 @@ def balanced_cut(graph: Graph, run: Run, k: int, imbalance: float) -> float:
 
 
 def compare(graph: Graph, k: int, ours: Run, peers: Sequence[Run]) -> list[object]:
-    """A row: the times, the speed-up over the fastest peer, and the cut over the least of theirs."""
+    """A row: times, the speed-up over the fastest peer, and the cut over the least of theirs."""
     cut = balanced_cut(graph, ours, k, partitioners.IMBALANCE)
     cuts = [score(graph.matrix, run.answer).cut if run.finished else None for run in peers]
     least = min((each for each in cuts if each), default=None)

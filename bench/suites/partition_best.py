@@ -5,8 +5,8 @@ from bench.harness import Bench
 from bench.suites.partition import balanced_cut, cases, compare
 from bench.table import Table
 
-CASES = """4elt:2,64 delaunay-small:16 wing_nodal:8 cs4:4 memplus:8 power:32 luxembourg.osm:8 moons:4
-    hyperbolic-small:16 lfr-small:4 PGPgiantcompo:16 lastfm-asia:2 as-22july06:4"""
+CASES = """4elt:2,64 delaunay-small:16 wing_nodal:8 cs4:4 memplus:8 power:32 luxembourg.osm:8
+    moons:4 hyperbolic-small:16 lfr-small:4 PGPgiantcompo:16 lastfm-asia:2 as-22july06:4"""
 CAP = 15.0  # seconds
 
 # The least cuts into two equal parts in Chris Walshaw's graph partitioning archive.

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 from scipy import sparse
 
-from bench.generators import GENERATORS, delaunay, from_pairs, lattice, regular, weighted
+from bench.generators import GENERATORS, Maker, delaunay, from_pairs, lattice, regular, weighted
 from bench.graphs import Matrix
 from bench.harness import Bench
 from bench.table import Table
@@ -48,7 +48,7 @@ def shuffled(random: Generator) -> Matrix:
 
 
 plain = partial(delaunay, nodes=330_000)
-SHAPES = {
+SHAPES: dict[str, Maker] = {
     "mesh": plain,
     "mesh-shuffled": shuffled,
     "mesh-weighted": weighted(plain, whole=False),

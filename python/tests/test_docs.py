@@ -26,9 +26,7 @@ def beside_the_examples(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.parametrize(
-    "page", [*ROOT.glob("README.md"), "docs/python.md", "docs/guide.md"], ids=str
-)
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/guide.md"])
 def test_snippets_run(page):
     blocks = re.findall(r"^```(sh|python|pycon)\n(.*?)^```", (ROOT / page).read_text(), re.M | re.S)
     assert blocks
@@ -40,7 +38,7 @@ def test_snippets_run(page):
         elif language == "python":
             exec(code, names)
         else:
-            session = doctest.DocTestParser().get_doctest(code, names, str(page), None, 0)
+            session = doctest.DocTestParser().get_doctest(code, names, page, None, 0)
             assert doctest.DocTestRunner().run(session, clear_globs=False).failed == 0
             names = session.globs
 
