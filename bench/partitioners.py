@@ -2,6 +2,7 @@
 
 import ctypes
 import re
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -66,6 +67,7 @@ def kahip_strong(graph: Graph, k: int) -> Solve:
 def scikit_learn(graph: Graph, k: int) -> Solve:
     from sklearn.cluster import spectral_clustering
 
+    warnings.simplefilter("ignore")  # It often stops short of its own tolerance.
     matrix = sparse.csr_matrix(graph.matrix)
     settings = {"eigen_solver": "amg", "assign_labels": "cluster_qr", "random_state": 0}
     return lambda: spectral_clustering(matrix, n_clusters=k, **settings)

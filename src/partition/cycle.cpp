@@ -1,5 +1,6 @@
 #include "partition/cycle.hpp"
 
+#include "base/recycling.hpp"
 #include "partition/agglomeration.hpp"
 #include "partition/clustering.hpp"
 
@@ -22,6 +23,8 @@ Hierarchy coarsen(const Level& level, const Goal& goal, const Plan& plan, Array<
   constexpr double kUseless = 0.9;
   constexpr double kSlow = 0.7;
   const double largest = kLargestOverMean / plan.coarsest;
+  // Not around the whole cycle: the bisections' threads could not use what this one had kept.
+  const Recycling recycling;
   Hierarchy hierarchy(level);
   while (hierarchy.coarsest().nodes() > kNearEnough * plan.coarsest) {
     const Level fine = hierarchy.coarsest();
@@ -43,6 +46,7 @@ Hierarchy coarsen(const Level& level, const Goal& goal, const Plan& plan, Array<
 
 void uncoarsen(Hierarchy& hierarchy, Parts& parts, const Goal& goal, const Intensity& intensity,
                std::uint64_t seed, Refiner& refiner) {
+  const Recycling recycling;
   const auto levels = static_cast<double>(hierarchy.depth());
   while (hierarchy.depth() > 0) {
     refiner.context().report("refining", 1 - hierarchy.depth() / levels);
@@ -61,7 +65,8 @@ Goal loosened(const Goal& goal, const Level& level) {
   for (std::size_t c = 0; c < constraints; ++c) {
     double room = -goal.totals[c];
     for (NodeId part = 0; part < goal.parts; ++part) room += goal.limits[part * constraints + c];
-    const double lacking = kRoomInMeanNodes * goal.totals[c] / level.nodes() - room / goal.parts;
+    const double lacking =
+        kRoomInMeanNodes * constraints * goal.totals[c] / level.nodes() - room / goal.parts;
     for (NodeId part = 0; part < goal.parts; ++part)
       loose.limits[part * constraints + c] += std::max(0.0, lacking);
   }

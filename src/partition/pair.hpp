@@ -74,6 +74,19 @@ class Pair {
     for (std::size_t c = 0; c < shifted_.size(); ++c) sum += parts_->goal.excess(room(side, c), c);
     return sum;
   }
+  /// Whether there is an overload that a move would worsen. With one constraint any move from
+  /// the heavy side serves; with several, only nodes of the right kind do.
+  [[nodiscard]] bool of_wrong_kind(NodeId u, int from) const {
+    if (shifted_.size() == 1) return false;
+    double after = 0;
+    for (std::size_t c = 0; c < shifted_.size(); ++c) {
+      const double weight = parts_->level.weight(u, c);
+      after += parts_->goal.excess(room(from, c) + weight, c) +
+               parts_->goal.excess(room(1 - from, c) - weight, c);
+    }
+    const double before = excess(0) + excess(1);
+    return before > 0 && after > before;
+  }
   [[nodiscard]] double value() const {
     const Goal& goal = parts_->goal;
     return goal.combine(goal.term(tallies_[0].cut, tallies_[0].mass),

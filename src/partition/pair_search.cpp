@@ -160,8 +160,9 @@ bool PairSearch::pass(const View& view, const Patience& patience, Random& random
       go_back();
       continue;
     }
-    slots_[index].locked = true;
     slots_[index].ticket = GainQueue::kNoTicket;
+    if (pair_.of_wrong_kind(slots_[index].node, slots_[index].side)) continue;
+    slots_[index].locked = true;
     flip(view, index);
     const Quality now = judge();
     ++fruitless;

@@ -103,6 +103,7 @@ struct Relaxation {
 Relaxation relax(const Graph& graph, const PartitionOptions& options, const Context& context) {
   constexpr double kTolerance = 1e-6;
   constexpr double kRelativeError = 1e-4;  // Of each eigenvalue, at that tolerance.
+  const Recycling recycling;
   const bool normalized = options.objective == PartitionObjective::kNcut;
   const Array<double> mass = normalized ? volumes(graph, context) : node_weights(graph, context);
   const Eigenpairs pairs =
@@ -126,7 +127,6 @@ Partitioning partition(const Graph& graph, const PartitionOptions& given,
                        const Execution& execution) {
   const PartitionOptions options = with_defaults(graph, given);
   const Context context(execution);
-  const Recycling recycling;
   Array<double> mass;
   if (options.objective == PartitionObjective::kNcut) mass = volumes(graph, context);
   if (options.objective == PartitionObjective::kRatio) mass = node_weights(graph, context);

@@ -20,7 +20,9 @@ NodeId coarsest_size(const Level& level, const Goal& goal) {
   constexpr double kNodesPerPart = 24;
   constexpr double kLeastNodes = 200;
   constexpr double kMostShrinkage = 200;  // Coarser levels would tell good starts from bad poorly.
-  return std::min<double>(level.nodes(), std::max({kNodesPerPart * goal.parts, kLeastNodes,
+  // Balancing several weights at once needs many more nodes to choose from.
+  const double choice = goal.constraints() * goal.constraints();
+  return std::min<double>(level.nodes(), std::max({kNodesPerPart * choice * goal.parts, kLeastNodes,
                                                    level.nodes() / kMostShrinkage}));
 }
 
@@ -58,6 +60,9 @@ Plan make_plan(const Level& level, const Goal& goal, Effort effort, const Contex
     plan.last_band = {.depth = 4, .share = 0.3, .entries = 1e7, .rounds = goal.parts == 2 ? 4 : 2};
     intensity.sweeps *= 4;
     intensity.anneal_from = 0.15;
+  } else if (goal.constraints() > 1) {
+    plan.population = 2;  // One cycle can be unlucky in how it meets all the limits.
+    plan.last_band = intensity.band;
   }
   return plan;
 }

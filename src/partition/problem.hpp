@@ -74,7 +74,8 @@ struct Goal {
   [[nodiscard]] double term(double cut, double mass) const {
     if (objective == Objective::kCut) return cut / 2;
     constexpr double kMassless = 1e30;  // Makes a cut around no mass dear, and yet finite.
-    return mass < least_mass ? std::max(cut, 0.0) / least_mass * kMassless : std::max(cut, 0.0) / mass;
+    return mass < least_mass ? std::max(cut, 0.0) / least_mass * kMassless
+                             : std::max(cut, 0.0) / mass;
   }
   [[nodiscard]] double combine(double value, double term) const {
     return objective == Objective::kLargestRatio ? std::max(value, term) : value + term;

@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <complex>
 #include <numbers>
 
 #include "base/random.hpp"
@@ -62,6 +63,26 @@ Graph ring_of_cliques(NodeId cliques) {
     if (u % 6 == 5) edges.push_back({u, (u + 1) % (6 * cliques)});
   }
   return graph_of(6 * cliques, edges);
+}
+
+// Two interleaved half circles with noise, each point tied to its ten nearest. Odd nodes form one.
+Graph moons(NodeId nodes) {
+  Random random(1);
+  const auto noise = [&] { return 0.2 * (random.unit() + random.unit() - 1); };
+  std::vector<std::complex<double>> points;
+  for (NodeId u = 0; u < nodes; ++u) {
+    const std::complex<double> arc = std::polar(1.0, std::numbers::pi * random.unit());
+    points.push_back((u % 2 ? std::complex(1.0, 0.5) - arc : arc) +
+                     std::complex<double>{noise(), noise()});
+  }
+  Edges edges{{0, 1}};  // Keeps the graph connected.
+  std::vector<std::pair<double, NodeId>> nearest(nodes);
+  for (NodeId u = 0; u < nodes; ++u) {
+    for (NodeId v = 0; v < nodes; ++v) nearest[v] = {std::norm(points[u] - points[v]), v};
+    std::partial_sort(nearest.begin(), nearest.begin() + 11, nearest.end());
+    for (int i = 1; i <= 10; ++i) edges.push_back({u, nearest[i].second});
+  }
+  return graph_of(nodes, edges);
 }
 
 Scores least_scores_in_three_parts(const Graph& graph) {
@@ -136,6 +157,13 @@ TEST(Partition, NormalizedCutFindsSmallGroupsBesideALargeOne) {
   edges.insert(edges.end(), {{10, 4000}, {2000, 4007}});
   const double planted = 1.0 / 43 + 1.0 / 73 + 2.0 / (2 * edges.size() - 43 - 73);
   EXPECT_LE(checked(graph_of(4016, edges), {3, kNcut}).scores.normalized_cut, planted + 1e-12);
+}
+
+TEST(Partition, NormalizedCutTellsTwoMoonsApart) {
+  const Graph graph = moons(1200);
+  std::vector<PartId> truth(graph.nodes());
+  for (NodeId u = 0; u < graph.nodes(); ++u) truth[u] = u % 2;
+  EXPECT_GT(agreement(checked(graph, {2, kNcut}).labels, truth).adjusted_rand_index, 0.97);
 }
 
 TEST(Partition, ComponentsAreNotCutWithoutALimit) {
