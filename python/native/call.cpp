@@ -50,8 +50,7 @@ Call::Call(nb::dict keywords) : keywords_(std::move(keywords)) {
   take("vectors", execution_.vectors);
 
   using Clock = std::chrono::steady_clock;
-  const nb::object main_thread = nb::module_::import_("threading").attr("main_thread")();
-  const bool hears_signals = main_thread.attr("ident").equal(nb::int_(PyThread_get_thread_ident()));
+  const bool hears_signals = gettid() == getpid();  // Only the main thread does.
   execution_.cancelled = [this, hears_signals, due = Clock::now() + kSignalInterval]() mutable {
     if (hears_signals && Clock::now() >= due) {
       call_back([] {

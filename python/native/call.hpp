@@ -26,12 +26,14 @@ std::span<const T> span_of(const Vector<T>& vector) {
   return {vector.data(), vector.size()};
 }
 
-/// A numpy array with its own copy of the values.
+/// A numpy array with its own copy of the values. The copy is made here because numpy's would
+/// release the GIL, where an exiting Python may end a daemon thread in the middle of a binding.
 template <class Values>
 nb::object to_numpy(const Values& values) {
-  using T = typename Values::value_type;
-  return nb::ndarray<nb::numpy, T>(const_cast<T*>(values.data()), {values.size()})
-      .cast(nb::rv_policy::copy);
+  auto* const copy = new Values(values);
+  const nb::capsule owner(copy, [](void* owned) noexcept { delete static_cast<Values*>(owned); });
+  return nb::ndarray<nb::numpy, typename Values::value_type>(copy->data(), {copy->size()}, owner)
+      .cast();
 }
 
 /// Bytes that are not UTF-8, as a path may hold, are kept the way `os.fsdecode` keeps them.
