@@ -1,7 +1,8 @@
 """Edges in memory, whatever their source, and their way into the engine."""
 
 import re
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -52,6 +53,23 @@ def with_keywords(message: str) -> str:
 def as_text(value: object) -> str:
     """Always valid as UTF-8, which a str with a lone surrogate is not."""
     return str(value).encode(errors="backslashreplace").decode()
+
+
+def distinct_texts(nodes: Iterable[Hashable]) -> tuple[list[str], list[str]]:
+    """A different text for each node, even for 1 and "1", and a note if that took a suffix."""
+    texts = [as_text(node) for node in nodes]
+    taken = set(texts)
+    if len(taken) == len(texts):
+        return texts, []
+    uses: Counter[str] = Counter()
+    for index, text in enumerate(texts):
+        uses[text] += 1
+        if uses[text] > 1:
+            while (renamed := f"{text}_{uses[text]}") in taken:
+                uses[text] += 1
+            texts[index] = renamed
+            taken.add(renamed)
+    return texts, [f"Different nodes that print alike are written with a suffix, as in {renamed}."]
 
 
 def in_python_terms(error: ValueError, describe: Callable[[int], str]) -> ValueError:

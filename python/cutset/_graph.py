@@ -7,14 +7,15 @@ import os
 import time
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cutset import _core, _matrices, _sources
-from cutset._edges import Edges, Nodes, as_text, real_numbers
-from cutset._labels import in_node_order
+from cutset import _core, _frames, _matrices, _sources
+from cutset._edges import Edges, Nodes, distinct_texts, real_numbers
+from cutset._labels import REQUIRED, in_node_order
 from cutset._options import (
     GraphLike,
     PathLike,
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
 
 # Keywords that still mean something for a graph that is already read.
 ALWAYS_APPLY = {"largest_component", "encoding", "part_column"}
+ATTRIBUTE_FORMATS = {".graphml", ".gexf", ".gml", ".dot", ".gv"}
 
 
 class Graph:
@@ -43,6 +45,8 @@ class Graph:
         self._kept: NDArray[np.uint32] | None = None
         self._read_seconds = 0.0
         self._path = ""  # The file that it was read from, if any.
+        self._read_with: dict[str, Any] = {}  # The keywords, for the report to repeat.
+        self._other_attributes: set[Hashable] = set()  # The source's, which the engine lacks.
 
     @cached_property
     def nodes(self) -> list[Hashable]:
@@ -73,6 +77,12 @@ class Graph:
             raise OSError(f"{path} is the input; choose another name for the output")
         return path
 
+    def _notes_on_writing(self, path: PathLike) -> list[str]:
+        if not self._other_attributes or ATTRIBUTE_FORMATS.isdisjoint(Path(path).suffixes):
+            return []
+        names = ", ".join(sorted(map(repr, self._other_attributes)))
+        return [f"Not written: the graph's attributes {names}."]
+
     def _spread(self, values: NDArray[Any], elsewhere: float) -> NDArray[Any]:
         """Values of the nodes that were solved for, in the order of all nodes."""
         if self._kept is None:
@@ -101,7 +111,7 @@ def read(graph: GraphLike, **options: Unpack[ReadOptions]) -> Graph:
         node_weights: A weight, or a row of them, for each node: in node order or by node. For a
             file, also the path of a table.
         largest_component: Jobs work on it alone, and give the other nodes part -1.
-        format: A file's format, or "edges" or "matrix" for an array.
+        format: A file's format, or "edges" or "matrix" for an array or a data frame.
         encoding, header, decimal, part_column: For files, as on the command line.
         threads: By default all cores. The answer is the same on any number.
         progress: Called with the current stage and the share of it that is done.
@@ -123,6 +133,8 @@ def read(graph: GraphLike, **options: Unpack[ReadOptions]) -> Graph:
         made = made._largest_component(options)
     if made is not graph:
         made._read_seconds = time.perf_counter() - start
+        given = {name: value for name, value in options.items() if name != "progress"}
+        made._read_with = made._read_with | given
     return made
 
 
@@ -143,9 +155,18 @@ def _make(source: GraphLike, options: dict[str, Any]) -> Graph:
     else:
         graph = _from_memory(source, options)
     if node_weights is not None:
-        weights = real_numbers(in_node_order(node_weights, graph.nodes, "weight"), "node weights")
-        graph._whole.set_node_weights([np.ascontiguousarray(w) for w in np.atleast_2d(weights.T)])
+        _set_node_weights(graph, node_weights, options)
     return graph
+
+
+def _set_node_weights(graph: Graph, given: Any, options: Mapping[str, Any]) -> None:
+    kept = graph._largest_component(options)._kept if options.get("largest_component") else None
+    values = in_node_order(given, graph.nodes, "weight", needed=kept)
+    if kept is not None and len(kept) > 0:
+        nothing = np.zeros(np.shape(list(values)[kept[0]]))
+        values = [nothing if value is REQUIRED else value for value in values]
+    weights = real_numbers(values, "node weights")
+    graph._whole.set_node_weights([np.ascontiguousarray(w) for w in np.atleast_2d(weights.T)])
 
 
 def existing(path: PathLike) -> PathLike:
@@ -163,7 +184,8 @@ def _named(native: _core.Graph, nodes: Nodes, notes: Sequence[str] = ()) -> Grap
     if isinstance(nodes, np.ndarray) and np.can_cast(nodes.dtype, np.int64):
         native.set_integer_names(nodes.astype(np.int64), notes)
     else:
-        native.set_text_names([as_text(node) for node in nodes], notes)
+        texts, renamed = distinct_texts(nodes)
+        native.set_text_names(texts, [*notes, *renamed])
     return Graph(native, nodes)
 
 
@@ -172,44 +194,38 @@ def _from_edges(edges: Edges, options: Mapping[str, Any]) -> Graph:
 
 
 def _from_memory(source: Any, options: Mapping[str, Any]) -> Graph:
-    weight = None if options.get("unweighted") else options.get("weight", "weight")
-    if is_instance(source, "networkx", "Graph"):
-        _require_attribute(options, (weight in each for *_, each in source.edges(data=True)))
-        return _from_edges(_sources.from_networkx(source, weight), options)
-    if is_instance(source, "igraph", "Graph"):
-        _require_attribute(options, [weight in source.es.attributes()])
-        return _from_edges(_sources.from_igraph(source, weight), options)
-    if is_instance(source, "pandas", "DataFrame") and _is_labelled_matrix(source):
-        matrix = source.loc[:, source.index].to_numpy()
-        return _named(_matrices.from_dense(matrix, options), source.index.tolist())
+    if is_instance(source, "networkx", "Graph") or is_instance(source, "igraph", "Graph"):
+        return _from_package(source, options)
+    if (layout := options.get("format")) not in (None, "edges", "matrix"):
+        raise ValueError(f"except for a file, format must be 'edges' or 'matrix', not {layout!r}")
     if is_instance(source, "pandas", "DataFrame") or is_instance(source, "polars", "DataFrame"):
-        return _from_edges(_sources.from_table(source, options), options)
-    return _from_array(source, options)
+        if (matrix := _frames.as_matrix(source, options)) is None:
+            return _from_edges(_sources.from_table(source, options), options)
+        return _named(_matrices.from_dense(matrix[0], options), matrix[1])
+    return _from_array(_sources.without_keys(source), options)
 
 
-def _require_attribute(options: Mapping[str, Any], has_it: Iterable[bool]) -> None:
-    named = options.get("weight", "weight") != "weight" and not options.get("unweighted")
-    if named and not any(has_it):
-        raise ValueError(f"no edge has the attribute {options['weight']!r}")
-
-
-def _is_labelled_matrix(table: Any) -> bool:
-    if len(table) != len(table.columns) or set(table.index) != set(table.columns):
-        return False
-    return not is_instance(table.index, "pandas", "RangeIndex") or _matrices.is_adjacency(
-        table.to_numpy()
-    )
+def _from_package(source: Any, options: Mapping[str, Any]) -> Graph:
+    of_nodes, of_edges = _sources.attribute_names(source)
+    weight = _sources.weight_attribute(of_edges, options)
+    igraph = is_instance(source, "igraph", "Graph")
+    edges = (_sources.from_igraph if igraph else _sources.from_networkx)(source, weight)
+    graph = _from_edges(edges, options)
+    graph._other_attributes = of_nodes | (of_edges - {weight})
+    return graph
 
 
 def _from_array(source: Any, options: Mapping[str, Any]) -> Graph:
-    layout = options.get("format")
-    if layout not in (None, "edges", "matrix"):
-        raise ValueError(f"for an array, format must be 'edges' or 'matrix', not {layout!r}")
     rows = _as_rows(source)
+    if isinstance(rows, list) and rows and len(rows[0]) > 2 and isinstance(rows[0][-1], Mapping):
+        return _from_edges(_sources.from_attribute_rows(rows, options), options)
+    layout = options.get("format")
     if layout is None:
         tuples = isinstance(rows, list) and (not rows or isinstance(rows[0], tuple))
         square = not tuples and len(rows) > 0 and all(len(row) == len(rows) for row in rows)
         layout = "matrix" if square and _matrices.is_adjacency(np.asanyarray(rows)) else "edges"
+        if layout == "edges":
+            _refuse_doubtful_triples(rows, tuples, options)
     if layout == "matrix":
         return _numbered(_matrices.from_dense(rows, options))
     if isinstance(rows, np.ndarray) and rows.shape[1] not in (2, 3):
@@ -219,6 +235,21 @@ def _from_array(source: Any, options: Mapping[str, Any]) -> Graph:
             )
         rows = rows.T  # Sources above targets, as PyTorch Geometric keeps them.
     return _from_edges(_sources.from_rows(rows), options)
+
+
+def _refuse_doubtful_triples(rows: Any, tuples: bool, options: Mapping[str, Any]) -> None:
+    if not tuples and len(rows) == 2 and len(rows[0]) == len(rows[1]) == 3:
+        array = np.asarray(rows)
+        if array.dtype.kind in "iuf" and (array % 1 == 0).all():
+            raise ValueError(
+                "a 2 by 3 array could be two edges with weights, or the sources above the targets "
+                "of three; pass format='edges' for the first, or the transpose for the second"
+            )
+    if isinstance(rows, list) and not options.get("unweighted") and _sources.ends_in_keys(rows):
+        raise ValueError(
+            "the edges' third values look like a multigraph's keys; pass weight=None to ignore "
+            "them, or format='edges' if they are weights"
+        )
 
 
 def _as_rows(source: Any) -> Any:

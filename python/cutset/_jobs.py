@@ -219,9 +219,9 @@ def convert(
 ) -> list[str]:
     """Writes the graph in the format of the extension, and returns notes on what did not fit."""
     graph = read(graph, **options)
-    return _core.write_graph(
-        graph._check_output(path), graph._solved, {**options, "raw_names": raw_names}
-    )
+    keywords = {**options, "raw_names": raw_names}
+    notes = _core.write_graph(graph._check_output(path), graph._solved, keywords)
+    return [*notes, *graph._notes_on_writing(path)]
 
 
 def _read(graph: GraphLike, options: Options) -> Graph:
@@ -258,11 +258,11 @@ def _run(
 def _describe_call(name: str, graph: Graph, keywords: Mapping[str, Any]) -> str:
     """The call as the report shows it. Data is named, not spelled out."""
     words = [repr(os.path.basename(graph._path)) if graph._path else "graph"]
-    for key, value in keywords.items():
-        if value is not None and key not in NOT_DESCRIBED:
+    for key, value in plain({**graph._read_with, **keywords}).items():
+        if (value is not None or key == "weight") and key not in NOT_DESCRIBED:
             shown = "partition" if key == "labels" else key
             words.append(
-                f"{shown}={repr(value) if isinstance(value, str | int | float) else shown}"
+                f"{shown}={repr(value) if isinstance(value, str | int | float | None) else shown}"
             )
     return f"cutset.{name}({', '.join(words)})"
 
@@ -291,7 +291,7 @@ def _label_values(
         values = given
     else:
         labels = given.to_dict() if isinstance(given, Partition) else given
-        values = objects(in_node_order(labels, graph.nodes, "label", default))
+        values = objects(in_node_order(labels, graph.nodes, "label", default, graph._kept))
     return values if graph._kept is None else values[graph._kept]
 
 
@@ -306,6 +306,8 @@ def _numbered_labels(
 def _initial_labels(given: Labels, graph: Graph, options: Mapping[str, Any]) -> NDArray[np.int32]:
     """Whole labels keep their numbers, and a new node has -1."""
     values = _label_values(given, graph, options, default=-1)
+    if isinstance(given, str | os.PathLike) and len(values) > 0 and (values == -1).all():
+        raise ValueError(f"initial: {given} has a label for none of the graph's nodes")
     distinct, numbers = number_values(values, "label")
     if all(isinstance(label, int | np.integer) and abs(int(label)) < 2**31 for label in distinct):
         return np.take(np.array(distinct, np.int32), numbers)

@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cutset._options import is_instance
 
@@ -11,9 +12,16 @@ REQUIRED: Any = object()
 
 
 def in_node_order(
-    given: Any, nodes: Sequence[Hashable], what: str, default: object = REQUIRED
+    given: Any,
+    nodes: Sequence[Hashable],
+    what: str,
+    default: object = REQUIRED,
+    needed: NDArray[Any] | None = None,
 ) -> Any:
-    """One value for each node, from a mapping, a table, sets of nodes or a plain sequence."""
+    """One value for each node, from a mapping, a table, sets of nodes or a plain sequence.
+
+    Without a default, the nodes at the places `needed` must have one; if that is None, all must.
+    """
     if isinstance(given, str | bytes | Set) or not isinstance(given, Iterable):
         raise TypeError(f"expected a {what} for each node, not a {type(given).__name__}")
     values: Any = given if hasattr(given, "__len__") else list(given)
@@ -23,15 +31,19 @@ def in_node_order(
             raise ValueError(f"got {len(values)} {what}s for {len(nodes)} nodes")
         return values
 
-    if not any(
-        node in by_node for node in nodes
-    ):  # A file's names are text, but 7 may stand for "7".
+    keys = nodes
+    if not any(node in by_node for node in nodes):  # A file's names are text; 7 may stand for "7".
         by_node = {str(node): value for node, value in by_node.items()}
-        nodes = [str(node) for node in nodes]
-    ordered = [by_node.get(node, default) for node in nodes]
-    for node, value in zip(nodes, ordered, strict=True):
-        if value is REQUIRED:
-            raise ValueError(f"node {node!r} has no {what}")
+        keys = [str(node) for node in nodes]
+        if by_node and keys and by_node.keys().isdisjoint(keys):
+            raise ValueError(
+                f"node {nodes[0]!r} has no {what}, nor has any other: the {what}s are for names "
+                f"such as {next(iter(by_node))!r}. To go by position, pass a list or an array"
+            )
+    ordered = [by_node.get(key, default) for key in keys]
+    for place in range(len(nodes)) if needed is None else needed.tolist():
+        if ordered[place] is REQUIRED:
+            raise ValueError(f"node {nodes[place]!r} has no {what}")
     return ordered
 
 
@@ -45,15 +57,24 @@ def _by_node(given: Any, nodes: Sequence[Hashable], what: str) -> Mapping[Any, A
             return None
         return _unique(zip(given.index, given, strict=True))
     if is_instance(given, "pandas", "DataFrame") or is_instance(given, "polars", "DataFrame"):
-        if len(given.columns) != 2:
-            raise ValueError(f"a table must have two columns: the node and its {what}")
-        return _unique(zip(*(given[name].to_list() for name in given.columns), strict=True))
+        columns = _node_and_value(list(given.columns), what)
+        return _unique(zip(*(given[name].to_list() for name in columns), strict=True))
     groups = what == "label" and not isinstance(given, np.ndarray)
     if groups and all(
         isinstance(group, Set | list | tuple | range | np.ndarray) for group in given
     ):
         return _unique((node, part) for part, group in enumerate(given) for node in group)
     return None
+
+
+def _node_and_value(columns: list[Hashable], what: str) -> list[Hashable]:
+    """Among further columns, those that a result's `to_frame` would have."""
+    usual: list[Hashable] = ["node", "part" if what == "label" else what]
+    if set(usual) <= set(columns):
+        return usual
+    if len(columns) != 2:
+        raise ValueError(f"a table must have two columns, the node and its {what}, or have {usual}")
+    return columns
 
 
 def _unique(pairs: Iterable[tuple[Hashable, object]]) -> dict[Hashable, object]:

@@ -12,6 +12,8 @@ from cutset._edges import in_python_terms, real_numbers
 # Kernels computed in floating point are symmetric only up to rounding, even in single precision.
 ROUNDING = 1e-6
 
+WIDEST_EDGE_ROW = 3  # Source, target and weight.
+
 Options = Mapping[str, Any]
 
 
@@ -23,8 +25,12 @@ def is_adjacency(array: NDArray[Any]) -> bool:
         return True
     if (array == array.T).all() and not array.diagonal().any():
         return True
-    raise ValueError(
-        f"a {len(array)} by {len(array)} array could be edges or an adjacency matrix; "
+    raise undecided(f"a {len(array)} by {len(array)} array")
+
+
+def undecided(what: str) -> ValueError:
+    return ValueError(
+        f"{what} could be edges, one in each row, or an adjacency matrix; "
         "pass format='edges' or format='matrix'"
     )
 

@@ -75,9 +75,9 @@ def louvain_communities(
     graph = _build(_edges(G, weight)[0])
     labels = communities(graph, resolution=resolution, seed=number).labels
     groups: dict[int, set[Hashable]] = {}
-    for node, label in zip(graph.nodes, labels.tolist(), strict=True):
+    for node, label in zip(graph.nodes[::-1], labels[::-1].tolist(), strict=True):
         groups.setdefault(label, set()).add(node)
-    return list(groups.values())
+    return list(groups.values())[::-1]  # In order of their last nodes.
 
 
 def leiden_communities(

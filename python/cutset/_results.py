@@ -140,7 +140,8 @@ class DrawableResult(Result):
         """
         graph = self._engine[0]
         options = {**self._options, "raw_names": raw_names}
-        return self._write(graph._check_output(path), graph._whole, options)
+        notes = self._write(graph._check_output(path), graph._whole, options)
+        return notes + graph._notes_on_writing(path)
 
     def _write(self, path: PathLike, graph: _core.Graph, options: dict[str, Any]) -> list[str]:
         raise NotImplementedError

@@ -1,7 +1,9 @@
 """Edges from arrays, tables and the graphs of other packages."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections import Counter
+from collections.abc import Collection, Hashable, Iterable, Mapping
 from itertools import chain
+from operator import methodcaller
 from typing import Any
 
 import numpy as np
@@ -33,6 +35,64 @@ def from_rows(rows: Any) -> Edges:
     return from_columns(*map(objects, zip(*rows, strict=True)))
 
 
+def from_attribute_rows(rows: list[Any], options: Mapping[str, Any]) -> Edges:
+    """From rows that end in a dict, as those of networkx's `edges(data=True)` do."""
+    for index, row in enumerate(rows):
+        if len(row) not in (3, 4) or not isinstance(row[-1], Mapping):
+            raise ValueError(f"edge 0 has two nodes and attributes, but edge {index} is {row!r}")
+    weight = weight_attribute({name for row in rows for name in row[-1]}, options)
+    return from_rows([(row[0], row[1], row[-1].get(weight, 1)) for row in rows])
+
+
+def without_keys(view: Any) -> Any:
+    """A multigraph's view of its edges may list a key after the nodes, which is no weight."""
+    module = "networkx.classes.reportviews"
+    if is_instance(view, module, "OutMultiEdgeView") or (
+        is_instance(view, module, "OutMultiEdgeDataView") and view.keys
+    ):
+        return [row[:2] + row[3:] for row in view]
+    return view
+
+
+def ends_in_keys(rows: list[Any]) -> bool:
+    """Whether the third values count each pair's rows from 0, as a multigraph's keys do."""
+    seen: Counter[tuple[Hashable, ...]] = Counter()
+    for row in rows:
+        if len(row) != 3 or type(row[2]) is not int or row[2] != seen[tuple(row[:2])]:
+            return False
+        seen[tuple(row[:2])] += 1
+    return len(rows) > 1
+
+
+def weight_attribute(names: Collection[Hashable], options: Mapping[str, Any]) -> Hashable | None:
+    """Which of the edges' attributes has the weights. As in files, any letter case will do."""
+    if options.get("unweighted"):
+        return None
+    wanted: Hashable = options.get("weight", "weight")
+    if "weight" in options and wanted in names:
+        return wanted
+    spellings = sorted(
+        (name for name in names if str(name).lower() == str(wanted).lower()), key=str
+    )
+    if len(spellings) > 1:
+        raise ValueError(f"the edges have the attributes {spellings}; choose one with `weight`")
+    if not spellings and wanted != "weight":
+        raise ValueError(f"no edge has the attribute {wanted!r}")
+    return spellings[0] if spellings else None
+
+
+def attribute_names(graph: Any) -> tuple[set[Hashable], set[Hashable]]:
+    """Those of a networkx or igraph graph's nodes, and those of its edges."""
+    if is_instance(graph, "igraph", "Graph"):
+        return set(graph.vs.attributes()) - {"name"}, set(graph.es.attributes())
+    values = methodcaller("values")
+    edges = chain.from_iterable(values(row) for _, row in graph.adjacency())
+    if graph.is_multigraph():
+        edges = chain.from_iterable(map(values, edges))
+    nodes = graph.nodes.values()
+    return set(chain.from_iterable(nodes)), set(chain.from_iterable(filter(None, edges)))
+
+
 def from_table(table: Any, options: Mapping[str, Any]) -> Edges:
     """From a pandas or Polars data frame, whose columns are chosen as those of a CSV file are."""
     if len(table.columns) < 2:
@@ -44,7 +104,9 @@ def from_table(table: Any, options: Mapping[str, Any]) -> Edges:
     sample = [["" if is_missing(cell) else as_text(cell) for cell in row] for row in rows]
     named = {key: str(options[key]) for key in ("source", "target", "weight") if key in options}
     try:
-        *columns, direction, notes = _core.choose_columns(sample, {**options, **named})
+        *columns, direction, notes = _core.choose_columns(
+            sample, {**options, **named, "format": None}
+        )
     except ValueError as error:
         raise ValueError(with_keywords(str(error))) from None
 

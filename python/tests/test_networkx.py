@@ -20,9 +20,8 @@ NETWORKX_TESTS = [
     "algorithms.tests.test_cuts",
     "linalg.tests.test_algebraic_connectivity",
 ]
-# These expect the very local optimum, or order of sets, that networkx's own random stream leads to.
-TIED_TO_ITS_RANDOM_STREAM = {
-    "test_directed_partition",
+# These expect the local optimum that networkx's seed leads to, where we find a higher modularity.
+EXPECT_A_LOWER_MODULARITY = {
     "test_karate_club_partition",
     "test_multigraph",
     "test_none_weight_param",
@@ -63,7 +62,7 @@ def test_networkxs_own_tests_pass():
     )
     assert int(re.search(r"(\d+) passed", done.stdout)[1]) > 100
     failed = set(re.findall(r"^FAILED \S*::(\w+)", done.stdout, re.MULTILINE))
-    assert failed <= TIED_TO_ITS_RANDOM_STREAM, done.stdout
+    assert failed <= EXPECT_A_LOWER_MODULARITY, done.stdout
 
 
 def test_what_those_tests_of_louvain_are_about():
@@ -81,6 +80,17 @@ def test_what_those_tests_of_louvain_are_about():
     without_loops = louvain(club)
     club.add_weighted_edges_from((node, node, 1000 * node) for node in range(9))
     assert louvain(club) != without_loops
+
+
+def test_the_graphs_of_its_test_multigraph_have_different_optima():
+    """The figures are the exact optima, by igraph's integer program."""
+    simple = nx.karate_club_graph()
+    parallel = nx.MultiGraph(simple)
+    for graph, weight, optimum in ((simple, 10, 0.443798107), (parallel, 9, 0.444956182)):
+        graph.add_edge(0, 1, weight=weight)  # Replaces 4 in one graph, and adds to it in the other.
+        graph.add_edge(0, 9)
+        found = nx.community.louvain_communities(graph, seed=1234, backend="cutset")
+        assert nx.community.modularity(graph, found) == pytest.approx(optimum)
 
 
 def test_every_listed_function_is_there():

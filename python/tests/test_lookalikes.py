@@ -1,0 +1,165 @@
+"""Inputs that are easily taken for something else."""
+
+import html
+import io
+import re
+
+import anndata
+import igraph
+import networkx as nx
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+
+import cutset
+
+
+def adjacency(graph, **options):
+    laplacian = cutset.laplacian(graph, "combinatorial", **options).toarray()
+    return np.diag(laplacian.diagonal()) - laplacian
+
+
+def total_weight(graph, **options):
+    return cutset.info(graph, **options).graph.total_weight
+
+
+def saved(frame, **options):
+    return io.BytesIO(frame.to_csv(**options).encode())
+
+
+MATRIX_FRAMES = {
+    "as made": lambda frame: frame,
+    "labels in the index": lambda frame: pd.read_csv(saved(frame), index_col=0),
+    "labels in a column": lambda frame: pd.read_csv(saved(frame)),
+    "no row labels": lambda frame: pd.read_csv(saved(frame, index=False)),
+    "empty cells": lambda frame: pd.read_csv(saved(frame.replace(0, np.nan))),
+    "nullable": lambda frame: frame.replace(0, np.nan).astype("Int64"),
+    "shuffled columns": lambda frame: frame.iloc[:, ::-1].reset_index(),
+    "polars": lambda frame: pl.read_csv(saved(frame)),
+    "polars without row labels": lambda frame: pl.read_csv(saved(frame, index=False)),
+}
+
+
+@pytest.mark.parametrize("form", MATRIX_FRAMES)
+@pytest.mark.parametrize("name", [int, lambda node: node + 5, "n{}".format])
+@pytest.mark.parametrize("size", [3, 4, 34])
+def test_a_matrix_in_a_data_frame(form, name, size):
+    club = nx.relabel_nodes(nx.karate_club_graph().subgraph(range(size)), name)
+    graph = cutset.read(MATRIX_FRAMES[form](nx.to_pandas_adjacency(club)))
+    assert list(map(str, graph.nodes)) == list(map(str, club))
+    np.testing.assert_array_equal(adjacency(graph), nx.to_numpy_array(club))
+
+
+def test_a_frame_that_could_be_either_asks():
+    crossed = pd.crosstab(pd.Series(list("abc")), pd.Series(list("bcd")))
+    numbered = pd.crosstab(pd.Series([1, 2, 3, 4]), pd.Series([7, 8, 8, 7]))
+    square = pd.DataFrame({"a": [1, 2], "b": [2, 3]})
+    attended = pd.read_csv(saved(pd.DataFrame(np.eye(6, 4), list("abcdef"), list("wxyz"))))
+    for frame in (crossed, pd.read_csv(saved(crossed)), numbered, square, attended):
+        with pytest.raises(ValueError, match="format='edges' or format='matrix'"):
+            cutset.read(frame)
+    path = cutset.read(crossed, format="matrix", directed=False)
+    assert path.nodes == list("abcd")
+    np.testing.assert_array_equal(adjacency(path), nx.to_numpy_array(nx.path_graph(4)))
+    assert cutset.read(square, format="edges").nodes == [1, 2, 3]
+
+
+def test_tables_of_numbers_stay_edges():
+    square = pd.DataFrame({"source": [0, 1], "target": [1, 0]})
+    assert cutset.read(square).nodes == [0, 1]
+    calls = pd.DataFrame({"caller": range(9), "callee": range(1, 10)})
+    for table in (calls, calls[::-1], calls[calls.caller != 4], pl.DataFrame(dict(calls))):
+        assert cutset.read(table).nodes == list(range(10))
+
+
+def test_a_multigraphs_keys_are_not_weights():
+    graph = nx.MultiGraph([(1, 2, {"weight": 4}), (1, 2, {}), (2, 3, {"weight": 2})])
+    for view in (graph.edges, graph.edges(), graph.edges(keys=True), graph.edges([2], keys=True)):
+        assert adjacency(view).tolist() == [[0, 2, 0], [2, 0, 1], [0, 1, 0]]
+    for keys in (False, True):
+        for data in (True, "weight"):
+            view = graph.edges(data=data, keys=keys, default=1)
+            assert adjacency(view).tolist() == [[0, 5, 0], [5, 0, 2], [0, 2, 0]]
+    with pytest.raises(ValueError, match=r"keys.*weight=None"):
+        cutset.read(list(graph.edges))
+    assert total_weight(list(graph.edges), weight=None) == 3
+
+
+def test_two_rows_of_three_ask():
+    rows = [[0, 1, 2], [1, 2, 3]]
+    for form in (rows, np.array(rows), np.array(rows, float)):
+        with pytest.raises(ValueError, match=r"format='edges'.*transpose"):
+            cutset.read(form)
+    assert total_weight(rows, format="edges") == 5
+    assert total_weight(np.array(rows).T) == 3
+    assert total_weight(np.array([[0, 1, 0.5], [1, 2, 3]])) == 3.5
+
+
+@pytest.mark.parametrize(
+    "form", [nx.Graph, nx.MultiGraph, igraph.Graph.from_networkx, lambda g: g.edges(data=True)]
+)
+def test_the_weight_may_be_in_any_letter_case(form):
+    graph = nx.Graph([(0, 1, {"Weight": 5, "Calls": 2}), (1, 2, {})])
+    assert total_weight(form(graph)) == 6
+    assert total_weight(form(graph), weight="calls") == 3
+    assert total_weight(form(graph), weight=None) == 2
+    graph.add_edge(2, 3, weight=9)
+    with pytest.raises(ValueError, match="choose one with `weight`"):
+        cutset.read(form(graph))
+    assert total_weight(form(graph), weight="weight") == 11
+
+
+def test_nodes_that_print_alike_are_written_apart(tmp_path):
+    result = cutset.communities([(1, "1"), ("1", "1_2")], output=tmp_path / "g.graphml")
+    assert result.nodes == [1, "1", "1_2"]
+    assert any("1_3" in note for note in result.notes)
+    assert list(nx.read_graphml(tmp_path / "g.graphml").edges) == [("1", "1_3"), ("1_3", "1_2")]
+
+
+def test_attributes_that_are_not_written_are_named(tmp_path):
+    club, note = nx.karate_club_graph(), "Not written: the graph's attributes 'club'."
+    assert note in cutset.communities(club, output=tmp_path / "g.graphml").notes
+    assert note in cutset.convert(club, tmp_path / "g.gml")
+    assert note not in cutset.communities(club, output=tmp_path / "parts.csv").notes
+
+
+def test_initial_labels_must_match_some_node(triangles, tmp_path):
+    labels = pd.Series([0, 0, 0, 1, 1, 1], list("abcdef"))
+    labels.rename_axis("node").rename("part").to_csv(tmp_path / "parts.csv")
+    for initial in (labels, dict(labels), [{"a"}, {"b"}], tmp_path / "parts.csv"):
+        with pytest.raises(ValueError, match=r"nor has any other|none of"):
+            cutset.communities(triangles, initial=initial)
+
+
+def test_results_can_be_scored_again(triangles):
+    club = nx.karate_club_graph()
+    nested = cutset.communities(club, max_size=5)
+    assert cutset.score(club, nested.to_frame()).scores.cut == nested.scores.cut
+    edges = [(8, 9), *triangles]
+    sets = cutset.communities(edges, largest_component=True).to_sets()
+    weights = dict.fromkeys(range(1, 7), 2)
+    again = cutset.score(edges, sets, largest_component=True, node_weights=weights)
+    assert again.scores.ratio_cut == pytest.approx(1 / 6 + 1 / 6)
+    with pytest.raises(ValueError, match="has no label"):
+        cutset.score(edges, sets[:1], largest_component=True)
+
+
+def test_leiden_takes_scanpys_keywords(lesmis):
+    matrix = nx.to_scipy_sparse_array(lesmis, dtype=float)
+    cells = anndata.AnnData(np.zeros((77, 1)), obsp={"connectivities": matrix})
+    copied = cutset.leiden(cells, adjacency=matrix, use_weights=False, copy=True)
+    assert "leiden" not in cells.obs
+    cutset.leiden(cells, flavor="igraph", n_iterations=2, directed=False)
+    for data, weight in ((copied, None), (cells, "weight")):
+        expected = cutset.communities(matrix, weight=weight).labels
+        np.testing.assert_array_equal(data.obs["leiden"].cat.codes, expected)
+
+
+def test_the_reports_call_gives_the_same_answer(lesmis):
+    graph = nx.union(lesmis, nx.path_graph(2))
+    read = cutset.read(graph, weight=None, largest_component=True)
+    result = cutset.communities(read, resolution=np.float32(1.5), seed=3)
+    call = re.search(r"To reproduce this.*?<code>(.*?)</code>", result.report(), re.DOTALL)[1]
+    again = eval(html.unescape(call), {"cutset": cutset, "graph": graph})
+    assert (again.to_dict(), again.scores) == (result.to_dict(), result.scores)
