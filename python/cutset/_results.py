@@ -77,6 +77,10 @@ class Result:
         """The nodes in order: the objects that were passed in, or text if from a file."""
         return list(self._engine[0].nodes)
 
+    @cached_property
+    def _node_labels(self) -> list[str]:
+        return self._engine[0]._whole.labels()
+
     @property
     def graph(self) -> Record:
         """Counts of the graph: nodes, edges, total_weight, directed and components."""
@@ -149,7 +153,8 @@ class DrawableResult(Result):
     def _frame(self, columns: dict[str, Any], library: str) -> Any:
         if library not in ("pandas", "polars"):
             raise ValueError(f"library must be 'pandas' or 'polars', not {library!r}")
-        return __import__(library).DataFrame({"node": self.nodes, **columns})
+        labels = {"label": self._node_labels} if self._node_labels else {}
+        return __import__(library).DataFrame({"node": self.nodes, **columns, **labels})
 
 
 class Partition(DrawableResult):

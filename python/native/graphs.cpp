@@ -79,6 +79,13 @@ nb::list names_of(const Graph& graph) {
   return names;
 }
 
+nb::list labels_of(const Graph& graph) {
+  nb::list labels;
+  if (!graph.data().labels) return labels;
+  for (NodeId u = 0; u < graph.nodes(); ++u) labels.append(to_python(graph.label(u)));
+  return labels;
+}
+
 nb::tuple largest_of(const Graph& graph, const nb::dict& keywords) {
   Subgraph part =
       Call(keywords).run([&](const Execution& how) { return largest_component(graph, how); });
@@ -103,6 +110,7 @@ void bind_graphs(nb::module_& module) {
       .def_prop_ro("edges", &Graph::edges)
       .def_prop_ro("directed", &Graph::directed)
       .def("names", names_of)
+      .def("labels", labels_of)
       .def("set_integer_names", set_integer_names)
       .def("set_text_names", set_text_names)
       .def("set_node_weights", set_node_weights)

@@ -163,3 +163,11 @@ def test_the_reports_call_gives_the_same_answer(lesmis):
     call = re.search(r"To reproduce this.*?<code>(.*?)</code>", result.report(), re.DOTALL)[1]
     again = eval(html.unescape(call), {"cutset": cutset, "graph": graph})
     assert (again.to_dict(), again.scores) == (result.to_dict(), result.scores)
+
+
+def test_a_files_labels_are_in_the_frame(lesmis, tmp_path):
+    nx.write_gml(lesmis, tmp_path / "g.gml")
+    result = cutset.communities(tmp_path / "g.gml")
+    assert result.to_frame()["label"].tolist() == list(lesmis)
+    assert cutset.score(tmp_path / "g.gml", result.to_frame()).sizes == result.sizes
+    assert list(cutset.communities(lesmis).to_frame()) == ["node", "part"]
