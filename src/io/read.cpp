@@ -45,20 +45,27 @@ void check_options_apply(const io::FormatInfo& info, const io::Input& input,
     refuse(0, "--weight names a column or an attribute, and {} has neither", info.title);
 }
 
+// The graph in a file of values for nodes, if it has one and is not a table.
+std::optional<GraphData> graph_with_values(const std::string& path, io::Input& input,
+                                           const std::string& encoding, const Context& context) {
+  const io::FormatInfo* const info = io::format_by_extension(path);
+  if (info == nullptr || (info->holds & io::kResults) == 0) {
+    input.require_text();
+    return {};
+  }
+  const ReadOptions nodes_only{.repeats = Repeats::kMax, .unweighted = true, .encoding = encoding};
+  return info->read({input, nodes_only, context});
+}
+
 Labelling read_labelling(const std::string& path, const Graph& graph, const ReadOptions& options,
                          const Execution& execution, bool partial) {
   const Context context(execution);
   const std::string encoding = node_file_encoding(path, options, context);
   return with_input(path, encoding, context, {}, [&](io::Input& input) {
-    const io::FormatInfo* const info = io::format_by_extension(path);
-    if (info == nullptr || (info->holds & io::kResults) == 0) {
-      input.require_text();
-      return io::read_labels(input, graph, options, partial);
-    }
-    const ReadOptions nodes_only{
-        .repeats = Repeats::kMax, .unweighted = true, .encoding = encoding};
-    return io::labels_from_attribute(info->read({input, nodes_only, context}), graph, options,
-                                     partial);
+    const std::optional<GraphData> other = graph_with_values(path, input, encoding, context);
+    if (!other) return io::read_labels(input, graph, options, partial);
+    return io::to_labelling(
+        io::values_of_attribute(*other, graph, io::kParts, options.part_column, partial));
   });
 }
 
@@ -79,12 +86,13 @@ Graph io::read_within(const Limits& limits, const std::string& path, const ReadO
   });
   if (options.node_weights.empty()) return graph;
 
-  Array<double> weights =
-      with_input(options.node_weights, node_file_encoding(options.node_weights, options, context),
-                 context, limits, [&](Input& input) {
-                   input.require_text();
-                   return read_node_weights(input, graph, options);
-                 });
+  const std::string& source = options.node_weights;
+  const std::string encoding = node_file_encoding(source, options, context);
+  Array<double> weights = with_input(source, encoding, context, limits, [&](Input& input) {
+    const std::optional<GraphData> other = graph_with_values(source, input, encoding, context);
+    if (!other) return read_node_weights(input, graph, options);
+    return to_weights(values_of_attribute(*other, graph, kWeights, "", false), Decimal::kPoint);
+  });
   GraphData data = std::move(graph).release();
   if (!data.node_weights.empty())
     data.notes.emplace_back("--node-weights replaces the file's own node weights.");

@@ -168,6 +168,9 @@ Notes write_results(const std::string& path, const Graph& graph, std::vector<Res
   std::optional<io::Spelling> names;
   if (!bare) {
     names.emplace(io::names_as_cells(graph, delimiter, options, notes));
+    if (graph.data().labels)
+      notes.emplace_back(
+          "The table has the nodes' ids, not their labels; .graphml and .gexf hold both.");
     output.write("node");
     for (const Result& result : results) output.write(delimiter, result.name);
     output.write('\n');

@@ -112,11 +112,7 @@ TEST(Files, WriteThenReadIsTheIdentity) {
       if (extension == ".dot" && !dot_can_hold(graph)) continue;
       write_graph(file, graph);
       ReadOptions options;
-      if (extension == ".edges")
-        options = {.directed = graph.directed(),
-                   .format = Format::kEdgeList,
-                   .weight = graph.total_weight() == graph.edges() ? "" : "3",
-                   .header = false};
+      if (extension == ".edges") options.directed = graph.directed();
       const Graph back = io::read_within({.chunk_bytes = 16 + seed * seed}, file, options,
                                          Context({.threads = 1}));
       ASSERT_EQ(back.directed(), graph.directed());
@@ -125,6 +121,29 @@ TEST(Files, WriteThenReadIsTheIdentity) {
         ASSERT_EQ(names_of(back), names_of(graph));
       }
     }
+  }
+}
+
+TEST(Files, EdgeListsThatLookLikeSomethingElseReadBack) {
+  const std::vector<std::vector<std::string>> kinds = {{"source", "target", "from", "to", "weight"},
+                                                       {"TF", "Gene", "ann", "bob", "cy"},
+                                                       {"4", "3", "2", "1", "0"},
+                                                       {"0", "1", "2", "3", "4"},
+                                                       {"to", "1,5", "{", "(1", "2)"},
+                                                       {"graph", "{", "*vertices", "sep=;", "#a"},
+                                                       {"u", "v", "node_1", "node_2", "7"}};
+  const std::vector<std::vector<double>> weights = {{1}, {0, 1, 2}, {1950, 2020}, {1.6e9, 1234}};
+  for (std::uint64_t seed = 0; seed < 1500; ++seed) {
+    Random random(seed);
+    const std::vector<double>& choice = weights[random.below(weights.size())];
+    testing::Edges edges;
+    for (int left = 1 + random.below(5); left > 0; --left)
+      edges.push_back({random.below(5U), random.below(5U), choice[random.below(choice.size())]});
+    const Graph graph =
+        renamed(testing::graph_of(5, edges), Names::texts(kinds[seed % kinds.size()]));
+    const File file(".edges");
+    write_graph(file, graph, {}, {.threads = 1});
+    ASSERT_EQ(named_edges(read(file, {}, {.threads = 1})), named_edges(graph)) << seed;
   }
 }
 

@@ -119,7 +119,7 @@ void add_edges(Agraph_t* parsed, std::string_view text, const Reading& reading, 
     if (weight == nullptr && reading.is_weight(attribute->name)) {
       weight = attribute;
     } else {
-      graph.leave_out("the edge attribute " + shown(attribute->name));
+      graph.leave_out_of_edges(attribute->name);
     }
   }
   reading.require_weight(weight != nullptr);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "io/tables/sample.hpp"
 #include "io/text/output.hpp"
 #include "io/text/strings.hpp"
 
@@ -50,8 +51,9 @@ bool follows(std::string_view text, std::string_view keyword, char bracket) {
   return place != text.npos && trimmed(text.substr(place + keyword.size())).starts_with(bracket);
 }
 
-// Banners that no table starts with.
+// Banners that no other format starts with.
 Format by_sure_banner(std::string_view head) {
+  if (head.starts_with(kEdgeListBanner)) return Format::kEdgeList;
   const std::string start = lowercase(trimmed(head).substr(0, 16));
   if (start.starts_with("%%matrixmarket") || start.starts_with("%matrixmarket"))
     return Format::kMatrixMarket;

@@ -103,7 +103,7 @@ class GexfReader : public XmlHandler {
     if (declaring_weight_) {
       weight_id_ = id;
     } else if (declaring_for_edges_) {
-      graph_.leave_out("the edge attribute " + shown(title));
+      graph_.leave_out_of_edges(title);
     } else {
       declared_ = node_attributes_[id] =
           graph_.add_attribute({title, std::string(element["type"])});

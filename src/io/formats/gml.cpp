@@ -99,7 +99,7 @@ class GmlReader {
     if (!found) refuse(0, "a GML file has a list 'graph [ ... ]', and this has none");
     reading_.require_weight(has_weight_);
     if (!has_weight_ && bad_value_ && numeric_values_) throw BadRecord(*bad_value_);
-    if (has_weight_ && has_value_) graph_.leave_out("the edge attribute 'value'");
+    if (has_weight_ && has_value_) graph_.leave_out_of_edges("value");
     for (const Edge& edge : edges_)
       graph_.add_edge(edge.source, edge.target, has_weight_ ? edge.weight : edge.value, edge.line);
     edges_ = {};
@@ -172,10 +172,9 @@ class GmlReader {
     return kind == Kind::kWord && text.starts_with('+') ? text.substr(1) : text;
   }
 
-  void leave_out(std::string_view owner, std::string_view key, NameTable& seen) {
-    const NodeId known = seen.size();
-    if (seen.add(key) == known)
-      graph_.leave_out(fmt::format("the {} attribute {}", owner, shown(key)));
+  void leave_out_of_nodes(std::string_view key) {
+    const NodeId known = node_keys_.size();
+    if (node_keys_.add(key) == known) graph_.leave_out("the node attribute " + shown(key));
   }
 
   void read_node() {
@@ -187,7 +186,7 @@ class GmlReader {
       if (key == "id") {
         name = id(value);
       } else if (value == Kind::kOpen) {
-        leave_out("node", key, node_keys_);
+        leave_out_of_nodes(key);
       } else if (key == "label") {
         label = tokens_.text();
       } else {
@@ -215,7 +214,7 @@ class GmlReader {
       } else if (key == "directed") {
         directions_.add(is_true());
       } else if (key != "id") {
-        leave_out("edge", key, edge_keys_);
+        graph_.leave_out_of_edges(key);
       }
       return false;
     });
@@ -243,7 +242,6 @@ class GmlReader {
   std::vector<std::pair<std::size_t, std::string>> values_;  // Of the node being read.
   std::vector<Edge> edges_;
   NameTable node_keys_;
-  NameTable edge_keys_;
   DirectionCount directions_;
   std::optional<BadRecord> bad_value_;
   bool directed_ = false;

@@ -131,9 +131,11 @@ class GraphmlReader : public XmlHandler {
     const bool on_edge = scopes_.back().kind == Scope::kEdge;
     if (on_edge ? key.is_weight : key.is_label || key.attribute != kNoAttribute)
       return Content::kText;
-    if (!std::exchange(key.reported, true))
-      graph_.leave_out(fmt::format("the {} attribute {}", on_edge ? "edge" : "node",
-                                   shown(key.edge_name.empty() ? key_ids_[key_] : key.edge_name)));
+    if (!std::exchange(key.reported, true)) {
+      const std::string_view name = key.edge_name.empty() ? key_ids_[key_] : key.edge_name;
+      on_edge ? graph_.leave_out_of_edges(name)
+              : graph_.leave_out("the node attribute " + shown(name));
+    }
     return Content::kIgnored;
   }
 

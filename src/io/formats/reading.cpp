@@ -1,12 +1,38 @@
+#include <algorithm>
+#include <set>
+
 #include "base/wording.hpp"
 #include "io/formats/formats.hpp"
 #include "io/nodes/name_table.hpp"
 #include "io/text/scanner.hpp"
 
 namespace cutset::io {
+namespace {
+
+// A matrix that was computed in floating point is symmetric only up to rounding.
+void undirect_if_rounded(GraphData& data) {
+  constexpr double kRounding = 1e-6;
+  Adjacency& sums = data.adjacency;
+  // With as many entries as A + Aᵀ, A has the same ones.
+  if (!data.arcs || !data.arcs->weighted() || data.arcs->entries() != sums.entries()) return;
+  Array<double>& weights = data.arcs->weights;
+  const auto mean = [&](EdgeId i) { return (sums.weighted() ? sums.weights[i] : 1) / 2; };
+  for (EdgeId i = 0; i < weights.size(); ++i)
+    if (2 * std::abs(weights[i] - mean(i)) > kRounding * weights[i]) return;
+  for (EdgeId i = 0; i < weights.size(); ++i) weights[i] = mean(i);
+  sums.weights = std::move(weights);
+  data.arcs.reset();
+  std::set<std::pair<NodeId, NodeId>> weightless;
+  for (const auto& [u, v] : data.weightless) weightless.emplace(std::min(u, v), std::max(u, v));
+  data.weightless.assign(weightless.begin(), weightless.end());
+  data.notes.emplace_back("The matrix is symmetric but for rounding, so it is undirected.");
+}
+
+}  // namespace
 
 GraphData Reading::finish(GraphData data, NodeId nodes, Records records, Listing listing) const {
   assemble(data, nodes, std::move(records), listing, build_options(), context);
+  if (listing == Listing::kMatrix && !options.directed) undirect_if_rounded(data);
   return data;
 }
 

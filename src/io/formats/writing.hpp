@@ -48,21 +48,25 @@ struct Writing {
     output.write_nodes(graph.nodes(), graph.nodes() * (attributes.size() + 1), format);
   }
 
-  /// Writes what format(source, target, weight, text) adds for each edge or arc, loops and weights
-  /// of 0 included. An edge comes once, from its lower end.
-  template <class Format>
-  void edges(const Format& format) const {
+  /// Calls visit(u, target, weight) for each edge or arc, loops and weights of 0 included. An edge
+  /// comes once, from its lower end.
+  template <class Visit>
+  void edges_from(NodeId u, const Visit& visit) const {
     const GraphData& data = graph.data();
     const Adjacency& rows = data.arcs ? *data.arcs : data.adjacency;
-    output.write_nodes(graph.nodes(), graph.edges(), [&](NodeId u, Text& text) {
-      if (graph.loop(u) > 0) format(u, u, graph.loop(u), text);
-      for (EdgeId i = rows.offsets[u]; i < rows.offsets[u + 1]; ++i)
-        if (data.arcs || rows.targets[i] > u)
-          format(u, rows.targets[i], rows.weighted() ? rows.weights[i] : 1, text);
-      auto pair =
-          std::lower_bound(data.weightless.begin(), data.weightless.end(), std::pair(u, 0U));
-      for (; pair != data.weightless.end() && pair->first == u; ++pair)
-        format(u, pair->second, 0.0, text);
+    if (graph.loop(u) > 0) visit(u, u, graph.loop(u));
+    for (EdgeId i = rows.offsets[u]; i < rows.offsets[u + 1]; ++i)
+      if (data.arcs || rows.targets[i] > u)
+        visit(u, rows.targets[i], rows.weighted() ? rows.weights[i] : 1);
+    auto pair = std::lower_bound(data.weightless.begin(), data.weightless.end(), std::pair(u, 0U));
+    for (; pair != data.weightless.end() && pair->first == u; ++pair) visit(u, pair->second, 0.0);
+  }
+
+  /// Writes what format(source, target, weight, text) adds for each of these.
+  template <class Format>
+  void edges(const Format& format) const {
+    output.write_nodes(graph.nodes(), graph.edges(), [&](NodeId node, Text& text) {
+      edges_from(node, [&](NodeId u, NodeId v, double weight) { format(u, v, weight, text); });
     });
   }
 };

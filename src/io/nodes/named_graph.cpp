@@ -95,6 +95,14 @@ GraphData NamedGraph::finish(Listing listing, const Reading& reading) {
     data.attributes.push_back(std::move(attribute.header));
   }
   for (NodeId i = 0; i < unread_.size(); ++i) data.unread.emplace_back(unread_[i]);
+  std::vector<std::string> unused;
+  for (NodeId i = 0; i < unused_.size(); ++i) {
+    unused.emplace_back(unused_[i]);
+    data.unread.push_back("the edge attribute " + shown(unused_[i]));
+  }
+  if (!unused.empty() && !reading.options.unweighted)
+    data.notes.push_back(fmt::format(
+        "Not used: the edges' {}; --weight takes the weights from an attribute.", shown(unused)));
   return reading.finish(std::move(data), nodes, std::move(records), listing);
 }
 

@@ -28,8 +28,10 @@ class NamedGraph {
   std::size_t attribute_named(std::string_view name);
   void set_default(std::size_t attribute, std::string_view value);
   void set_value(std::size_t attribute, NodeId node, std::string_view value);
-  /// Notes something that is not kept, such as "the edge attribute 'kind'".
+  /// Notes something that is not kept, such as "the hierarchy of nodes".
   void leave_out(std::string_view what) { unread_.add(what); }
+  /// The same for an attribute of edges, which the user may have meant as their weight.
+  void leave_out_of_edges(std::string_view attribute) { unused_.add(attribute); }
 
   /// Throws BadRecord for an edge whose end was never declared.
   [[nodiscard]] GraphData finish(Listing listing, const Reading& reading);
@@ -52,6 +54,7 @@ class NamedGraph {
   NameTable undeclared_;
   std::vector<std::size_t> attribute_of_undeclared_;
   NameTable unread_;
+  NameTable unused_;
   RecordStore records_;
 };
 

@@ -1,9 +1,10 @@
 #include "io/tables/edge_layout.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include "base/wording.hpp"
+#include "io/tables/edge_ends.hpp"
+#include "io/tables/matrix_table.hpp"
 
 namespace cutset::io {
 namespace {
@@ -36,11 +37,18 @@ bool holds_times_or_ids(SampleRows rows, std::size_t column) {
   return holds_times(rows, column) || (telling && counts_up(rows, column));
 }
 
-bool share_a_value(SampleRows rows, std::size_t first, std::size_t second) {
-  std::set<std::string_view> values;
-  for (const SampleRow& row : rows) values.insert(row[first]);
-  return std::any_of(rows.begin(), rows.end(),
-                     [&](const SampleRow& row) { return values.contains(row[second]); });
+// The keys of networkx's {'weight': 2, 'since': 1990}, in the order of first appearance.
+std::vector<std::string> dictionary_keys(SampleRows rows, std::size_t column) {
+  std::vector<std::string> keys;
+  for (const SampleRow& row : rows) {
+    const std::string_view text = row[column];
+    for (std::size_t end = text.find("':", 1); end != text.npos; end = text.find("':", end + 1)) {
+      const std::size_t start = text.rfind('\'', end - 1) + 1;
+      const std::string_view key = text.substr(start, end - start);
+      if (std::find(keys.begin(), keys.end(), key) == keys.end()) keys.emplace_back(key);
+    }
+  }
+  return keys;
 }
 
 class LayoutFinder {
@@ -53,6 +61,7 @@ class LayoutFinder {
         line_(header_ ? header_->line : body_[0].line) {}
 
   EdgeLayout find() {
+    if (!header_) check_brackets(body_);
     read_banner();
     find_columns();
     find_ends();
@@ -65,6 +74,7 @@ class LayoutFinder {
     layout_.numbers = {sample_.delimiter, options_.decimal};
     for (const SampleRow& row : body_) layout_.numbers.observe(row[layout_.weight]);
     describe();
+    note_decimal_names();
     return std::move(layout_);
   }
 
@@ -85,14 +95,24 @@ class LayoutFinder {
     }
   }
 
+  // R's write.table gives them no place in the header. They count from 1, or else have quotes.
+  [[nodiscard]] bool has_row_names_of_r() const {
+    const auto is_wider = [&](const SampleRow& row) {
+      return row.cells.size() == header_->width + 1;
+    };
+    if (!header_ || !all_rows(body_, is_wider)) return false;
+    if (header_->quoted && is_distinct(body_, 0) && all_rows(body_, [](const SampleRow& row) {
+          return row.quoted && is_plain_integer(row[0]);
+        }))
+      return true;
+    return counts_up(body_, 0) && body_[0][0] == "1" &&
+           is_numeric(body_, 1) == is_numeric(body_, 2) &&
+           (sample_.delimiter != ',' || !is_numeric(body_, 1));
+  }
+
   // Lists the columns that hold something other than row numbers.
   void find_columns() {
-    // R's write.table gives the row numbers no place in the header.
-    if (header_ &&
-        all_rows(body_,
-                 [&](const SampleRow& row) { return row.cells.size() == header_->width + 1; }) &&
-        counts_up(body_, 0) && body_[0][0] == "1" && is_numeric(body_, 1) == is_numeric(body_, 2) &&
-        (sample_.delimiter != ',' || !is_numeric(body_, 1))) {
+    if (has_row_names_of_r()) {
       header_->cells.insert(header_->cells.begin(), "");
       ++header_->width;
     }
@@ -106,6 +126,7 @@ class LayoutFinder {
       refuse(line_,
              "an edge takes two columns, with commas, semicolons, tabs or spaces between; for "
              "another format use --format");
+    layout_.filled = columns_.back() + 1;
     if (columns_.size() > 2 && options_.source.empty() && starts_with_row_numbers())
       columns_.erase(columns_.begin());
     // R's V1, V2, V3 and the 0, 1, 2 of pandas say no more than no header does.
@@ -122,19 +143,18 @@ class LayoutFinder {
     if (header_) {
       const std::string key = column_key((*header_)[first]);
       return key.empty() || key == "unnamed0" ||
-             (counts_up(body_, first) &&
-              is_one_of(key, "id index row no nr n x 1 edge edgeid rowid"));
+             (counts_up(body_, first) && is_one_of(key, kRowNumberKeys));
     }
     if (!counts_up(body_, first) || body_[0][first].size() > 1 || body_[0][first][0] > '1')
       return false;
     if (!is_numeric(body_, columns_[1]) && !is_numeric(body_, columns_[2]))
-      return share_a_value(body_, columns_[1], columns_[2]) || body_.size() >= kRowsToTell;
+      return overlap(body_, columns_[1], columns_[2]) > 0 || body_.size() >= kRowsToTell;
     const auto has_two_more_ends = [&](const SampleRow& row) {
       return is_plain_integer(row[columns_[2]]);
     };
     if (body_.size() >= kRowsToTell && sample_.delimiter != kSpaces &&
         !counts_up(body_, columns_[1]) && all_rows(body_, has_two_more_ends) &&
-        share_a_value(body_, columns_[1], columns_[2]))
+        overlap(body_, columns_[1], columns_[2]) > 0)
       refuse(line_,
              "column {} may be row numbers or nodes; name the columns with --source and --target",
              first + 1);
@@ -153,8 +173,12 @@ class LayoutFinder {
       layout_.source = layout_.target = cytoscape_column(*header_);
       return;
     }
-    if (header_ && !ends) ends = paired_ends(*header_);
-    if (!ends && !both_given) ends = first_two();
+    if (header_ && !ends) {
+      ends = paired_ends(*header_);
+      if (ends && !both_given) check_no_earlier_end(*header_, body_, columns_, *ends);
+    }
+    if (!ends && !both_given)
+      ends = leading_ends(named_ ? &*header_ : nullptr, body_, columns_, line_);
     layout_.source = options_.source.empty() ? ends->first : chosen("--source", options_.source);
     layout_.target = options_.target.empty() ? ends->second : chosen("--target", options_.target);
     if (layout_.source == layout_.target)
@@ -166,27 +190,15 @@ class LayoutFinder {
     }
   }
 
-  [[nodiscard]] std::pair<std::size_t, std::size_t> first_two() const {
-    std::vector<std::size_t> free = columns_;
-    if (header_ && free.size() > 2) std::erase(free, find_column(*header_, kWeightKeys));
-    const auto rivals = [&](std::size_t other) {
-      return !is_numeric(body_, other) && share_a_value(body_, free[1], other);
-    };
-    if (free.size() > 2 && !share_a_value(body_, free[0], free[1]) &&
-        (std::any_of(free.begin() + 2, free.end(), rivals) ||
-         (!is_numeric(body_, free[0]) && !is_numeric(body_, free[2]) &&
-          share_a_value(body_, free[0], free[2]))))
-      refuse(line_,
-             "the first two columns do not seem to be the ends of the edges; name those with "
-             "--source and --target");
-    return {free[0], free[1]};
-  }
-
   void require_one_of_its_name(std::size_t column, std::string_view option) const {
     if (!header_ || (*header_)[column].empty()) return;
     const std::string key = column_key((*header_)[column]);
-    if (std::count_if(header_->cells.begin(), header_->cells.end(),
-                      [&](const std::string& cell) { return column_key(cell) == key; }) > 1)
+    const auto has_key = [&](std::string_view cell) { return column_key(cell) == key; };
+    // Both ends may have one name, as in "gene,gene".
+    const bool both_ends = layout_.source != layout_.target &&
+                           has_key((*header_)[layout_.source]) &&
+                           has_key((*header_)[layout_.target]);
+    if (std::count_if(header_->cells.begin(), header_->cells.end(), has_key) > (both_ends ? 2 : 1))
       refuse(line_, "two columns are called {}; give the number of the right one with {}",
              name(column), option);
   }
@@ -219,6 +231,9 @@ class LayoutFinder {
   }
 
   void check_unnamed_weight() const {
+    if (is_square_with_zero_diagonal(sample_))
+      refuse(line_, "this may be a matrix or a list of edges; use --format matrix, or --weight {}",
+             layout_.weight + 1);
     if (holds_times_or_ids(body_, layout_.weight))
       refuse(line_,
              "{} looks like times or ids rather than weights; use --unweighted to ignore it, or "
@@ -247,12 +262,46 @@ class LayoutFinder {
                                                   : fmt::format("column {}", column + 1);
   }
 
+  // A later row than those of the sample may be the first with a weight.
+  std::string describe_keys() {
+    const std::string wanted = options_.weight.empty() ? "weight" : options_.weight;
+    std::vector<std::string> keys = dictionary_keys(body_, layout_.weight);
+    const bool found = std::erase_if(keys, [&](const std::string& key) {
+                         return lowercase(key) == lowercase(wanted);
+                       }) > 0;
+    std::string text;
+    if (found || !sample_.whole) text = ", with weights from any key " + shown(wanted);
+    if (keys.empty()) return text;
+    layout_.unread.push_back("the edges' " + shown(keys));
+    return text + ". Not used: " + shown(keys) +
+           (found ? "" : "; --weight takes the weights from a key");
+  }
+
+  // pandas writes integers as 2.0 in a column that once had a gap.
+  void note_decimal_names() {
+    std::string_view decimal;
+    bool integers = false;
+    for (const SampleRow& row : body_) {
+      for (const std::string_view cell : {row[layout_.source], row[layout_.target]}) {
+        integers |= is_plain_integer(cell);
+        if (decimal.empty() && cell.ends_with(".0") &&
+            is_plain_integer(cell.substr(0, cell.size() - 2)))
+          decimal = cell;
+      }
+    }
+    if (integers && !decimal.empty())
+      layout_.notes.push_back(fmt::format("Names are text, so {} is not the same node as {}.",
+                                          shown(decimal),
+                                          shown(decimal.substr(0, decimal.size() - 2))));
+  }
+
   void describe() {
     std::string note = fmt::format(
         "{} {} {}", header_ ? "Edges join" : "The table has no header; edges join",
         layout_.source == layout_.target ? "the two nodes in" : name(layout_.source) + " and",
         name(layout_.target));
-    if (layout_.weight != kNoColumn) note += ", with weights from " + name(layout_.weight);
+    if (layout_.weight != kNoColumn)
+      note += layout_.dictionary ? describe_keys() : ", with weights from " + name(layout_.weight);
     std::erase(columns_, layout_.weight);
     std::erase(columns_, layout_.type);
     constexpr std::size_t kMostListed = 8;

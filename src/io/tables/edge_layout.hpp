@@ -13,6 +13,7 @@ namespace cutset::io {
 /// What each column of a table of edges means.
 struct EdgeLayout {
   std::size_t width = 2;
+  std::size_t filled = 2;  ///< The columns from here on are empty in the sample, and have no name.
   std::size_t source = 0;
   std::size_t target = 1;  ///< The same as `source` where Cytoscape has both in one cell.
   std::size_t weight = kNoColumn;

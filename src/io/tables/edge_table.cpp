@@ -6,11 +6,34 @@
 #include "base/wording.hpp"
 #include "io/nodes/name_pool.hpp"
 #include "io/tables/edge_layout.hpp"
+#include "io/tables/first_row.hpp"
 #include "io/tables/matrix_table.hpp"
 #include "io/text/scanner.hpp"
 
 namespace cutset::io {
 namespace {
+
+constexpr std::uint64_t kNoLine = UINT64_MAX;
+
+// What the rows had besides their edges.
+struct Tally {
+  DirectionCount directions;
+  std::uint64_t comments = 0;
+  std::uint64_t comment_like_row = kNoLine;  // The first, such as "#a b".
+  bool marked_names = false;                 // Such as #a.
+  bool weight_key = false;
+  bool late_column = false;
+
+  void add(const Tally& other) {
+    directions.arcs += other.directions.arcs;
+    directions.edges += other.directions.edges;
+    comments += other.comments;
+    comment_like_row = std::min(comment_like_row, other.comment_like_row);
+    marked_names |= other.marked_names;
+    weight_key |= other.weight_key;
+    late_column |= other.late_column;
+  }
+};
 
 // What a thread keeps from chunk to chunk.
 struct alignas(64) Worker {
@@ -18,8 +41,7 @@ struct alignas(64) Worker {
   NamePool::Batch names;
   Cells cells;
   std::deque<std::string> made_names;
-  DirectionCount directions;
-  std::uint64_t comments = 0;
+  Tally tally;
 };
 
 // Reads a name that can be its own token, and returns where it ends: at `at` if there is none.
@@ -31,9 +53,10 @@ const char* parse_small_integer(const char* at, NodeId& token) {
 }
 
 // The value under `key` in a Python dictionary, which NumPy may have wrapped as np.float64(2.0).
-std::string_view dictionary_value(std::string_view dictionary, const std::string& key) {
+std::optional<std::string_view> dictionary_value(std::string_view dictionary,
+                                                 const std::string& key) {
   const std::size_t place = lowercase(dictionary).find(key);
-  if (place == dictionary.npos) return "1";
+  if (place == dictionary.npos) return {};
   std::string_view value = dictionary.substr(place + key.size());
   value = value.substr(0, value.find_first_of(",})"));
   return trimmed(value.substr(value.find('(') + 1));
@@ -95,11 +118,23 @@ class EdgeParser {
     reader.jump(row, line - reader.line());
   }
 
+  [[nodiscard]] bool is_like_row(std::string_view comment) const {
+    if (comment.size() < 2 || is_space(comment[1]) || comment[1] == comment[0] ||
+        comment == header_)
+      return false;
+    return layout_.width ==
+           (sample_.delimiter == kSpaces
+                ? split_words(comment).size()
+                : 1U + std::count(comment.begin(), comment.end(), sample_.delimiter));
+  }
+
   void read_row(RowReader& reader, Worker& worker) const {
     const std::uint64_t line = reader.line();
     const char* const start = reader.position();
     if (reader.skip_comment(!sample_.numbered)) {
-      ++worker.comments;
+      ++worker.tally.comments;
+      if (is_like_row(trimmed({start, reader.position()})))
+        worker.tally.comment_like_row = std::min(worker.tally.comment_like_row, line);
       return;
     }
     Cells& cells = worker.cells;
@@ -119,16 +154,19 @@ class EdgeParser {
     if (layout_.source == layout_.target) std::tie(source, target) = cytoscape_ends(source, line);
     if (source.empty() || target.empty())
       refuse(line, "the row has no {} node", source.empty() ? "source" : "target");
+    worker.tally.marked_names |= target[0] == '#' || target[0] == '%';
+    worker.tally.late_column |= cells.size() > layout_.filled;
     if (layout_.two_mode) {
       source = worker.made_names.emplace_back("L").append(source);
       target = worker.made_names.emplace_back("R").append(target);
     }
     if (layout_.type != kNoColumn)
-      worker.directions.add(lowercase(cell(layout_.type)) == "directed");
+      worker.tally.directions.add(lowercase(cell(layout_.type)) == "directed");
     const std::size_t place = worker.records.ends.size();
     const NodeId source_token = token(source, place, worker.names);
-    worker.records.add(source_token, token(target, place + 1, worker.names),
-                       layout_.weight == kNoColumn ? 1 : weight(cell(layout_.weight), line), line);
+    worker.records.add(
+        source_token, token(target, place + 1, worker.names),
+        layout_.weight == kNoColumn ? 1 : weight(cell(layout_.weight), line, worker.tally), line);
   }
 
   static std::pair<std::string_view, std::string_view> cytoscape_ends(std::string_view cell,
@@ -152,9 +190,12 @@ class EdgeParser {
     return kPooled;
   }
 
-  [[nodiscard]] double weight(std::string_view cell, std::uint64_t line) const {
-    if (layout_.dictionary)
-      return parse_weight(dictionary_value(cell, weight_key_), options_, line);
+  [[nodiscard]] double weight(std::string_view cell, std::uint64_t line, Tally& tally) const {
+    if (layout_.dictionary) {
+      const std::optional<std::string_view> value = dictionary_value(cell, weight_key_);
+      tally.weight_key |= value.has_value();
+      return value ? parse_weight(*value, options_, line) : 1;
+    }
     return checked_weight(layout_.numbers.parse(cell, line), options_.abs_weights, line);
   }
 
@@ -166,35 +207,6 @@ class EdgeParser {
   bool plain_;
 };
 
-[[noreturn]] void refuse_first_row(const SampleRow& row, std::string_view perhaps) {
-  refuse(row.line, "{} may be {} or an edge; say which with --header or --no-header",
-         shown(row.cells), perhaps);
-}
-
-// A first line "nodes edges" has as its second number the count of the rest, which is no node.
-void check_for_counts(SampleRows body, EdgeId records) {
-  constexpr EdgeId kFewestToTell = 4;
-  const std::optional<std::int64_t> nodes = plain_integer(body[0][0]);
-  const auto is_within = [&](const SampleRow& row) {
-    return plain_integer(row[0]).value_or(INT64_MAX) <= *nodes &&
-           plain_integer(row[1]).value_or(INT64_MAX) <= *nodes;
-  };
-  if (records > kFewestToTell && body[0][1] == std::to_string(records - 1) && nodes &&
-      !is_within(body[0]) && std::all_of(body.begin() + 1, body.end(), is_within))
-    refuse_first_row(body[0], "the counts of nodes and edges");
-}
-
-// Nodes 0 and 1 are those of the first row.
-bool is_the_only_lone_pair(const Adjacency& rows) {
-  const auto has_one_neighbor = [&](NodeId u) {
-    return rows.offsets[u + 1] - rows.offsets[u] == 1;
-  };
-  for (NodeId u = 0; u < rows.nodes(); ++u)
-    if ((has_one_neighbor(u) && has_one_neighbor(rows.targets[rows.offsets[u]])) != (u < 2))
-      return false;
-  return true;
-}
-
 GraphData read_edges(const Reading& reading, const Sample& sample) {
   const TableStart start = find_start(sample, reading.options);
   EdgeLayout layout = find_layout(sample, start, reading.options);
@@ -202,9 +214,10 @@ GraphData read_edges(const Reading& reading, const Sample& sample) {
   const bool header_row = start.header && start.header->end > 0;
   const EdgeParser parser(
       sample, layout, reading.options,
-      std::string(header_row ? trimmed(input.head().substr(start.header->begin,
-                                                           start.header->end - start.header->begin))
-                             : ""));
+      std::string(header_row     ? trimmed(input.head().substr(start.header->begin,
+                                                               start.header->end - start.header->begin))
+                  : start.header ? std::string_view(sample.comments.back())
+                                 : ""));
   input.skip(header_row         ? start.header->end
              : start.titles > 0 ? sample.rows[start.titles - 1].end
                                 : 0);
@@ -218,31 +231,33 @@ GraphData read_edges(const Reading& reading, const Sample& sample) {
         store.put(chunk.index, workers[worker].records);
       },
       [&](std::string_view text) { return whole_rows(text, sample.delimiter); });
-  DirectionCount directions;
-  std::uint64_t comments = 0;
-  for (const Worker& worker : std::exchange(workers, {})) {
-    directions = {directions.arcs + worker.directions.arcs,
-                  directions.edges + worker.directions.edges};
-    comments += worker.comments;
-  }
+  Tally tally;
+  for (const Worker& worker : std::exchange(workers, {})) tally.add(worker.tally);
+  if (layout.dictionary && layout.weight != kNoColumn) reading.require_weight(tally.weight_key);
+  if (tally.marked_names && tally.comment_like_row != kNoLine)
+    refuse(tally.comment_like_row,
+           "this may be a comment or an edge, as other names start with # or %; put quotes "
+           "around a name, or a space after the mark of a comment");
 
   Records records = store.finish();
   const bool guessed = !start.header && !reading.options.header;
-  if (guessed) check_for_counts(start.body, count_records(records));
+  if (guessed) check_for_counts(start.body, records);
   auto [nodes, names] = pool.number(records, reading.context);
   GraphData data{.names = std::move(names),
                  .notes = std::move(layout.notes),
                  .unread = std::move(layout.unread)};
   if (start.titles > 0)
     data.notes.push_back(fmt::format("Skipped as a title: {}.", counted(start.titles, "row")));
-  if (comments > (header_row || start.titles > 0 ? 0 : sample.comments.size()))
-    data.notes.push_back(
-        fmt::format("Skipped as comments: {} starting with # or %.", counted(comments, "line")));
+  if (tally.late_column)
+    data.notes.push_back(fmt::format(
+        "Not used: what follows column {}, which is empty in the first rows.", layout.filled));
+  if (tally.comment_like_row != kNoLine ||
+      tally.comments > (header_row || start.titles > 0 ? 0 : sample.comments.size()))
+    data.notes.push_back(fmt::format("Skipped as comments: {} starting with # or %.",
+                                     counted(tally.comments, "line")));
   data = reading.finish(std::move(data), nodes, std::move(records),
-                        directions.listing(layout.listing));
-  if (guessed && could_be_header(start.body, layout.source, layout.target) &&
-      is_the_only_lone_pair(data.adjacency))
-    refuse_first_row(start.body[0], "a header");
+                        tally.directions.listing(layout.listing));
+  if (guessed) check_for_header(start.body, layout.source, layout.target, data.adjacency);
   return data;
 }
 
@@ -262,8 +277,10 @@ GraphData read_table(const Reading& reading) {
     refuse(0, "the file has no edges");
   }
   const bool matrix = options.format == Format::kMatrix;
-  const bool may_be_matrix =
-      options.source.empty() && options.target.empty() && options.weight.empty();
+  const bool may_be_matrix = !sample.declared && options.source.empty() && options.target.empty() &&
+                             options.weight.empty();
+  if (may_be_matrix && options.header != true && is_bare_matrix(sample))
+    return read_matrix_table(reading, sample, {});
   const auto header = (matrix || may_be_matrix) && options.header != false
                           ? find_matrix_header(sample)
                           : std::nullopt;

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "graph/records.hpp"
+#include "io/tables/first_row.hpp"
 
 namespace cutset::io {
 namespace {
@@ -48,33 +49,10 @@ Ends find_pair(const SampleRow& header, std::span<const KeyPair> pairs) {
   return {};
 }
 
-// What is left of a name without its serial number or letter: n17 is of one kind with n4, and q
-// with k.
-std::string_view kind_of(std::string_view name) {
-  if (!name.empty() && is_letter(name.back()) && (name.size() == 1 || !is_letter(name.end()[-2])))
-    return name.substr(0, name.size() - 1);
-  return name.substr(0, name.find_last_not_of("0123456789") + 1);
-}
-
-bool has_kin(std::string_view name, SampleRows rows) {
-  return std::any_of(rows.begin(), rows.end(), [&](const SampleRow& row) {
-    return std::any_of(row.cells.begin(), row.cells.end(), [&](const std::string& cell) {
-      return !looks_numeric(cell) && !cell.empty() && kind_of(cell) == kind_of(name);
-    });
-  });
-}
-
 bool recurs(std::string_view name, SampleRows rows) {
   return !name.empty() && std::any_of(rows.begin(), rows.end(), [&](const SampleRow& row) {
     return std::find(row.cells.begin(), row.cells.end(), name) != row.cells.end();
   });
-}
-
-bool is_role(std::string_view cell) {
-  const std::string key = column_key(cell);
-  return is_one_of(key, kRoles) || is_one_of(without_affixes(key), kRoles) ||
-         (key.size() > 1 && is_one_of(std::string_view(key).substr(key.size() - 1), "1 2 a b") &&
-          is_one_of(key.substr(0, key.size() - 1), kRoles));
 }
 
 // Words above numbers, or the 0, 1, 2 that pandas puts above words.
@@ -118,7 +96,8 @@ bool is_unusual_header(const SampleRow& first, SampleRows rest) {
     return true;
   if (differs_in_type(first, rest, margin)) return true;
   const Ends short_ends = find_pair(first, kShortEnds);
-  const auto [source, target] = short_ends.value_or(std::pair(margin, margin + 1));
+  const std::size_t left = margin + (is_row_id(first[margin]) && is_role(first[margin + 2]));
+  const auto [source, target] = short_ends.value_or(std::pair(left, left + 1));
   return (short_ends || (is_role(first[source]) && is_role(first[target]))) &&
          (!rest.empty() || first[source].size() > 2) && !has_kin(first[source], rest) &&
          !has_kin(first[target], rest);
@@ -152,6 +131,18 @@ bool looks_like_edge(const SampleRow& row, const SampleRow& header, SampleRows b
 }
 
 }  // namespace
+
+bool is_role(std::string_view cell) {
+  const std::string key = column_key(cell);
+  return is_one_of(key, kRoles) || is_one_of(without_affixes(key), kRoles) ||
+         (key.size() > 1 && is_one_of(std::string_view(key).substr(key.size() - 1), "1 2 a b") &&
+          is_one_of(key.substr(0, key.size() - 1), kRoles));
+}
+
+bool is_row_id(std::string_view cell) {
+  const std::string key = column_key(cell);
+  return is_one_of(key, kRowNumberKeys) || (key.ends_with("id") && !is_role(key));
+}
 
 Ends usual_ends(const SampleRow& header) {
   if (const Ends ends = find_pair(header, kUsualEnds)) return ends;
@@ -193,6 +184,7 @@ bool is_edge_header(const SampleRow& row, const ReadOptions& options) {
 TableStart find_start(const Sample& sample, const ReadOptions& options) {
   const SampleRows rows = sample.rows;
   if (options.header == false) return {.body = rows};
+  if (sample.declared) return {0, commented_header(sample, options), rows};
   const std::size_t depth = std::min(rows.size(), kMostTitleRows);
   for (std::size_t i = 0; i < depth; ++i) {
     if (!is_edge_header(rows[i], options)) continue;
@@ -223,15 +215,6 @@ TableStart find_start(const Sample& sample, const ReadOptions& options) {
         rows[titles].line,
         "'node_1' and 'node_2' may be a header or an edge; say which with --header or --no-header");
   return {titles, {}, rows.subspan(titles)};
-}
-
-bool could_be_header(SampleRows body, std::size_t source, std::size_t target) {
-  constexpr std::size_t kShortestWord = 3;
-  const auto is_lone_word = [&](std::string_view cell) {
-    return cell.size() >= kShortestWord && !looks_numeric(cell) && !has_kin(cell, body.subspan(1));
-  };
-  return body.size() > 2 && is_lone_word(body[0][source]) && is_lone_word(body[0][target]) &&
-         !looks_numeric(body[0][target + 1]);
 }
 
 }  // namespace cutset::io

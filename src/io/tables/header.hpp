@@ -10,6 +10,7 @@
 namespace cutset::io {
 
 constexpr std::string_view kWeightKeys = "weight weights edgeweight";
+constexpr std::string_view kRowNumberKeys = "id index row no nr n x 1 edge edgeid rowid";
 
 /// The columns of the two ends, if the header has one of the usual pairs of names for them.
 [[nodiscard]] std::optional<std::pair<std::size_t, std::size_t>> usual_ends(
@@ -19,6 +20,11 @@ constexpr std::string_view kWeightKeys = "weight weights edgeweight";
     const SampleRow& header);
 /// The column in which Cytoscape names an edge "A (interaction) B", or kNoColumn.
 [[nodiscard]] std::size_t cytoscape_column(const SampleRow& header);
+
+/// Whether columns of nodes are called this, as "caller" or "gene_id".
+[[nodiscard]] bool is_role(std::string_view cell);
+/// Whether a column that numbers the rows is called this, as "index" or "call_id".
+[[nodiscard]] bool is_row_id(std::string_view cell);
 
 /// Whether the row is a header by its names alone, or has those that the options give.
 [[nodiscard]] bool is_edge_header(const SampleRow& row, const ReadOptions& options);
@@ -31,9 +37,5 @@ struct TableStart {
 
 /// Throws BadRecord where that cannot be told.
 [[nodiscard]] TableStart find_start(const Sample& sample, const ReadOptions& options);
-
-/// Whether a first row that was read as an edge reads like a header in unknown words. It is one
-/// for all that cutset can tell if its two nodes are, alone in the graph, joined to no other.
-[[nodiscard]] bool could_be_header(SampleRows body, std::size_t source, std::size_t target);
 
 }  // namespace cutset::io

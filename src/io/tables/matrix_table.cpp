@@ -169,6 +169,22 @@ std::optional<std::size_t> find_matrix_header(const Sample& sample) {
   return {};
 }
 
+bool is_square_with_zero_diagonal(const Sample& sample) {
+  const SampleRows rows = sample.rows;
+  for (std::size_t i = 0; i < rows.size(); ++i)
+    if (rows[i].width != rows.size() || !are_values(rows[i].cells) || to_number(rows[i][i]) != 0.0)
+      return false;
+  return sample.whole && rows.size() > 2;
+}
+
+bool is_bare_matrix(const Sample& sample) {
+  if (!is_square_with_zero_diagonal(sample)) return false;
+  for (std::size_t i = 0; i < sample.rows.size(); ++i)
+    for (std::size_t j = 0; j < i; ++j)
+      if (sample.rows[i][j] != sample.rows[j][i]) return false;
+  return true;
+}
+
 GraphData read_matrix_table(const Reading& reading, const Sample& sample,
                             std::optional<std::size_t> header) {
   return MatrixReader(reading, sample).read(header);

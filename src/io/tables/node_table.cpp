@@ -5,7 +5,6 @@
 #include "base/wording.hpp"
 #include "graph/records.hpp"
 #include "io/tables/node_values.hpp"
-#include "io/tables/numbers.hpp"
 
 namespace cutset::io {
 namespace {
@@ -226,19 +225,8 @@ Labelling read_labels(Input& input, const Graph& graph, const ReadOptions& optio
 }
 
 Array<double> read_node_weights(Input& input, const Graph& graph, const ReadOptions& options) {
-  const NodeValues values = NodeTableReader(input, graph, kWeights, options, false).read();
-  TableNumbers numbers(values.delimiter, options.decimal);
-  for (NodeId i = 0; i < values.texts.size(); ++i) numbers.observe(values.texts[i]);
-  std::vector<double> distinct;
-  for (NodeId i = 0; i < values.texts.size(); ++i) {
-    const std::uint64_t line = values.first_lines[i];
-    const double weight = numbers.parse(values.texts[i], line);
-    if (weight < 0) refuse(line, "the node weight {} is negative", weight);
-    distinct.push_back(checked_weight(weight, false, line));
-  }
-  Array<double> weights;
-  for (const NodeId text : values.text_of) weights.push_back(distinct[text]);
-  return weights;
+  return to_weights(NodeTableReader(input, graph, kWeights, options, false).read(),
+                    options.decimal);
 }
 
 }  // namespace cutset::io

@@ -96,9 +96,11 @@ struct NodeValues {
 };
 
 [[nodiscard]] Labelling to_labelling(const NodeValues& values);
+[[nodiscard]] Array<double> to_weights(const NodeValues& values, Decimal decimal);
 
-/// The parts that the nodes of `other` have as an attribute such as `part`.
-[[nodiscard]] Labelling labels_from_attribute(const GraphData& other, const Graph& graph,
-                                              const ReadOptions& options, bool partial);
+/// What the nodes of `other` have as the attribute `name`, or else as one that is usual for `kind`.
+[[nodiscard]] NodeValues values_of_attribute(const GraphData& other, const Graph& graph,
+                                             const ValueKind& kind, std::string_view name,
+                                             bool partial);
 
 }  // namespace cutset::io

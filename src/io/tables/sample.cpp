@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "base/wording.hpp"
 #include "graph/records.hpp"
@@ -9,7 +10,6 @@
 namespace cutset::io {
 namespace {
 
-constexpr std::size_t kSampleRows = 256;
 constexpr std::size_t kLeastRows = kMostTitleRows + 4;
 constexpr std::size_t kSampleCells = 1 << 16;
 
@@ -38,7 +38,8 @@ Sample split_sample(std::string_view text, std::uint64_t first_line, char delimi
                              line,
                              begin,
                              static_cast<std::size_t>(reader.position() - text.data()),
-                             std::exchange(gap, false)});
+                             std::exchange(gap, false),
+                             raw.starts_with('"')});
     }
   }
   sample.whole = reader.done();
@@ -54,9 +55,23 @@ bool is_integer_pair(const SampleRow& row) {
   return is_plain_integer(row[0]) && is_plain_integer(row[1]);
 }
 
+// As in "a b 1,5", where a comma may be anywhere but in the names.
+bool is_pair_and_number(const SampleRow& row) {
+  const auto is_name = [](std::string_view cell) { return cell.find_first_of(",;|") == cell.npos; };
+  return row.width == 3 && is_name(row[0]) && is_name(row[1]) && looks_numeric(row[2]) &&
+         is_digit(row[2][0]);
+}
+
+std::set<std::string_view> values_of(SampleRows rows, std::size_t column) {
+  std::set<std::string_view> values;
+  for (const SampleRow& row : rows) values.insert(row[column]);
+  return values;
+}
+
 // `candidates` are in the order of preference, with spaces last.
 Sample& choose(std::vector<Sample>& candidates, FunctionRef<bool(const SampleRow&)> is_header) {
   Sample& spaces = candidates.back();
+  if (candidates.size() == 1) return spaces;
   for (Sample& sample : candidates) {
     const std::size_t width = usual_width(sample.rows);
     for (std::size_t i = 0; i < std::min(sample.rows.size(), kMostTitleRows); ++i)
@@ -82,7 +97,9 @@ Sample& choose(std::vector<Sample>& candidates, FunctionRef<bool(const SampleRow
     const bool mixed =
         most(count_rows(spaces, is_integer_pair)) &&
         count_rows(spaces, is_integer_pair) > count_rows(candidates[i], is_integer_pair);
-    return mixed ? spaces : candidates[i];
+    const bool decimal_comma =
+        candidates[i].delimiter == ',' && most(count_rows(spaces, is_pair_and_number));
+    return mixed || decimal_comma ? spaces : candidates[i];
   }
   return spaces;
 }
@@ -94,7 +111,8 @@ std::size_t SampleRow::filled() const {
 }
 
 Sample sample_table(Input& input, FunctionRef<bool(const SampleRow&)> is_header) {
-  std::string delimiters = "\t;,| ";
+  const bool declared = input.head().starts_with(kEdgeListBanner);
+  std::string delimiters = declared ? " " : "\t;,| ";
   // Excel's way to say it.
   if (std::string_view head = input.head_lines();
       head.starts_with("sep=") || head.starts_with("\"sep=")) {
@@ -123,6 +141,7 @@ Sample sample_table(Input& input, FunctionRef<bool(const SampleRow&)> is_header)
     if (numbered > 0 && numbered + count_rows(sample, is_marked) + 1 >= sample.rows.size())
       sample = split_sample(text, input.line(), sample.delimiter, true);
     sample.whole &= input.head_is_all();
+    sample.declared = declared;
     return sample;
   }
 }
@@ -161,6 +180,17 @@ bool counts_up(SampleRows rows, std::size_t column) {
     last = number;
   }
   return last.has_value();
+}
+
+bool is_distinct(SampleRows rows, std::size_t column) {
+  return values_of(rows, column).size() == rows.size();
+}
+
+double overlap(SampleRows rows, std::size_t first, std::size_t second) {
+  std::set<std::string_view> all = values_of(rows, first);
+  std::set<std::string_view> both = values_of(rows, second);
+  all.merge(both);  // Leaves behind what was there already.
+  return all.empty() ? 0 : static_cast<double>(both.size()) / static_cast<double>(all.size());
 }
 
 std::string column_key(std::string_view name) {

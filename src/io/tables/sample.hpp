@@ -16,6 +16,7 @@ struct SampleRow {
   std::size_t begin = 0;  ///< In the head of the input.
   std::size_t end = 0;
   bool after_gap = false;
+  bool quoted = false;  ///< Its first cell is.
 
   /// Empty past the end of the row.
   [[nodiscard]] std::string_view operator[](std::size_t column) const {
@@ -33,8 +34,13 @@ struct Sample {
   std::vector<std::string> comments;  ///< Those above the first row.
   bool whole = false;                 ///< No row follows.
   bool numbered = false;              ///< Rows start with a number, so none starts with # or %.
+  bool declared = false;  ///< It starts with kEdgeListBanner, so nothing is left to work out.
 };
 
+/// Above an edge list that would not explain itself. The next comment names the columns.
+constexpr std::string_view kEdgeListBanner = "# An edge list, with spaces between its columns:\n";
+
+constexpr std::size_t kSampleRows = 256;
 /// A header is looked for in this many rows.
 constexpr std::size_t kMostTitleRows = 20;
 
@@ -49,6 +55,10 @@ constexpr std::size_t kMostTitleRows = 20;
 [[nodiscard]] bool looks_numeric(std::string_view cell);
 /// Whether the column goes up by one from row to row.
 [[nodiscard]] bool counts_up(SampleRows rows, std::size_t column);
+/// Whether no value is in the column twice.
+[[nodiscard]] bool is_distinct(SampleRows rows, std::size_t column);
+/// The share of the two columns' values that both have, from 0 to 1.
+[[nodiscard]] double overlap(SampleRows rows, std::size_t first, std::size_t second);
 
 /// A column's name in lower case and without punctuation: "Node_1" is "node1".
 [[nodiscard]] std::string column_key(std::string_view name);

@@ -1,13 +1,52 @@
 #include "io/tables/table_writer.hpp"
 
 #include "base/wording.hpp"
+#include "io/tables/edge_layout.hpp"
+#include "io/tables/first_row.hpp"
+#include "io/tables/matrix_table.hpp"
 #include "io/tables/rows.hpp"
 
 namespace cutset::io {
 namespace {
 
-// Gephi's column `type` says that the edges are arcs. An edge list has no header, since igraph
-// and networkx would take it for an edge.
+// What a reader will see of the edge list.
+Sample first_rows(const Writing& writing, bool weighted) {
+  const Graph& graph = writing.graph;
+  Sample sample{.whole = graph.edges() <= kSampleRows};
+  Text number;
+  for (NodeId node = 0; node < graph.nodes() && sample.rows.size() < kSampleRows; ++node) {
+    writing.edges_from(node, [&](NodeId u, NodeId v, double weight) {
+      if (sample.rows.size() == kSampleRows) return;
+      std::vector<std::string> cells{graph.names()[u], graph.names()[v]};
+      number.clear();
+      number.add(weight);
+      if (weighted) cells.emplace_back(number.view());
+      sample.rows.push_back({cells, cells.size()});
+    });
+  }
+  return sample;
+}
+
+// Whether the reader's own rules take the bare rows for what they are, without a question.
+bool explains_itself(const Writing& writing, bool weighted) {
+  const Sample sample = first_rows(writing, weighted);
+  if (sample.rows.empty()) return true;
+  for (const SampleRow& row : sample.rows)
+    for (const std::string& cell : row.cells)
+      if (to_cell(cell, kSpaces) != cell || cell.find_first_of("{[<*=") != cell.npos) return false;
+  if (sample.rows[0][1] == std::to_string(writing.graph.edges() - 1) ||
+      could_be_header(sample.rows, 0, 1) || find_matrix_header(sample))
+    return false;
+  try {
+    const TableStart start = find_start(sample, {});
+    return !start.header && start.titles == 0 && find_layout(sample, start, {}).source == 0;
+  } catch (const BadRecord&) {
+    return false;
+  }
+}
+
+// Gephi's column `type` says that the edges are arcs. An edge list has a header only if it needs
+// one, and then in comments, which networkx skips but igraph does not.
 void write_table(Writing& writing, char delimiter) {
   const bool weighted = is_weighted(writing.graph);
   const bool typed = writing.graph.directed() && delimiter != kSpaces;
@@ -17,6 +56,8 @@ void write_table(Writing& writing, char delimiter) {
     if (weighted) writing.output.write(delimiter, "weight");
     if (typed) writing.output.write(delimiter, "type");
     writing.output.write('\n');
+  } else if (!explains_itself(writing, weighted)) {
+    writing.output.write(kEdgeListBanner, "# source target", weighted ? " weight\n" : "\n");
   }
   writing.edges([&](NodeId u, NodeId v, double weight, Text& text) {
     names.add(text, u);

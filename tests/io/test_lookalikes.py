@@ -1,0 +1,151 @@
+"""Files that look like something else: each gives the right graph, or names the way out."""
+
+from files import FileTest
+
+TRIANGLE = "ann,bob\nbob,cy\ncy,ann\n"
+
+
+def lines(form, count):
+    return "".join(form(i) + "\n" for i in range(count))
+
+
+class Lookalikes(FileTest):
+    def notes(self, path, *options):
+        return " ".join(self.report("info", path, *options)["notes"])
+
+    def assert_read(self, cases):
+        for text, expected in cases:
+            with self.subTest(text[:80]):
+                self.assertEqual(self.counts(self.file("a.txt", text)), expected)
+
+    def assert_asked(self, options, cases):
+        for text, expected in cases:
+            with self.subTest(text[:80]):
+                path = self.file("a.txt", text)
+                self.assert_refused(f"line 1: .*{options[0]}", "info", path)
+                self.assertEqual(self.counts(path, *options), expected)
+
+    def test_clean_lists_raise_no_question(self):
+        self.assert_read(
+            [
+                ("a,b\nb,c\n", (3, 2, 2)),
+                ("Hub,ann\nHub,bob\nHub,cy\n", (4, 3, 3)),
+                ("ann,bob\ncy,di\ned,flo\n", (6, 3, 3)),
+                ("Ann,Bob\nCy,Di\nEd,Flo\nFlo,Gus\n", (7, 4, 4)),
+                ("a,b\nc,d\nd,e\n", (5, 3, 3)),
+                ("9 3\n1 2\n2 3\n2 9\n", (4, 4, 4)),
+                ("1 3\n1 2\n2 3\n3 4\n", (4, 4, 4)),
+                (lines(lambda i: f"12 {11 - i}", 12), (13, 12, 12)),
+                ("id,parent,depth\n12,11,1\n13,11,1\n15,12,2\n", (4, 3, 3)),
+                ("seller_id,buyer_id,amount\n1,7,5\n2,8,6\n3,7,9\n", (5, 3, 3)),
+                ("year,node1,node2\n2,1,2\n2,2,3\n", (3, 2, 2)),
+                ("Route 66,Route 9\nRoute 9,Route 1\n", (3, 2, 2)),
+            ]
+        )
+
+    def test_unknown_headers(self):
+        heads = ["TF,Gene", "Doctor,Patient", "Von,Nach", "Art,Art", "Friends survey,2024\n"]
+        self.assert_asked(
+            ["--header"],
+            [(f"{head}\n{TRIANGLE}", (3, 3, 3)) for head in heads]
+            + [
+                ("Doctor,Patient\nann,bob\ncy,di\n", (4, 2, 2)),
+                ("TF,Gene\n" + lines(lambda i: f"TF{i},Gene{i}", 300), (600, 300, 300)),
+                ("von,nach\nx,y\n" + lines(lambda i: f"hub,{'a' * (i + 1)}", 9), (12, 10, 10)),
+            ],
+        )
+
+    def test_count_lines(self):
+        self.assert_asked(
+            ["--header"],
+            [
+                ("5 4\n1 2\n2 3\n3 4\n3 5\n", (5, 4, 4)),
+                ("4 4\n0 1\n1 2\n2 3\n3 0\n", (4, 4, 4)),
+                ("500 299\n" + lines(lambda i: f"{i} {i + 1}", 299), (300, 299, 299)),
+            ],
+        )
+        self.assert_asked(["--format", "metis"], [("4 4\n2 4\n1 3\n2 4\n1 3\n", (4, 4, 4))])
+
+    def test_leading_ids(self):
+        calls = lines(lambda i: f"{1000 + 3 * i},{i % 50},{(i + 1) % 50}", 300)
+        self.assert_read(
+            [
+                ("edge_id,caller,callee\ne1,1,2\ne2,2,3\ne3,3,1\n", (3, 3, 3)),
+                ("edge_id,caller,callee\ne1,ann,bob\ne2,cy,di\n", (4, 2, 2)),
+                ("id,a,b\n10,1,2\n11,2,3\n14,3,1\n", (3, 3, 3)),
+                ("call_id,caller,callee\n" + calls, (50, 50, 300)),
+                ('"from" "to"\n"1" 1 2\n"2" 2 3\n"5" 3 1\n', (3, 3, 3)),
+            ]
+        )
+        self.assert_asked(
+            ["--source", "2", "--target", "3"],
+            [
+                ("ticket,von,nach\n" + calls, (50, 50, 300)),
+                ("trip_id,von,nach\n70,1,2\n90,3,4\n", (4, 2, 2)),
+            ],
+        )
+        friends = "Name,Friend1,Friend2\nann,bob,cy\nbob,cy,di\n"
+        self.assert_asked(["--source", "Name", "--target", "Friend1"], [(friends, (3, 2, 2))])
+
+    def test_matrices_without_names(self):
+        self.assert_read([("0,1,1\n1,0,1\n1,1,0\n", (3, 3, 3))])
+        self.assert_asked(["--format", "matrix"], [("0,1,0\n0,0,1\n1,0,0\n", (3, 3, 3))])
+
+    def test_rounding_gives_no_direction(self):
+        head = "%%MatrixMarket matrix coordinate real general\n2 2 2\n2 1 0.3\n1 2 "
+        for back, edges, total in [("0.30000000000000004", 1, 0.3), ("0.3001", 2, 0.6001)]:
+            counts = self.counts(self.file("a.mtx", head + back))
+            self.assertEqual(counts[1], edges)
+            self.assertAlmostEqual(counts[2], total)
+
+    def test_commas_that_are_no_delimiters(self):
+        self.assert_read([("a b 1,5\nb c 2,5\n", (3, 2, 4))])
+        for text in ["(0, 0) (0, 1) {}\n(0, 0) (1, 0) {}\n", "(1, 2)\n(2, 3)\n", "[1 2]\n[2 3]\n"]:
+            self.assert_refused("line 1: .*inside brackets", "info", self.file("a.txt", text))
+
+    def test_comments_that_look_like_edges(self):
+        for text in ["#a #b\n#b c\nc d\nd #a\n", "#N/A,5\n5,#N/A\n1,5\n"]:
+            self.assert_refused("line 1: .*comment or an edge", "info", self.file("a.txt", text))
+        self.assert_read(
+            [('"#a" #b\nc #a\n', (3, 2, 2)), ("#source target\nann #tea\n", (2, 1, 1))]
+        )
+        self.assertIn("comments: 1 line", self.notes(self.file("a.txt", "#a b\nc d\n")))
+
+    def test_what_is_not_used_is_said(self):
+        gml = "graph [ node [ id 1 ] node [ id 2 ] edge [ source 1 target 2 w 3 ] ]"
+        graphml = (
+            '<graphml><key id="k" for="edge" attr.name="w"/><graph><node id="a"/><node id="b"/>'
+            '<edge source="a" target="b"><data key="k">3</data></edge></graph></graphml>'
+        )
+        for text in ["a b {'w': 3}\n", gml, graphml, "graph { a -- b [w=3] }"]:
+            with self.subTest(text):
+                path = self.file("a.txt", text)
+                self.assertRegex(self.notes(path), "Not used: .*'w'; --weight")
+                self.assertNotIn("with weights", self.notes(path))
+                self.assertEqual(self.counts(path, "--weight", "w"), (2, 1, 3))
+                self.assert_refused("no attribute 'x'", "info", path, "--weight", "x")
+        late = self.file("a.csv", lines(lambda i: f"{i},{i + 1},", 400) + "1,7,5\n")
+        self.assertIn("Not used: what follows column 2", self.notes(late))
+        labelled = self.file("a.gv", "graph { a [label=Ann]; a -- b }")
+        report = self.report("mincut", labelled, "-o", self.folder / "parts.csv")
+        self.assertIn("not their labels", " ".join(report["notes"]))
+
+    def test_integers_with_a_decimal_point(self):
+        graph = self.file("a.csv", "source,target\n1,2.0\n2,3.0\n")
+        self.assertIn("'2.0' is not the same node as '2'", self.notes(graph))
+        for text, parts in [("0\n0.0\n1\n1.0\n", 2), ("7\n007\n1\n1\n", 3)]:
+            self.assertEqual(self.report("score", graph, self.file("p.part", text))["parts"], parts)
+
+    def test_our_own_files_read_back(self):
+        edges = self.folder / "a.edges"
+        self.report("convert", self.file("a.csv", "from,to,weight\na,b,1950\nb,c,2010\n"), edges)
+        self.assertEqual(self.counts(edges), (3, 2, 3960))
+        graph = self.file("b.csv", "a,b,2\nb,c,3\n")
+        self.report("convert", graph, edges)
+        self.assertEqual(edges.read_text(), "a b 2\nb c 3\n")
+        parts = self.file("b.part", "0\n0\n1\n")
+        for name in ("b.graphml", "b.gexf", "b.gml", "b.dot"):
+            written = self.folder / name
+            self.report("convert", graph, written, "--node-weights", self.file("w", "1\n2\n6\n"))
+            scores = self.report("score", written, parts, "--node-weights", written)["scores"]
+            self.assertEqual(scores["ratio_cut"], 3 / 3 + 3 / 6)
