@@ -20,14 +20,8 @@ Command spectrum_command();
 /// In the order of --help.
 inline std::vector<Command> all_commands() {
   return {
-      info_command(),
-      score_command(),
-      spectrum_command(),
-      bisect_command(),
-      mincut_command(),
-      communities_command(),
-      partition_command(),
-      convert_command(),
+      info_command(),   score_command(),       spectrum_command(),  bisect_command(),
+      mincut_command(), communities_command(), partition_command(), convert_command(),
   };
 }
 

@@ -171,16 +171,29 @@ class Bisector {
         goal_.min_share = sweep.median_share() * kShareSlack;
       result_.sweep = std::move(sweep).release_scores();
     }
-    if (options.refine && !sides.empty())
-      refine_two_way(graph_.adjacency(), goal_, sides, context_);
-    offer(std::move(sides));
-    const bool searches = options.split == Split::kSweep && options.effort != Effort::kFast;
-    if (options.refine && (searches || result_.parts == 0))
-      offer(multilevel_two_way(graph_.adjacency(), goal_, context_));
+    options.refine ? refine(std::move(sides)) : offer(std::move(sides));
     require(result_.parts > 0,
             "found no split that leaves a share of {} of the node weight on each side; try a "
             "smaller min-share",
             options.min_share);
+  }
+
+  // Flows cost most, so the split gets them only if moves bring it near the multilevel candidate.
+  void refine(Array<NodeId> sides) {
+    constexpr double kNear = 1.05;
+    const Adjacency& edges = graph_.adjacency();
+    const bool searches = result_.options.split == Split::kSweep && goal_.effort != Effort::kFast;
+    if (searches || sides.empty()) offer(multilevel_two_way(edges, goal_, context_));
+    if (sides.empty()) return;
+    if (searches && result_.parts > 0 && goal_.effort == Effort::kDefault) {
+      TwoWayGoal by_moves = goal_;
+      by_moves.effort = Effort::kFast;
+      refine_two_way(edges, by_moves, sides, context_);
+      const Scores reached = make_partition(graph_, sides, 2, context_).scores;
+      if (objective(reached) > kNear * objective(result_.scores)) return;
+    }
+    refine_two_way(edges, goal_, sides, context_);
+    offer(std::move(sides));
   }
 
   void add_bounds(double least_eigenvalue) {

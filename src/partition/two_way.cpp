@@ -32,7 +32,7 @@ void add_flows(Parts& parts, const TwoWayGoal& asked, const Context& context) {
   constexpr double kLeastEntries = 20'000;
   const double share = asked.effort == Effort::kBest ? 0.25 : 0.02;
   Refiner(context).flow_across_borders(
-      parts, {.depth = 6,
+      parts, {.depth = asked.effort == Effort::kBest ? 6 : 4,
               .share = 0.5,
               .entries = kLeastEntries + share * parts.level.graph->entries(),
               .rounds = 3});
