@@ -28,7 +28,10 @@ bool starts_with_ids(const SampleRow& header, SampleRows body,
   // Not so in "seller_id, buyer_id, amount".
   const bool called_id = is_row_id(header[first]) && (!ends_in_id(second) || ends_in_id(third));
   const bool roles = is_role(header[second]) && is_role(header[third]);
-  if (called_id && theirs >= own && (roles || theirs >= kMuchInCommon)) return true;
+  // Values alone prove nothing in "student_id, course, grade".
+  const bool only_numbers_rows = is_one_of(column_key(header[first]), kRowNumberKeys) && own == 0;
+  if (roles ? called_id && theirs >= own : only_numbers_rows && theirs >= kMuchInCommon)
+    return true;
   if (called_id ? roles || theirs >= own : theirs >= kMuchInCommon && own < theirs * kMuchInCommon)
     refuse_ends(header.line, shown(header[first]) + " may hold ids of the rows or nodes");
   return false;

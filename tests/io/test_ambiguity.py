@@ -81,6 +81,7 @@ class Lookalikes(FileTest):
             ["--source", "2", "--target", "3"],
             [
                 ("ticket,von,nach\n" + calls, (50, 50, 300)),
+                ("student_id,course,grade\n70,1,2\n90,2,3\n95,3,1\n", (3, 3, 3)),
                 ("trip_id,von,nach\n70,1,2\n90,3,4\n", (4, 2, 2)),
             ],
         )
