@@ -82,7 +82,7 @@ void qr_step(Tridiagonal& matrix, int first, int last, Array<Rotation>& rotation
   }
 }
 
-Array<Rotation> diagonalize(Tridiagonal& matrix) {
+Array<Rotation> diagonalize(Tridiagonal& matrix, const Context& context) {
   const int n = static_cast<int>(matrix.diagonal.size());
   const auto decoupled = [&](int k) {
     const double around = std::abs(matrix.diagonal[k]) + std::abs(matrix.diagonal[k + 1]);
@@ -98,6 +98,7 @@ Array<Rotation> diagonalize(Tridiagonal& matrix) {
     while (first > 0 && !decoupled(first - 1)) --first;
     if (first == last) {
       --last;
+      context.check_cancelled();
     } else if (++steps > kMostStepsPerValue * n) {
       throw NotConverged("the dense eigensolver did not converge");
     } else {
@@ -144,7 +145,7 @@ DenseEigenpairs dense_eigenpairs(Matrix symmetric, int count, const Context& con
       });
     return tridiagonalize<bytes>(symmetric, context);
   });
-  const Array<Rotation> rotations = diagonalize(reduced);
+  const Array<Rotation> rotations = diagonalize(reduced, context);
 
   std::vector<int> order(n);
   std::iota(order.begin(), order.end(), 0);

@@ -63,6 +63,7 @@ Matrix extend_orthonormal(const Matrix& basis, const Matrix& more, const Context
   int count = basis.rows();
   vectorized(context, [&](auto bytes) {
     for (int i = 0; i < more.rows(); ++i) {
+      context.check_cancelled();
       double* row = all[count];
       std::fill_n(row, columns, 0);
       std::copy_n(more[i], more.columns(), row);

@@ -14,6 +14,7 @@ Orthonormalization orthonormalize(const Matrix& gram, double least_share, const 
   Matrix rest = gram;
   vectorized(context, [&](auto bytes) {
     for (int k = 0; k < n; ++k) {
+      context.check_cancelled();
       const double pivot = rest[k][k];
       if (!(pivot > least_share * gram[k][k])) continue;
       for (int i = k + 1; i < n; ++i) {
