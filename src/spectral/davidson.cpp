@@ -69,6 +69,9 @@ class Davidson {
                                                          std::span(ritz_.values).first(count));
       const std::vector<int> active = choose_active(norms);
       if (active.empty()) return Outcome::kConverged;
+      worst_norms_.push_back(std::sqrt(*std::max_element(norms.begin(), norms.begin() + wanted_)));
+      if (kSingle && stalls_on_rounding()) return Outcome::kNeedsMorePrecision;
+      context_.report("eigenvectors", std::log(worst_norms_.back()) / std::log(goal_.residual));
       previous_ = ritz_.coordinates.rows_at(active);
       expand(active, norms);
     }
@@ -142,9 +145,16 @@ class Davidson {
     const std::size_t room = block_size(active.size());
     for (std::size_t pair = wanted_; pair < norms.size() && active.size() < room; ++pair)
       if (!converged(pair, norms[pair])) active.push_back(pair);
-    const double worst = *std::max_element(norms.begin(), norms.begin() + wanted_);
-    context_.report("eigenvectors", std::log(worst) / 2 / std::log(goal_.residual));
     return active;
+  }
+
+  // With many pairs, rounding in the stored products can hold a residual just above the goal.
+  [[nodiscard]] bool stalls_on_rounding() const {
+    constexpr std::size_t kPatience = 4;
+    constexpr double kNearGoal = 10;
+    const double now = worst_norms_.back();
+    return worst_norms_.size() > kPatience && now > goal_.residual / 2 &&
+           now < kNearGoal * goal_.residual && now > worst_norms_.rbegin()[kPatience] / 2;
   }
 
   // Keeps the best pairs, and the directions from which the active ones came.
@@ -225,6 +235,7 @@ class Davidson {
   RitzPairs ritz_;
   Matrix previous_;                    // The coordinates of the active pairs one iteration ago.
   std::vector<double> amplification_;  // rᵀL⁻¹r over ‖r‖², for each pair's last residual.
+  std::vector<double> worst_norms_;    // The largest wanted residual of each iteration.
 };
 
 }  // namespace

@@ -211,6 +211,10 @@ TEST(Spectrum, HasOneZeroForEachComponent) {
   EXPECT_EQ(spectrum(graph_of(3, {})).eigenvalues, Values(3, 0));
 }
 
+TEST(Spectrum, LeavesSinglePrecisionWhenRoundingStallsIt) {
+  EXPECT_LT(checked_spectrum(grid(30, 40), {80}).iterations, 30);
+}
+
 TEST(Spectrum, LoopsAddMassOnly) {
   EXPECT_DOUBLE_EQ(spectrum(graph_of(2, {{0, 1}, {0, 0, 1.5}})).eigenvalues[1], 1.25);
 }
