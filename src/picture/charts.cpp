@@ -96,7 +96,7 @@ Chart sweep_chart(const Bisection& result) {
   add_series(chart, points, kFaintInk);
   std::string note = fmt::format("split: {:.4g}", result.split_score);
   if (rounded(reached) != rounded(result.split_score)) {
-    note += fmt::format(", refined to {:.4g}", reached);
+    note += fmt::format("; final cut: {:.4g}", reached);
     chart.mark_y(reached);
   }
   chart.mark_x(result.split_rank, note);

@@ -88,6 +88,10 @@ class Lookalikes(FileTest):
         friends = "Name,Friend1,Friend2\nann,bob,cy\nbob,cy,di\n"
         self.assert_asked(["--source", "Name", "--target", "Friend1"], [(friends, (3, 2, 2))])
 
+    def test_a_table_of_nodes_and_their_parents(self):
+        tree = "id,name,parent\n1,ann,3\n2,bob,1\n3,cy,5\n4,di,2\n"
+        self.assert_asked(["--source", "id", "--target", "parent"], [(tree, (5, 4, 4))])
+
     def test_matrices_without_names(self):
         self.assert_read([("0,1,1\n1,0,1\n1,1,0\n", (3, 3, 3))])
         self.assert_asked(["--format", "matrix"], [("0,1,0\n0,0,1\n1,0,0\n", (3, 3, 3))])

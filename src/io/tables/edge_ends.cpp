@@ -58,6 +58,17 @@ std::pair<std::size_t, std::size_t> leading_ends(const SampleRow* header, Sample
   return {columns[0], columns[1]};
 }
 
+void check_not_a_tree(const SampleRow& header, SampleRows body,
+                      const std::vector<std::size_t>& columns) {
+  const auto has_words = [&](std::size_t column) { return !is_numeric(body, column); };
+  if (has_words(columns[1]) == has_words(columns[2])) return;
+  const std::size_t words = columns[has_words(columns[1]) ? 1 : 2];
+  const std::size_t numbers = columns[has_words(columns[1]) ? 2 : 1];
+  if (usual_ends(header) || paired_ends(header)) return;
+  if (is_distinct(body, words) && overlap(body, columns[0], numbers) > 0)
+    refuse_ends(header.line, shown(header[columns[0]]) + " may number the rows or the nodes");
+}
+
 void check_no_earlier_end(const SampleRow& header, SampleRows body,
                           const std::vector<std::size_t>& columns,
                           std::pair<std::size_t, std::size_t> ends) {

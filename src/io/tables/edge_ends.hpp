@@ -24,4 +24,8 @@ void check_no_earlier_end(const SampleRow& header, SampleRows body,
 /// Throws BadRecord if the delimiter falls inside the brackets of each row, as in "(1, 2)".
 void check_brackets(SampleRows body);
 
+/// Refuses a table such as "id, name, parent", whose leading numbers may be the nodes themselves.
+void check_not_a_tree(const SampleRow& header, SampleRows body,
+                      const std::vector<std::size_t>& columns);
+
 }  // namespace cutset::io

@@ -142,8 +142,10 @@ class LayoutFinder {
     const std::size_t first = columns_[0];
     if (header_) {
       const std::string key = column_key((*header_)[first]);
-      return key.empty() || key == "unnamed0" ||
-             (counts_up(body_, first) && is_one_of(key, kRowNumberKeys));
+      if (key.empty() || key == "unnamed0") return true;
+      if (!counts_up(body_, first) || !is_one_of(key, kRowNumberKeys)) return false;
+      check_not_a_tree(*header_, body_, columns_);
+      return true;
     }
     if (!counts_up(body_, first) || body_[0][first].size() > 1 || body_[0][first][0] > '1')
       return false;
