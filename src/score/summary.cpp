@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "base/wording.hpp"
+#include "score/leaders.hpp"
 
 namespace cutset {
 namespace {
@@ -40,15 +41,11 @@ std::string describe(const Bound& bound, double reached) {
 }
 
 Summary::Table table_of_largest(const std::vector<PartFigures>& parts, std::size_t most) {
-  std::vector<std::size_t> order(parts.size());
+  std::vector<NodeId> order(parts.size());
   std::iota(order.begin(), order.end(), 0);
-  if (parts.size() > most) {
-    std::stable_sort(order.begin(), order.end(),
-                     [&](std::size_t a, std::size_t b) { return parts[a].size > parts[b].size; });
-    order.resize(most);
-  }
+  if (parts.size() > most) order = highest(order, most, [&](NodeId i) { return parts[i].size; });
   Summary::Table table{{"part", "size", "volume", "conductance", "modularity", "connected"}};
-  for (const std::size_t index : order) {
+  for (const NodeId index : order) {
     const PartFigures& part = parts[index];
     table.rows.push_back({part.name, with_commas(part.size), rounded(part.volume),
                           rounded(part.conductance), rounded(part.modularity),

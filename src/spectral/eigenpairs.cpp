@@ -2,11 +2,11 @@
 
 #include <cmath>
 #include <numeric>
-#include <tuple>
 
 #include "graph/components.hpp"
 #include "graph/grouping.hpp"
 #include "graph/subgraph.hpp"
+#include "score/leaders.hpp"
 #include "spectral/connected.hpp"
 
 namespace cutset {
@@ -36,13 +36,10 @@ class Assembly {
 
   // The zeros of the k largest components.
   void add_zeros(int k) {
-    std::vector<NodeId> order(members_.groups());
-    std::iota(order.begin(), order.end(), 0);
-    const auto last = order.begin() + std::min<std::size_t>(k, order.size());
-    std::partial_sort(order.begin(), last, order.end(), [&](NodeId a, NodeId b) {
-      return std::pair(members_[b].size(), a) < std::pair(members_[a].size(), b);
-    });
-    std::for_each(order.begin(), last, [&](NodeId each) { sources_.push_back({0, each, 0}); });
+    std::vector<NodeId> all(members_.groups());
+    std::iota(all.begin(), all.end(), 0);
+    for (const NodeId component : highest(all, k, [&](NodeId i) { return members_[i].size(); }))
+      sources_.push_back({0, component, 0});
   }
 
   // Any one component may hold all `count` eigenvalues that follow the zeros. Returns the scale of
