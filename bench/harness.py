@@ -3,6 +3,7 @@
 import hashlib
 import json
 import pickle
+import re
 import shutil
 import subprocess
 import sys
@@ -45,14 +46,22 @@ class Bench:
         """The graphs asked for with --graphs, else `defaults`."""
         return filter(None, map(self.graph, self.options.graphs or defaults))
 
-    def command(self, *arguments: object, threads: int = 0, cap: float = DEFAULT_CAP) -> Run:
-        """Times the solve of `cutset ARGUMENTS`; for `info`, the reading."""
+    def jobs(self, defaults: Sequence[str]) -> list[str]:
+        """Those of a suite's command lines that match --jobs."""
+        return [job for job in defaults if re.search(self.options.jobs, job)]
+
+    def command(
+        self, *arguments: object, threads: int = 0, cap: float = DEFAULT_CAP, whole: bool = False
+    ) -> Run:
+        """Times the solve of `cutset ARGUMENTS` (for `info`, the reading), or the whole of it."""
         line = [self.options.cutset, *arguments, "--json", "--threads", threads or self.threads]
 
         def once() -> Run:
             text, peak_bytes = run_program(line, cap)
             report = json.loads(text)
-            seconds = report["seconds"]["read" if arguments[0] == "info" else "solve"]
+            stages = report["seconds"]
+            stage = "read" if arguments[0] == "info" else "solve"
+            seconds = sum(stages.values()) if whole else stages[stage]
             return Run(seconds, peak_bytes=peak_bytes, report=report)
 
         return best_of(self.options.repeats, once)
