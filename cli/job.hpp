@@ -48,7 +48,7 @@ class Job {
   /// Writes the files that were asked for, then prints the summary.
   template <class Result>
   void answer(const Result& result) {
-    const Summary summary = summarize(graph(), result);
+    const Summary summary = summarize(graph(), result, execution_);
     // Drawing comes first, so that an interrupt meanwhile leaves every older file as it was.
     draw(plot_, [&] { return plot(graph(), &result, summary, execution_); });
     draw(report_, [&] { return report(graph(), &result, summary, report_options_, execution_); });

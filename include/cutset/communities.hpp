@@ -62,6 +62,7 @@ struct Communities : Partition {
 [[nodiscard]] Communities communities(const Graph& graph, const CommunityOptions& options = {},
                                       const Execution& execution = {});
 
-[[nodiscard]] Summary summarize(const Graph& graph, const Communities& result);
+[[nodiscard]] Summary summarize(const Graph& graph, const Communities& result,
+                                const Execution& execution = {});
 
 }  // namespace cutset

@@ -37,7 +37,7 @@ template <class Result>
 [[nodiscard]] std::string plot(const Graph& graph, const Result& result,
                                const Execution& execution = {}) {
   require_result_of(graph, &result);
-  return plot(graph, &result, summarize(graph, result), execution);
+  return plot(graph, &result, summarize(graph, result, execution), execution);
 }
 
 template <class Result>
@@ -45,7 +45,7 @@ template <class Result>
                                  const ReportOptions& options = {},
                                  const Execution& execution = {}) {
   require_result_of(graph, &result);
-  return report(graph, &result, summarize(graph, result), options, execution);
+  return report(graph, &result, summarize(graph, result, execution), options, execution);
 }
 
 }  // namespace cutset

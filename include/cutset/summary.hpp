@@ -10,6 +10,9 @@
 
 namespace cutset {
 
+class Graph;
+struct Execution;
+
 struct Fact;
 using List = std::vector<Fact>;
 using Record = std::vector<std::pair<std::string, Fact>>;
@@ -53,6 +56,13 @@ struct Summary {
   std::vector<Table> tables;
   std::vector<std::string> notes;
 };
+
+/// For callers that hold any result: only some summaries have work for threads.
+template <class Result>
+[[nodiscard]] Summary summarize(const Graph& graph, const Result& result,
+                                const Execution& /*execution*/) {
+  return summarize(graph, result);
+}
 
 /// Aligned plain text. Control characters in names are shown as spaces.
 [[nodiscard]] std::string to_text(const Summary& summary);

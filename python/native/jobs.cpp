@@ -57,7 +57,8 @@ template <class Solve>
 Answer answer(const SharedGraph& graph, Call& call, const Solve& solve) {
   using Result = std::invoke_result_t<Solve, Execution>;
   const auto result = std::make_shared<const Result>(call.run(solve));
-  Answer made{arrays_of(*result), [=](const Execution&) { return summarize(*graph, *result); }};
+  Answer made{arrays_of(*result),
+              [=](const Execution& how) { return summarize(*graph, *result, how); }};
   if constexpr (!std::is_same_v<Result, GraphInfo>) {
     made.plot = [=](const Execution& how) { return plot(*graph, *result, how); };
     made.report = [=](const auto&... how) { return report(*graph, *result, how...); };

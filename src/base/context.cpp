@@ -74,6 +74,12 @@ Context Context::serial() const {
   return inner;
 }
 
+Context Context::share(std::size_t tasks) const {
+  Context inner = serial();
+  if (tasks > 0) inner.threads_ = static_cast<int>(std::max<std::size_t>(threads_ / tasks, 1));
+  return inner;
+}
+
 void Context::run(std::size_t tasks, FunctionRef<void(std::size_t, int)> body) const {
   const int workers = static_cast<int>(std::min<std::size_t>(tasks, threads_));
   if (workers <= 1) {

@@ -24,6 +24,8 @@ class Context {
 
   /// For work inside a task: the same cancellation, one thread and no progress.
   [[nodiscard]] Context serial() const;
+  /// The same for one of `tasks` long tasks, with its share of the threads if they outnumber those.
+  [[nodiscard]] Context share(std::size_t tasks) const;
 
   /// Throws Cancelled if the caller asked for that. Costs some 30 ns at most; any thread may call.
   void check_cancelled() const;

@@ -35,8 +35,8 @@ Clustering starting_point(const Graph& graph, std::span<const PartId> initial,
   return components_within(graph.adjacency(), start.labels, context);
 }
 
-void require_sizes_within(const Clustering& found, NodeId most) {
-  for (const NodeId size : cluster_sizes(found))
+void require_sizes_within(const Clustering& found, NodeId most, const Context& context) {
+  for (const NodeId size : cluster_sizes(found, context))
     require(size <= most,
             "one of the {} communities has {} nodes, and splitting it to at most {} would make "
             "more than k; raise either, or use `partition` for parts of even size",
@@ -73,7 +73,7 @@ Communities communities(const Graph& graph, const CommunityOptions& options,
                          ? with_count(network_of(graph, 1, context), *options.k, search, context)
                          : search.run(network_of(graph, result.resolution, context), context);
   if (options.max_size) {
-    if (options.k) require_sizes_within(found, *options.max_size);
+    if (options.k) require_sizes_within(found, *options.max_size, context);
     renumber(found, numbers_by_size(found, context), context);
     result.chains =
         limit_sizes(graph, found, *options.max_size, result.resolution, search, context);

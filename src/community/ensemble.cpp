@@ -32,11 +32,11 @@ Clustering overlay(const Clustering& first, const Clustering& second, const Cont
   return shared;
 }
 
-// The work of one task, on one thread.
+// The work of one task.
 class Breeder {
  public:
   Breeder(const Network& network, std::uint64_t seed, const Context& context)
-      : network_(network), random_(seed), context_(context.serial()) {}
+      : network_(network), random_(seed), context_(context) {}
 
   Scored fresh() { return from_nothing(network_); }
   Scored continued(const Clustering& start) { return polished(network_, start, kIterations); }
@@ -71,8 +71,8 @@ class Breeder {
   Scored combined(const Clustering& first, const Clustering& second) {
     const Clustering groups = overlay(first, second, context_);
     const Network coarse = contract(network_, groups, context_);
-    Scored best = polished(coarse, lift(first, groups), kIterations);
-    best.keep_better(polished(coarse, lift(second, groups), kIterations));
+    Scored best = polished(coarse, lift(first, groups, context_), kIterations);
+    best.keep_better(polished(coarse, lift(second, groups, context_), kIterations));
     best.keep_better(from_nothing(coarse));
     return polished(network_, project(best.communities, groups, context_), 1);
   }
@@ -108,7 +108,7 @@ Clustering best_of_ensemble(const Network& network, const EnsemblePlan& plan,
                             const Clustering* start, std::uint64_t seed, const Context& context) {
   std::vector<Scored> runs(2 * plan.pairs);
   context.run(runs.size(), [&](std::size_t i, int) {
-    Breeder breeder(network, hash(seed, i), context);
+    Breeder breeder(network, hash(seed, i), context.share(runs.size()));
     runs[i] = i == 0 && start ? breeder.continued(*start) : breeder.fresh();
   });
   // The field narrows evenly, from exploring with all runs to perfecting the best two.
@@ -118,7 +118,8 @@ Clustering best_of_ensemble(const Network& network, const EnsemblePlan& plan,
     keep_best(runs, 2 * chunk_count(plan.pairs * left, plan.generations + 1));
     std::vector<Scored> children(runs.size());
     context.run(runs.size(), [&](std::size_t i, int) {
-      children[i] = Breeder(network, hash(seed, i, left), context).child(runs, i);
+      children[i] =
+          Breeder(network, hash(seed, i, left), context.share(runs.size())).child(runs, i);
     });
     for (std::size_t i = 0; i < runs.size(); ++i)
       if (children[i].quality > runs[i].quality - kQualityTolerance)

@@ -1,5 +1,6 @@
 #include "community/fixed_count.hpp"
 
+#include <array>
 #include <cmath>
 
 #include "base/random.hpp"
@@ -23,6 +24,11 @@ constexpr double kNoise = 1;
 constexpr SweepPlan kPolishSweeps{.most = 6, .keep_count = true};
 // Each round of merging removes this share of the excess, and then looks at the gains afresh.
 constexpr NodeId kMergeShare = 4;
+// A large network is searched with its nodes in clusters that are far smaller than a community.
+constexpr std::size_t kLeastWorkToContract = 100'000;
+constexpr std::size_t kLeastClustersInCommunity = 32;
+constexpr std::array kSharpnesses{32.0, 6.0};
+constexpr SweepPlan kClusterSweeps{.most = 3};
 
 struct Merger {
   float gain = -std::numeric_limits<float>::infinity();  // Single, so that rounding breaks no tie.
@@ -71,7 +77,7 @@ void polish(const Network& network, Clustering& communities, Random& random,
             const Context& context) {
   const Clustering clusters = refine(network, communities, random.bits(), context);
   if (shrinks(clusters)) {
-    Clustering lifted = lift(communities, clusters);
+    Clustering lifted = lift(communities, clusters, context);
     polish(contract(network, clusters, context), lifted, random, context);
     communities = project(lifted, clusters, context);
   }
@@ -129,6 +135,37 @@ void offer_resolutions(Network& network, NodeId wanted, const Search& search, Fi
   }
 }
 
+Clustering best_of_resolutions(Network network, NodeId wanted, const Search& search,
+                               const Context& context) {
+  Finalist finalist(network, wanted, search.seed, context);
+  offer_resolutions(network, wanted, search, finalist, context);
+  const bool restarting = search.effort != Effort::kFast && !search.start;
+  const std::size_t restarts =
+      restarting ? std::min(kRestartWork / network.work(), kMostRestarts) : 0;
+  for (std::size_t i = 0; i < restarts || finalist.empty(); ++i)
+    finalist.offer(singletons(network.nodes(), context), i == 0 ? 0 : kNoise);
+  return finalist.take();
+}
+
+// Contracts once for each of the sharpnesses, so that the many trials run on a small network.
+Clustering search_coarsely(Network network, NodeId wanted, std::span<const double> sharpnesses,
+                           const Search& search, const Context& context) {
+  const std::size_t least_clusters = kLeastClustersInCommunity * wanted;
+  if (!sharpnesses.empty() && !search.start && network.work() > kLeastWorkToContract &&
+      network.nodes() > least_clusters) {
+    const Clustering clusters = connected(
+        network, gather(network, sharpnesses[0], kClusterSweeps, search.seed, context), context);
+    if (shrinks(clusters) && clusters.count >= least_clusters) {
+      const Clustering found = search_coarsely(contract(network, clusters, context), wanted,
+                                               sharpnesses.subspan(1), search, context);
+      Finalist finalist(std::move(network), wanted, search.seed, context);
+      finalist.offer(project(found, clusters, context));
+      return finalist.take();
+    }
+  }
+  return best_of_resolutions(std::move(network), wanted, search, context);
+}
+
 }  // namespace
 
 Clustering with_count(Network network, PartId count, const Search& search, const Context& context) {
@@ -143,15 +180,7 @@ Clustering with_count(Network network, PartId count, const Search& search, const
           count, counted(pieces.count, "component"));
   if (wanted == pieces.count) return pieces;
   if (wanted == network.nodes()) return singletons(wanted, context);
-
-  Finalist finalist(network, wanted, search.seed, context);
-  offer_resolutions(network, wanted, search, finalist, context);
-  const bool restarting = search.effort != Effort::kFast && !search.start;
-  const std::size_t restarts =
-      restarting ? std::min(kRestartWork / network.work(), kMostRestarts) : 0;
-  for (std::size_t i = 0; i < restarts || finalist.empty(); ++i)
-    finalist.offer(singletons(network.nodes(), context), i == 0 ? 0 : kNoise);
-  return finalist.take();
+  return search_coarsely(std::move(network), wanted, kSharpnesses, search, context);
 }
 
 }  // namespace cutset::community

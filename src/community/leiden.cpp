@@ -103,7 +103,7 @@ Clustering Leiden::improve_on(const Network& level, Clustering communities,
     clusters = communities;
   }
   Level coarse = contracted(level, std::move(clusters));
-  coarse.communities = lift(std::exchange(communities, {}), coarse.clusters);
+  coarse.communities = lift(std::exchange(communities, {}), coarse.clusters, context_);
   move_nodes(coarse.network, coarse.communities, rising_, hash(seed, 1), context_);
   coarse.communities = improve_on(coarse.network, std::move(coarse.communities), hash(seed, 2));
   return settle(level, coarse, settling_, hash(seed, 3), context_).communities;

@@ -76,10 +76,12 @@ Clustering project(const Clustering& communities, const Clustering& clusters,
   return {tabulate<NodeId>(context, clusters.labels.size(), label_of), communities.count};
 }
 
-Clustering lift(const Clustering& communities, const Clustering& clusters) {
+Clustering lift(const Clustering& communities, const Clustering& clusters, const Context& context) {
   Clustering lifted{Array<NodeId>(clusters.count), communities.count};
-  for (std::size_t u = 0; u < clusters.labels.size(); ++u)
-    lifted.labels[clusters.labels[u]] = communities.labels[u];
+  for_each_index(context, clusters.labels.size(), [&](std::size_t u) {
+    std::atomic_ref(lifted.labels[clusters.labels[u]])
+        .store(communities.labels[u], std::memory_order_relaxed);
+  });
   return lifted;
 }
 

@@ -66,6 +66,7 @@ struct Scored {
                                  const Context& context);
 
 /// The communities of the nodes, as those of their clusters, each of which lies in one community.
-[[nodiscard]] Clustering lift(const Clustering& communities, const Clustering& clusters);
+[[nodiscard]] Clustering lift(const Clustering& communities, const Clustering& clusters,
+                              const Context& context);
 
 }  // namespace cutset::community

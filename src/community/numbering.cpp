@@ -15,7 +15,7 @@ struct Overlap {
 };
 
 Array<NodeId> largest_first(const Clustering& communities, const Context& context) {
-  Array<NodeId> keys = cluster_sizes(communities);
+  Array<NodeId> keys = cluster_sizes(communities, context);
   if (keys.empty()) return {};
   const NodeId largest = *std::max_element(keys.begin(), keys.end());
   for (NodeId& key : keys) key = largest - key;

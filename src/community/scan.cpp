@@ -36,8 +36,8 @@ std::vector<ScanRow> scan_resolutions(const Graph& graph, const Search& search,
     network.resolution = resolution;
     std::array<Clustering, kSeeds> runs;
     context.run(kSeeds, [&](std::size_t i, int) {
-      runs[i] =
-          Search{search.effort, search.seed + i, search.whole_work}.run(network, context.serial());
+      runs[i] = Search{search.effort, search.seed + i, search.whole_work}.run(
+          network, context.share(kSeeds));
     });
     const Partition shown = make_partition(graph, runs[0].labels, runs[0].count, context);
     ScanRow row{resolution, shown.parts, shown.scores.modularity, mean_agreement(runs, context)};

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "base/random.hpp"
+#include "base/recycling.hpp"
 #include "community/rewiring.hpp"
 #include "community/search.hpp"
 #include "score/scoring.hpp"
@@ -34,7 +35,8 @@ Significance significance(const Graph& graph, double resolution, std::uint64_t s
   std::vector<double> random(result.samples);
   std::atomic<int> done = 0;
   context.run(random.size(), [&](std::size_t i, int) {
-    const Context inner = context.serial();
+    Recycling recycling;
+    const Context inner = context.share(random.size());
     const Graph sample = rewired(graph, hash(seed, i, 0), inner);
     random[i] = modularity_found(sample, resolution, hash(seed, i, 1), inner);
     context.report("rewiring", static_cast<double>(++done) / result.samples);

@@ -68,7 +68,7 @@ std::vector<Chain> limit_sizes(const Graph& graph, Clustering& communities, Node
     if (large.empty()) return chains;
 
     std::vector<Clustering> splits(large.size());
-    const Context inner = large.size() == 1 ? context : context.serial();
+    const Context inner = context.share(large.size());
     context.run(large.size(), [&](std::size_t i, int) {
       context.report("splitting large communities", static_cast<double>(i) / large.size());
       const std::span<const NodeId> nodes = members[large[i]];

@@ -14,29 +14,36 @@ namespace {
 constexpr std::size_t kCommunitiesShown = 10;
 constexpr std::size_t kMembersShown = 3;
 
-void add_largest(const Graph& graph, const Communities& result, Summary& summary) {
-  const Context context({.threads = 1});
+void add_largest(const Graph& graph, const Communities& result, Summary& summary,
+                 const Context& context) {
   const std::span<const NodeId> labels = as_groups(result.labels);
   const auto count = static_cast<NodeId>(result.parts);
-  const std::vector<PartFigures> figures = part_figures(graph, labels, count, context);
+  const Array<double> conductance = conductances(graph, labels, count, context);
   const Grouping members = group_by(labels, count, context);
   const Array<NodeId> all = tabulate<NodeId>(context, count, [](NodeId part) { return part; });
+  const std::vector<NodeId> largest =
+      highest(all, kCommunitiesShown, [&](NodeId part) { return result.sizes[part]; });
+  std::vector<std::vector<NodeId>> leaders(largest.size());
+  context.run(largest.size(), [&](std::size_t rank, int) {
+    leaders[rank] = best_connected(graph, members[largest[rank]], labels, kMembersShown);
+  });
+
   Summary::Table table{{"community", "size", "conductance", "best-connected members"}};
   List facts;
-  for (const NodeId part :
-       highest(all, kCommunitiesShown, [&](NodeId i) { return result.sizes[i]; })) {
+  for (std::size_t rank = 0; rank < largest.size(); ++rank) {
+    const NodeId part = largest[rank];
     std::vector<std::string> names;
     std::vector<std::string> shown;
-    for (const NodeId u : best_connected(graph, members[part], labels, kMembersShown)) {
+    for (const NodeId u : leaders[rank]) {
       names.push_back(graph.names()[u]);
       shown.push_back(graph.label(u));
     }
     table.rows.push_back({std::to_string(part), with_commas(result.sizes[part]),
-                          fmt::format("{:.3g}", figures[part].conductance),
+                          fmt::format("{:.3g}", conductance[part]),
                           fmt::format("{}", fmt::join(shown, ", "))});
     facts.emplace_back(Record{{"part", part},
                               {"size", result.sizes[part]},
-                              {"conductance", figures[part].conductance},
+                              {"conductance", conductance[part]},
                               {"best_connected", names}});
   }
   summary.facts.emplace_back("largest", std::move(facts));
@@ -105,7 +112,7 @@ void add_chains(const Communities& result, Summary& summary) {
 
 }  // namespace
 
-Summary summarize(const Graph& graph, const Communities& result) {
+Summary summarize(const Graph& graph, const Communities& result, const Execution& execution) {
   Summary summary = summarize_partition(result, "community", "communities");
   // Balance and the cuts that reward it say little of communities; --json has them all.
   std::erase_if(summary.figures, [](const Summary::Figure& figure) {
@@ -116,7 +123,7 @@ Summary summarize(const Graph& graph, const Communities& result) {
   if (result.resolution != 1)
     summary.figures.push_back(
         {"resolution", rounded(result.resolution), "higher gives more and smaller communities"});
-  add_largest(graph, result, summary);
+  add_largest(graph, result, summary, Context(execution));
   if (!result.scan.empty()) add_scan(result, summary);
   if (!result.chains.empty()) add_chains(result, summary);
   if (result.unchanged) {

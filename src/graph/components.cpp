@@ -62,17 +62,40 @@ Clustering components(const Adjacency& graph, const Context& context) {
 
 Clustering components_within(const Adjacency& graph, std::span<const NodeId> labels,
                              const Context& context) {
-  if (labels.empty()) return {};
-  const NodeId groups = *std::max_element(labels.begin(), labels.end()) + 1;
+  const auto highest_of = [&](const Chunk& chunk) {
+    NodeId highest = 0;
+    for (std::size_t u = chunk.begin; u < chunk.end; ++u) highest = std::max(highest, labels[u]);
+    return highest;
+  };
+  const NodeId highest = reduce_chunks(context, labels.size(), kLightGrain, NodeId{0}, highest_of,
+                                       [](NodeId a, NodeId b) { return std::max(a, b); });
   return connect(
-      graph, groups, [&](NodeId u) { return labels[u]; }, context);
+      graph, highest + 1, [&](NodeId u) { return labels[u]; }, context);
 }
 
-Array<NodeId> cluster_sizes(const Clustering& clustering) {
-  if (clustering.count == 1) return {static_cast<NodeId>(clustering.labels.size())};
-  Array<NodeId> sizes(clustering.count, 0);
-  for (const NodeId label : clustering.labels) ++sizes[label];
-  return sizes;
+Array<NodeId> cluster_sizes(const Clustering& clustering, const Context& context) {
+  const Array<NodeId>& labels = clustering.labels;
+  const NodeId count = clustering.count;
+  if (count == 1) return {static_cast<NodeId>(labels.size())};
+  // Each chunk counts into a table of its own, so there are fewer chunks when tables are long.
+  const std::size_t grain = std::max(kLightGrain, std::size_t{4} * count);
+  const std::size_t tables = chunk_count(labels.size(), grain);
+  Array<NodeId> counts(tables * count);
+  for_chunks(context, labels.size(), grain, [&](const Chunk& chunk) {
+    NodeId* const table = &counts[chunk.index * count];
+    std::fill_n(table, count, 0);
+    for (std::size_t u = chunk.begin; u < chunk.end; ++u) ++table[labels[u]];
+  });
+  return tabulate<NodeId>(context, count, [&](NodeId cluster) {
+    NodeId size = 0;
+    for (std::size_t i = cluster; i < counts.size(); i += count) size += counts[i];
+    return size;
+  });
+}
+
+NodeId largest_cluster(const Clustering& clustering, const Context& context) {
+  const Array<NodeId> sizes = cluster_sizes(clustering, context);
+  return std::max_element(sizes.begin(), sizes.end()) - sizes.begin();
 }
 
 }  // namespace cutset

@@ -13,6 +13,9 @@ namespace cutset {
                                            const Context& context);
 
 /// How many nodes each cluster has.
-[[nodiscard]] Array<NodeId> cluster_sizes(const Clustering& clustering);
+[[nodiscard]] Array<NodeId> cluster_sizes(const Clustering& clustering, const Context& context);
+
+/// The cluster with the most nodes, or the first of those. There must be one.
+[[nodiscard]] NodeId largest_cluster(const Clustering& clustering, const Context& context);
 
 }  // namespace cutset

@@ -35,8 +35,7 @@ Subgraph subgraph(const Graph& graph, Array<NodeId> nodes, const Context& contex
 Subgraph largest_component(const Graph& graph, const Execution& execution) {
   const Context context(execution);
   const Clustering pieces = components(graph.adjacency(), context);
-  const Array<NodeId> sizes = cluster_sizes(pieces);
-  const NodeId largest = std::max_element(sizes.begin(), sizes.end()) - sizes.begin();
+  const NodeId largest = largest_cluster(pieces, context);
   const auto inside = [&](NodeId u) { return pieces.labels[u] == largest; };
   Subgraph kept = subgraph(graph, select_indices(context, graph.nodes(), inside), context);
   if (pieces.count > 1) {

@@ -7,6 +7,7 @@
 //   });
 
 #include <cstdint>
+#include <initializer_list>
 #include <limits>
 #include <type_traits>
 
@@ -76,8 +77,10 @@ class View {
   /// For walks that visit rows out of order.
   void prefetch_offset(NodeId u) const { __builtin_prefetch(offsets_ + u); }
   void prefetch_row(NodeId u) const {
-    __builtin_prefetch(targets_ + begin(u));
-    if constexpr (Weighted) __builtin_prefetch(weights_ + begin(u));
+    for (const EdgeId edge : {begin(u), end(u)}) {  // Even a short row often spans two lines.
+      __builtin_prefetch(targets_ + edge);
+      if constexpr (Weighted) __builtin_prefetch(weights_ + edge);
+    }
   }
 
  private:

@@ -24,8 +24,7 @@ void require_valid(const Graph& graph, const MincutOptions& options) {
 }
 
 cuts::Cut around_largest(const Clustering& pieces, const Context& context) {
-  const Array<NodeId> sizes = cluster_sizes(pieces);
-  const NodeId largest = std::max_element(sizes.begin(), sizes.end()) - sizes.begin();
+  const NodeId largest = largest_cluster(pieces, context);
   return {0, select_indices(context, static_cast<NodeId>(pieces.labels.size()),
                             [&](NodeId u) { return pieces.labels[u] != largest; })};
 }

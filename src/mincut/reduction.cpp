@@ -62,8 +62,7 @@ Clustering safe_groups(const View& view, double bound, const Context& context) {
 // then copied from the other rows' entries for it. That group is renumbered to be the last.
 Adjacency contract_around_largest(const Adjacency& graph, Clustering& groups,
                                   const Context& context) {
-  const Array<NodeId> sizes = cluster_sizes(groups);
-  const NodeId largest = std::max_element(sizes.begin(), sizes.end()) - sizes.begin();
+  const NodeId largest = largest_cluster(groups, context);
   const NodeId last = groups.count - 1;
   for_each_index(context, groups.labels.size(), [&](std::size_t u) {
     NodeId& label = groups.labels[u];

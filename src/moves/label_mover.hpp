@@ -19,12 +19,14 @@ class LabelMover {
  public:
   using Load = typename Objective::Load;
 
-  /// Keeps `labels` and `loads` (one for each label, the sum over its nodes) up to date. Every node
-  /// starts awake.
+  /// Keeps `labels` and `loads` (one for each label, the sum over its nodes) up to date; nothing
+  /// else may change them meanwhile. Every node starts awake.
   LabelMover(const View& view, const Objective& objective, std::span<NodeId> labels,
              std::span<Load> loads, const Context& context)
       : view_(view), objective_(objective), labels_(labels), loads_(loads), context_(context) {
-    replicas_.emplace_back(view, objective, labels, loads).prepare(labels, loads);
+    Worker& first = replicas_.emplace_back(view, objective, labels, loads);
+    const std::size_t parts = view.nodes() / kClearedAtOnce + 1;
+    context.run(parts, [&](std::size_t part, int) { first.clear(part, parts); });
   }
 
   /// Limits the next sweep to the nodes for which wanted(node) holds.
@@ -52,6 +54,7 @@ class LabelMover {
 
  private:
   static constexpr NodeId kDenseShare = 16;
+  static constexpr NodeId kClearedAtOnce = 65536;
 
   using Worker = Replica<View, Objective>;
   struct alignas(64) Proposal {
@@ -71,15 +74,27 @@ class LabelMover {
     if (!std::exchange(listed_, true))
       awake_ = tabulate<NodeId>(context_, view_.nodes(), [](NodeId u) { return u; });
     Random(seed).shuffle(awake_);
+    in_step_ = 1;
     done += replicas_[0].template move<Waking>(awake_);
     return done;
+  }
+
+  // Brings this many replicas in step. Any others fall behind from here on.
+  void enlist(std::size_t workers) {
+    const std::size_t cleared = replicas_.size();
+    while (replicas_.size() < workers) replicas_.emplace_back(view_, objective_, loads_.size());
+    if (workers > in_step_)
+      context_.run(workers, [&](std::size_t i, int) {
+        if (i >= cleared) replicas_[i].clear(0, 1);
+        if (i >= in_step_) replicas_[i].catch_up(labels_, loads_);
+      });
+    in_step_ = workers;
   }
 
   template <bool Waking>
   Sweep run_waves(const WaveSchedule& schedule, std::uint64_t seed) {
     const std::size_t workers = std::min<std::size_t>(context_.threads(), schedule.widest());
-    while (replicas_.size() < workers) replicas_.emplace_back(view_, objective_, loads_.size());
-    context_.run(workers, [&](std::size_t i, int) { replicas_[i].prepare(labels_, loads_); });
+    enlist(workers);
     Sweep done;
     for (std::size_t wave = 0; wave < schedule.waves() && !crowded_; ++wave) {
       const std::size_t blocks = schedule.blocks(wave);
@@ -162,6 +177,7 @@ class LabelMover {
   std::span<Load> loads_;
   const Context& context_;
   std::vector<Worker> replicas_;  // The first works on the caller's own arrays.
+  std::size_t in_step_ = 1;       // How many of them have made every move so far.
   std::vector<Proposal> proposals_;
   Array<NodeId> awake_;
   bool listed_ = false;  // Until then every node is awake.

@@ -56,13 +56,18 @@ class alignas(64) Replica {
         ties_(label_count),
         woken_(view.nodes()) {}
 
-  /// Catches up with these labels and loads; call it before a sweep, on the worker's own core.
-  void prepare(std::span<const NodeId> labels, std::span<const Load> loads) {
-    if (!std::exchange(cleared_, true)) {
-      std::fill(ties_.begin(), ties_.end(), 0);
-      std::fill(woken_.begin(), woken_.end(), 0);
-    }
-    if (labels.data() == labels_) return;
+  /// Clears this part of the scratch space; a new replica needs all of it cleared.
+  void clear(std::size_t part, std::size_t parts) {
+    const auto clear_part = [&](auto& values) {
+      std::fill(values.begin() + values.size() * part / parts,
+                values.begin() + values.size() * (part + 1) / parts, 0);
+    };
+    clear_part(ties_);
+    clear_part(woken_);
+  }
+
+  /// For a replica with arrays of its own; call it on the worker's own core.
+  void catch_up(std::span<const NodeId> labels, std::span<const Load> loads) {
     std::copy(labels.begin(), labels.end(), labels_);
     std::copy(loads.begin(), loads.end(), loads_);
   }
@@ -87,7 +92,10 @@ class alignas(64) Replica {
       return std::min(view_.neighbor_count(node_at(i)), kDegreeClasses - 1);
     };
     std::array<NodeId, kDegreeClasses> place{};
-    for (NodeId i = 0; i < count; ++i) ++place[class_of(i)];
+    for (NodeId i = 0; i < count; ++i) {
+      ++place[class_of(i)];
+      __builtin_prefetch(view_.targets() + view_.begin(node_at(i)));
+    }
     NodeId before = 0;
     for (NodeId& size : place) before += std::exchange(size, before);
     order_.resize(count);
@@ -134,7 +142,7 @@ class alignas(64) Replica {
 
  private:
   static constexpr bool kAtMostTie = requires { Objective::kAtMostTie; };
-  static constexpr std::size_t kLookAhead = 4;
+  static constexpr std::size_t kLookAhead = 8;
   static constexpr NodeId kDegreeClasses = 33;
   static constexpr int kMostSettled = 32;
 
@@ -277,7 +285,6 @@ class alignas(64) Replica {
   Load* loads_;
   Array<Weight> ties_;  // To each label; all 0 between nodes.
   Array<std::uint8_t> woken_;
-  bool cleared_ = false;
   int settled_ = 0;
 
   std::size_t room_ = 0;

@@ -28,7 +28,7 @@ Agreement agreement(const Clustering& first, const Clustering& second, const Con
   Spread rows{nodes};
   Spread columns{nodes};
   Spread cells{nodes};
-  for (const NodeId size : cluster_sizes(second)) columns.add(size);
+  for (const NodeId size : cluster_sizes(second, context)) columns.add(size);
   const Grouping groups = group_by(first.labels, first.count, context);
   LabelAccumulator<NodeId> overlap(second.count);
   for (NodeId group = 0; group < first.count; ++group) {

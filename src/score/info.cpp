@@ -10,7 +10,8 @@ namespace cutset {
 
 GraphInfo info(const Graph& graph, const Execution& execution) {
   if (graph.nodes() == 0) return {};
-  const Array<NodeId> sizes = cluster_sizes(components(graph.adjacency(), Context(execution)));
+  const Context context(execution);
+  const Array<NodeId> sizes = cluster_sizes(components(graph.adjacency(), context), context);
   GraphInfo info{.components = static_cast<NodeId>(sizes.size()),
                  .largest_component = *std::max_element(sizes.begin(), sizes.end()),
                  .min_neighbors = kNoNode};

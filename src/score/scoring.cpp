@@ -166,6 +166,14 @@ std::vector<PartFigures> part_figures(const Graph& graph, std::span<const NodeId
   return figures;
 }
 
+Array<double> conductances(const Graph& graph, std::span<const NodeId> labels, NodeId parts,
+                           const Context& context) {
+  const auto totals = part_totals(graph, labels, parts, context);
+  const Terms terms(graph, totals, 1);
+  return tabulate<double>(context, parts,
+                          [&](NodeId part) { return terms.conductance(totals[part]); });
+}
+
 Clustering rank_labels(std::span<const PartId> labels, const Context& context) {
   const std::span<const NodeId> bits = as_groups(labels);
   Clustering ranked{{bits.begin(), bits.end()}};

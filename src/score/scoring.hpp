@@ -26,6 +26,9 @@ inline double ratio(double numerator, double denominator) {
                                                     std::span<const NodeId> labels, NodeId parts,
                                                     const Context& context, double resolution = 1);
 
+[[nodiscard]] Array<double> conductances(const Graph& graph, std::span<const NodeId> labels,
+                                         NodeId parts, const Context& context);
+
 /// Any integers, numbered from 0 in ascending order.
 [[nodiscard]] Clustering rank_labels(std::span<const PartId> labels, const Context& context);
 
