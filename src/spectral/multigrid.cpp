@@ -1,10 +1,12 @@
 #include <array>
 #include <cmath>
 #include <deque>
+#include <optional>
 
 #include "graph/grouping.hpp"
 #include "graph/volumes.hpp"
 #include "spectral/aggregation.hpp"
+#include "spectral/chains.hpp"
 #include "spectral/direct_solver.hpp"
 #include "spectral/preconditioner.hpp"
 
@@ -58,6 +60,7 @@ class Multigrid final : public Preconditioner<Real> {
  private:
   struct Stage {
     Level<Real> level;
+    std::optional<ChainSolver<Real>> chains;  // Where they take the place of smoothing.
     bool twice = false;  // Whether it is small enough to visit twice for each visit of the finer.
     Array<Real> b;
     Array<Real> x;
@@ -77,7 +80,9 @@ class Multigrid final : public Preconditioner<Real> {
       stages_.push_front({Level<Real>(pencil, graph, degree, mass, order, context_)});
       return order;
     }
-    Aggregates coarse = aggregate(graph, degree, context_);
+    auto [coarse, chain_starts] = mostly_chains(graph, context_)
+                                      ? find_chains(graph, context_)
+                                      : Chains{aggregate(graph, degree, context_)};
     const Grouping members = group_by(coarse.clusters.labels, coarse.clusters.count, context_);
     NodeOrder order =
         build(pencil, coarse.graph, degrees(coarse.graph, context_),
@@ -86,6 +91,8 @@ class Multigrid final : public Preconditioner<Real> {
     order = refine_order(order, members, context_);
     stages_.push_front({Level<Real>(pencil, graph, degree, mass, order, context_)});
     stages_[0].level.set_parents(coarse.clusters.labels, stages_[1].level.layout());
+    if (!chain_starts.empty())
+      stages_[0].chains.emplace(pencil, graph, chain_starts, stages_[0].level, context_);
     return order;
   }
 
@@ -95,18 +102,33 @@ class Multigrid final : public Preconditioner<Real> {
     if (depth + 1 == stages_.size())
       return coarsest_.solve(lanes, level.layout(), b, result, context_);
 
+    if (stage.chains) {
+      clear(level, lanes, result);
+      stage.chains->solve(lanes, b, result, context_);
+      correct(depth, lanes, 1, b, result);
+      return stage.chains->solve(lanes, b, result, context_);
+    }
     Real* const x = stage.other.data();
     level.start(lanes, kDampings[0], b, x);
     level.relax(lanes, kDampings[1], b, x, result);
-    Stage& coarse = stages_[depth + 1];
-    Real* const coarse_b = coarse.b.data();
-    for_each_index(context_, std::size_t{coarse.level.rows()} * lanes,
-                   [=](std::size_t i) { coarse_b[i] = 0; });
-    level.restrict_residual(lanes, b, result, coarse_b);
-    solve(depth + 1, lanes);
-    level.prolong(lanes, kOvercorrection, coarse.x.data(), result);
+    correct(depth, lanes, kOvercorrection, b, result);
     level.relax(lanes, kDampings[1], b, result, x);
     level.relax(lanes, kDampings[0], b, x, result);
+  }
+
+  void clear(const Level<Real>& level, int lanes, Real* panel) const {
+    for_each_index(context_, std::size_t{level.rows()} * lanes,
+                   [=](std::size_t i) { panel[i] = 0; });
+  }
+
+  // Adds to x the next level's solution for its residual, times `factor`.
+  void correct(std::size_t depth, int lanes, Real factor, const Real* b, Real* x) {
+    const Level<Real>& level = stages_[depth].level;
+    Stage& coarse = stages_[depth + 1];
+    clear(coarse.level, lanes, coarse.b.data());
+    level.restrict_residual(lanes, b, x, coarse.b.data());
+    solve(depth + 1, lanes);
+    level.prolong(lanes, factor, coarse.x.data(), x);
   }
 
   // One cycle, or two steps of conjugate gradients around it, on the stage's own b and x.

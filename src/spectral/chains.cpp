@@ -1,0 +1,160 @@
+#include "spectral/chains.hpp"
+
+#include "base/parallel.hpp"
+#include "base/simd.hpp"
+#include "graph/contraction.hpp"
+#include "graph/view.hpp"
+
+namespace cutset {
+namespace {
+
+// One node in 64, node 0 among them, counts as a junction whatever its degree. That cuts long
+// chains into tasks, and opens a cycle.
+template <class View>
+bool is_junction(const View& view, NodeId u) {
+  constexpr NodeId kGoldenRatio = 0x9E3779B1;
+  return view.neighbor_count(u) > 2 || (u * kGoldenRatio) >> 26 == 0;
+}
+
+// Walks from `junction` into its neighbour u, and calls visit(node, weight behind, weight ahead)
+// for each node of the chain. Returns the junction reached: at a dead end, the one it left.
+template <class View, class Visit>
+NodeId walk(const View& view, NodeId junction, NodeId u, const Visit& visit) {
+  for (NodeId previous = junction; !is_junction(view, u);) {
+    const EdgeId first = view.begin(u);
+    if (view.neighbor_count(u) == 1) {
+      visit(u, view.weight(first), 0.0);
+      return junction;
+    }
+    const bool turned = view.target(first) != previous;
+    visit(u, view.weight(first + turned), view.weight(first + !turned));
+    previous = std::exchange(u, view.target(first) ^ view.target(first + 1) ^ previous);
+  }
+  return u;
+}
+
+template <class View>
+Chains chains_of(const View& view, const Context& context) {
+  const Array<NodeId> junctions =
+      select_indices(context, view.nodes(), [&](NodeId u) { return is_junction(view, u); });
+  const auto count = static_cast<NodeId>(junctions.size());
+  Array<NodeId> labels(view.nodes());
+  Array<NodeId> start = tabulate<NodeId>(context, view.nodes(), [](NodeId) { return kNoNode; });
+  Adjacency links;
+  links.offsets.resize(count + 1);
+  for_each_index(context, count, [&](NodeId i) {
+    labels[junctions[i]] = i;
+    links.offsets[i] = view.neighbor_count(junctions[i]);
+  });
+  counts_to_offsets(context, links.offsets);
+  links.targets.resize(links.offsets.back());
+  links.weights.resize(links.offsets.back());
+
+  const std::size_t grain = kNodeGrain * count / view.nodes() + 1;
+  for_chunks(context, count, grain, [&](const Chunk& chunk) {
+    std::vector<NodeId> chain;
+    EdgeId link = links.offsets[chunk.begin];
+    for (NodeId i = chunk.begin; i < chunk.end; ++i)
+      for (const auto [first, weight] : view.neighbors(junctions[i])) {
+        chain.clear();
+        double resistance = 1.0 / weight;
+        const NodeId end = walk(view, junctions[i], first, [&](NodeId u, double, double ahead) {
+          chain.push_back(u);
+          if (ahead > 0) resistance += 1 / ahead;
+        });
+        links.targets[link] = labels[end];
+        links.weights[link++] = std::max(1 / resistance, std::numeric_limits<double>::min());
+        // Unless it is a dead end, a chain is walked from both ends, and one of them takes it.
+        if (chain.empty() || (view.neighbor_count(chain.back()) > 1 &&
+                              std::pair(first, junctions[i]) > std::pair(chain.back(), end)))
+          continue;
+        start[first] = junctions[i];
+        for (const NodeId u : chain) labels[u] = i;
+      }
+  });
+
+  // Contracting each junction alone merges parallel links and drops those that came back.
+  const Array<NodeId> alone = tabulate<NodeId>(context, count, [](NodeId i) { return i; });
+  Adjacency coarse = contract(links, alone, group_by(alone, count, context), context);
+  return {{{std::move(labels), count}, std::move(coarse)}, std::move(start)};
+}
+
+}  // namespace
+
+bool mostly_chains(const Adjacency& graph, const Context& context) {
+  const View<false> view(graph);
+  return sum_over<NodeId>(context, view.nodes(), [&](NodeId u) { return is_junction(view, u); }) <
+         view.nodes() / 2;
+}
+
+Chains find_chains(const Adjacency& graph, const Context& context) {
+  return with_view(graph, [&](const auto& view) { return chains_of(view, context); });
+}
+
+// As in the direct solver, a pivot is a sum of ties, so that weak ties keep their digits.
+template <class Real>
+ChainSolver<Real>::ChainSolver(const Pencil& pencil, const Adjacency& graph,
+                               std::span<const NodeId> start, const Level<Real>& level,
+                               const Context& context)
+    : tasks_(chunk_count(level.rows(), kNodeGrain)) {
+  const SliceLayout& layout = level.layout();
+  const double per_degree = 1 / pencil.mean_degree;
+  for_chunks(context, level.rows(), kNodeGrain, [&](const Chunk& chunk) {
+    Task task;
+    double grounded_share = 1;  // Of the tie to the previous node.
+    const auto add_step = [&](NodeId u, double behind, double ahead) {
+      const NodeId row = layout.row_of[u];
+      const double ground =
+          behind * per_degree * grounded_share + kLeastEigenvalue<Real> * level.mass()[row];
+      const double inverse = 1 / (ground + ahead * per_degree);
+      grounded_share = ground * inverse;
+      task.steps.push_back({row, static_cast<Real>(inverse),
+                            static_cast<Real>(behind * per_degree * inverse),
+                            static_cast<Real>(ahead * per_degree * inverse)});
+    };
+    task.steps.reserve(kNodeGrain);
+    for (std::size_t row = chunk.begin; row < chunk.end; ++row) {
+      const NodeId u = layout.node_of[row];
+      if (u == kNoNode || start[u] == kNoNode) continue;
+      const std::size_t before = task.steps.size();
+      grounded_share = 1;
+      const NodeId end =
+          with_view(graph, [&](const auto& view) { return walk(view, start[u], u, add_step); });
+      task.chains.push_back({layout.row_of[start[u]], layout.row_of[end],
+                             static_cast<NodeId>(task.steps.size() - before)});
+    }
+    tasks_[chunk.index] = std::move(task);
+  });
+}
+
+template <class Real>
+void ChainSolver<Real>::solve(int lanes, const Real* b, Real* x, const Context& context) const {
+  context.run(tasks_.size(), [&](std::size_t index, int) {
+    with_lanes(lanes, [&](auto lane_count) {
+      vectorized(context, [b, x, &task = tasks_[index]] {
+        constexpr std::size_t kLanes = decltype(lane_count)::value;
+        Real carried[kLanes];
+        const auto carry = [&](Real factor, const Real* from, Real scale, NodeId row) {
+          for (std::size_t lane = 0; lane < kLanes; ++lane)
+            carried[lane] = from[row * kLanes + lane] * scale + carried[lane] * factor;
+          std::copy_n(carried, kLanes, x + row * kLanes);
+        };
+        const Step* first = task.steps.data();
+        for (const Chain chain : task.chains) {
+          const Step* const end = first + chain.length;
+          std::copy_n(x + chain.first_row * kLanes, kLanes, carried);
+          for (const Step* step = first; step != end; ++step)
+            carry(step->previous, b, step->own, step->row);
+          std::copy_n(x + chain.last_row * kLanes, kLanes, carried);
+          for (const Step* step = end; step-- != first;) carry(step->next, x, 1, step->row);
+          first = end;
+        }
+      });
+    });
+  });
+}
+
+template class ChainSolver<float>;
+template class ChainSolver<double>;
+
+}  // namespace cutset
