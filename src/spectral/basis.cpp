@@ -30,19 +30,19 @@ void columns_to_panel(const Real* __restrict columns, std::size_t rows, Real* __
 }
 
 template <class Real>
-void combine_tile(const Context& context, const Real* input, int inputs, const Array<Real>& factors,
-                  Real* result, std::size_t rows) {
+void combine_tile(const Context& context, Real* columns, int inputs, const Array<Real>& factors,
+                  int first, std::size_t rows, Real* scratch, const Real* next) {
   vectorized(context, [&](auto bytes) {
-    TileKernels<Real, bytes>::combine(input, inputs, factors.data(), result,
-                                      factors.size() / inputs, rows);
+    TileKernels<Real, bytes>::combine(columns, inputs, factors.data(), first,
+                                      factors.size() / inputs, rows, scratch, next);
   });
 }
 
 }  // namespace
 
 template <class Real>
-Basis<Real>::Basis(const Level<Real>& level, int capacity, int spares, const Context& context)
-    : level_(level), context_(context), capacity_(capacity), spares_(spares), scratch_(context) {
+Basis<Real>::Basis(const Level<Real>& level, int capacity, const Context& context)
+    : level_(level), context_(context), capacity_(capacity), scratch_(context) {
   // Each task has its own sums, which must stay small beside its share of the vectors.
   constexpr std::size_t kMostTasks = 256;
   constexpr std::size_t kColumnsPerTask = 128;
@@ -51,7 +51,6 @@ Basis<Real>::Basis(const Level<Real>& level, int capacity, int spares, const Con
                               std::size_t{8} * capacity / kTileRows});
   vectors_.resize(tiles * capacity * kTileStride);
   products_.resize(vectors_.size());
-  spare_vectors_.resize(tiles * spares * kTileStride);
 }
 
 template <class Real>
@@ -62,67 +61,39 @@ std::size_t Basis<Real>::tasks() const {
 template <class Real>
 template <class Kernel>
 void Basis<Real>::for_tiles(const Kernel& kernel) {
+  const std::size_t tile_size = capacity_ * kTileStride;
   for_chunks(context_, level_.rows(), tiles_per_task_ * kTileRows, [&](const Chunk& chunk) {
-    Real* const scratch = scratch_.get(chunk.worker, (capacity_ + kMaxLanes) * kTileStride).data();
+    Real* const scratch = scratch_.get(chunk.worker, tile_size + kMaxLanes * kTileStride).data();
     for (std::size_t row = chunk.begin; row < chunk.end; row += kTileRows) {
-      const std::size_t at = row / kTileRows * kTileStride;
-      const Tile tile{row,
-                      std::min(kTileRows, chunk.end - row),
-                      vectors_.data() + at * capacity_,
-                      products_.empty() ? nullptr : products_.data() + at * capacity_,
-                      spare_vectors_.data() + at * spares_,
-                      scratch,
-                      chunk.index};
-      kernel(tile);
+      const std::size_t at = row / kTileRows * tile_size;
+      kernel(Tile{row, std::min(kTileRows, chunk.end - row), vectors_.data() + at,
+                  products_.empty() ? nullptr : products_.data() + at,
+                  vectors_.data() + at + tile_size, level_.mass().data() + row, scratch,
+                  chunk.index});
     }
   });
 }
 
-template <class Real>
-void Basis<Real>::append(int lanes, int count, const Real* panel, const LaneValues& means,
-                         const Real* product) {
-  for_tiles([&](const Tile& tile) {
-    const auto add = [&](const Real* from, const LaneValues& less, Real* to) {
-      with_lanes(lanes, [&](auto lane_count) {
-        vectorized(context_, [&] {
-          const Real* columns = from + tile.first_row * lanes;
-          if (lane_count > 1) {
-            panel_to_columns<lane_count>(columns, tile.rows, tile.scratch);
-            columns = tile.scratch;
-          }
-          for (int j = 0; j < count; ++j)
-            std::transform(columns + j * kTileStride, columns + j * kTileStride + tile.rows,
-                           to + (size_ + j) * kTileStride,
-                           [mean = static_cast<Real>(less[j])](Real x) { return x - mean; });
-        });
-      });
-    };
-    add(panel, means, tile.vectors);
-    add(product, {}, tile.products);
-  });
-  size_ += count;
-}
-
+// Takes the inner products of vectors `first` to `end` − 1, once `prepare` has put them in a tile.
 template <class Real>
 template <class Kernel>
-void Basis<Real>::measure_from(int first, const Kernel& prepare) {
-  const int fresh = size_ - first;
+void Basis<Real>::measure(int first, int end, const Kernel& prepare) {
+  const int fresh = end - first;
   std::vector<std::array<Matrix, 2>> partial(tasks());
   for_tiles([&](const Tile& tile) {
     prepare(tile);
-    auto& [gram, energy] = partial[tile.task];
-    if (gram.rows() == 0) gram = energy = Matrix(fresh, size_);
-    const Real* const mass = level_.mass().data() + tile.first_row;
+    std::array<Matrix, 2>& sums = partial[tile.task];
+    if (sums[0].rows() == 0) sums.fill(Matrix(fresh, end));
     const Real* const added = tile.vectors + first * kTileStride;
-    vectorized(context_, [&, sums = &partial[tile.task]](auto bytes) {
+    vectorized(context_, [&](auto bytes) {
       for (int j = 0; j < fresh; ++j)
-        std::transform(mass, mass + tile.rows, added + j * kTileStride,
+        std::transform(tile.mass, tile.mass + tile.rows, added + j * kTileStride,
                        tile.scratch + j * kTileStride, std::multiplies<>());
       // Of the two products in an entry, the older is the smaller and has less rounding.
-      for (const bool of_products : {false, true})
-        TileKernels<Real, bytes>::add_dots(of_products ? tile.products : tile.vectors, size_,
-                                           of_products ? added : tile.scratch, fresh, first,
-                                           tile.rows, (*sums)[of_products]);
+      for (const bool energy : {false, true})
+        TileKernels<Real, bytes>::add_dots(
+            energy ? tile.products : tile.vectors, end, energy ? added : tile.scratch, fresh,
+            tile.rows, sums[energy], energy ? tile.next_vectors : tile.products);
     });
   });
   for (const int which : {0, 1}) {
@@ -133,84 +104,69 @@ void Basis<Real>::measure_from(int first, const Kernel& prepare) {
           add_multiple<bytes>(sums[j], 1, partial[task][which][j], 0, first + j + 1);
     });
     Matrix& whole = which == 0 ? gram_ : energy_;
-    whole = whole.resized(size_, size_);
-    for (int j = first; j < size_; ++j)
+    whole = whole.resized(end, end);
+    for (int j = first; j < end; ++j)
       for (int i = 0; i <= j; ++i) whole[i][j] = whole[j][i] = sums[j - first][i];
   }
 }
 
 template <class Real>
-void Basis<Real>::measure() {
-  measure_from(gram_.rows(), [](const Tile&) {});
-}
-
-template <class Real>
-void Basis<Real>::truncate(int size) {
-  size_ = size;
-  gram_ = gram_.resized(size, size);
-  energy_ = energy_.resized(size, size);
-}
-
-template <class Real>
-void Basis<Real>::restart(const Matrix& factors) {
-  const Array<Real> flat = flatten<Real>(factors);
-  const int before = std::exchange(size_, factors.rows());
-  // Measured afresh, so that rounding does not pile up from one restart to the next.
-  measure_from(0, [&](const Tile& tile) {
-    for (Real* const columns : {tile.vectors, tile.products}) {
-      combine_tile(context_, columns, before, flat, tile.scratch, tile.rows);
-      std::copy_n(tile.scratch, size_ * kTileStride, columns);
-    }
+void Basis<Real>::append(int lanes, int count, const Real* panel, const LaneValues& means,
+                         const Real* product) {
+  const int first = size();
+  measure(first, first + count, [&](const Tile& tile) {
+    const auto add = [&](const Real* from, const LaneValues& less, Real* to) {
+      with_lanes(lanes, [&](auto lane_count) {
+        vectorized(context_, [&] {
+          const Real* columns = from + tile.first_row * lanes;
+          if (lane_count > 1) {
+            panel_to_columns<lane_count>(columns, tile.rows, tile.scratch);
+            columns = tile.scratch;
+          }
+          for (int j = 0; j < count; ++j)
+            std::transform(columns + j * kTileStride, columns + j * kTileStride + tile.rows,
+                           to + (first + j) * kTileStride,
+                           [mean = static_cast<Real>(less[j])](Real x) { return x - mean; });
+        });
+      });
+    };
+    add(panel, means, tile.vectors);
+    add(product, {}, tile.products);
   });
 }
 
 template <class Real>
-void Basis<Real>::drop_products() {
-  products_ = Array<Real>();
-}
-
-template <class Real>
-void Basis<Real>::combine(const Matrix& factors) {
+std::vector<double> Basis<Real>::restart(const Matrix& factors, std::span<const double> values) {
   const Array<Real> flat = flatten<Real>(factors);
-  for_tiles([&](const Tile& tile) {
-    combine_tile(context_, tile.vectors, size_, flat, tile.spares, tile.rows);
-  });
-}
-
-template <class Real>
-std::vector<double> Basis<Real>::residuals(const Matrix& factors, std::span<const double> values) {
-  const Array<Real> flat = flatten<Real>(factors);
+  const int inputs = size();
   const int count = static_cast<int>(values.size());
   Matrix partial(tasks(), count);
-  for_tiles([&](const Tile& tile) {
-    const Real* vectors = tile.vectors;
-    const Real* products = tile.products;
-    if (!flat.empty()) {
-      combine_tile(context_, std::exchange(vectors, tile.scratch), size_, flat, tile.scratch,
-                   tile.rows);
-      combine_tile(context_, std::exchange(products, tile.spares), size_, flat, tile.spares,
-                   tile.rows);
-    }
+  const auto add_norms = [&](const Tile& tile) {
     vectorized(context_, [&](auto bytes) {
       using Line = typename TileKernels<Real, bytes>::Line;
-      const Real* const mass = level_.mass().data() + tile.first_row;
       Real inverse_mass[kTileRows];
       // A row without a node has no mass and no residual.
       for (std::size_t row = 0; row < tile.rows; ++row)
-        inverse_mass[row] = 1 / (mass[row] + std::numeric_limits<Real>::min());
+        inverse_mass[row] = 1 / (tile.mass[row] + std::numeric_limits<Real>::min());
       for (int j = 0; j < count; ++j) {
         const auto value = static_cast<Real>(values[j]);
         Line norm{};
         for (std::size_t row = 0; row < tile.rows; row += Line::kLanes) {
           const std::size_t at = j * kTileStride + row;
-          const Line rest =
-              Line::load(products + at) - Line::load(vectors + at) * Line::load(mass + row) * value;
-          rest.store(tile.spares + at);
+          const Line rest = Line::load(tile.products + at) -
+                            Line::load(tile.vectors + at) * Line::load(tile.mass + row) * value;
           norm += rest * Line::load(inverse_mass + row) * rest;
         }
         partial[tile.task][j] += norm.sum();
       }
     });
+  };
+  // Measured afresh, so that rounding does not pile up from one restart to the next.
+  measure(0, factors.rows(), [&](const Tile& tile) {
+    combine_tile(context_, tile.vectors, inputs, flat, 0, tile.rows, tile.scratch, tile.products);
+    combine_tile(context_, tile.products, inputs, flat, 0, tile.rows, tile.scratch,
+                 tile.next_vectors);
+    add_norms(tile);
   });
   std::vector<double> norms(count);
   for (int task = 0; task < partial.rows(); ++task)
@@ -219,18 +175,56 @@ std::vector<double> Basis<Real>::residuals(const Matrix& factors, std::span<cons
 }
 
 template <class Real>
-void Basis<Real>::load_spares(std::span<const int> spares, int lanes, Real* panel) {
+void Basis<Real>::withdraw(const Matrix& factors) {
+  const Array<Real> flat = flatten<Real>(factors);
+  const int first = size() - factors.rows();
+  for_tiles([&](const Tile& tile) {
+    combine_tile(context_, tile.vectors, size(), flat, first, tile.rows, tile.scratch,
+                 tile.next_vectors);
+  });
+  gram_ = gram_.resized(first, first);
+  energy_ = energy_.resized(first, first);
+}
+
+template <class Real>
+void Basis<Real>::drop_products() {
+  products_ = Array<Real>();
+}
+
+// Fills the first `count` lanes by fill(tile, lane, where to put its column).
+template <class Real>
+template <class Fill>
+void Basis<Real>::load(int count, int lanes, Real* panel, const Fill& fill) {
   for_tiles([&](const Tile& tile) {
     Real* const rows = panel + tile.first_row * lanes;
-    for (std::size_t lane = 0; lane < static_cast<std::size_t>(lanes); ++lane) {
-      Real* const to = lanes == 1 ? rows : tile.scratch + lane * kTileStride;
-      lane < spares.size() ? std::copy_n(tile.spares + spares[lane] * kTileStride, tile.rows, to)
-                           : std::fill_n(to, tile.rows, 0);
-    }
+    vectorized(context_, [&] {
+      for (int lane = 0; lane < count; ++lane)
+        fill(tile, lane, lanes == 1 ? rows : tile.scratch + lane * kTileStride);
+    });
     if (lanes == 1) return;
+    std::fill(tile.scratch + count * kTileStride, tile.scratch + lanes * kTileStride, 0);
     with_lanes(lanes, [&](auto lane_count) {
       vectorized(context_, [&] { columns_to_panel<lane_count>(tile.scratch, tile.rows, rows); });
     });
+  });
+}
+
+template <class Real>
+void Basis<Real>::load_vectors(std::span<const int> columns, int lanes, Real* panel) {
+  load(columns.size(), lanes, panel, [&](const Tile& tile, int lane, Real* to) {
+    std::copy_n(tile.vectors + columns[lane] * kTileStride, tile.rows, to);
+  });
+}
+
+template <class Real>
+void Basis<Real>::load_residuals(std::span<const int> columns, const LaneValues& values, int lanes,
+                                 Real* panel) {
+  load(columns.size(), lanes, panel, [&](const Tile& tile, int lane, Real* to) {
+    const Real* const vector = tile.vectors + columns[lane] * kTileStride;
+    const Real* const product = tile.products + columns[lane] * kTileStride;
+    const auto value = static_cast<Real>(values[lane]);
+    for (std::size_t row = 0; row < tile.rows; ++row)
+      to[row] = product[row] - vector[row] * tile.mass[row] * value;
   });
 }
 

@@ -9,37 +9,33 @@
 
 namespace cutset {
 
-/// The search space: vectors V, their products LV, the small matrices VᵀMV and VᵀLV, and spare
-/// vectors for results. The vectors need not be orthogonal. A matrix of factors has one row for
-/// each combination of them.
+/// The search space: vectors V, their products LV, and the small matrices VᵀMV and VᵀLV. The
+/// vectors need not be orthogonal. A matrix of factors has one row for each combination of them.
 template <class Real>
 class Basis {
  public:
-  Basis(const Level<Real>& level, int capacity, int spares, const Context& context);
+  Basis(const Level<Real>& level, int capacity, const Context& context);
 
-  [[nodiscard]] int size() const { return size_; }
+  [[nodiscard]] int size() const { return gram_.rows(); }
   [[nodiscard]] const Matrix& gram() const { return gram_; }
   [[nodiscard]] const Matrix& energy() const { return energy_; }
 
   /// Adds the first `count` lanes of a panel, less their means, and of its product.
   void append(int lanes, int count, const Real* panel, const LaneValues& means,
               const Real* product);
-  /// Brings gram() and energy() up to date with what was appended.
-  void measure();
-  void truncate(int size);
-  /// Replaces the vectors by combinations of them.
-  void restart(const Matrix& factors);
-
-  /// Frees the products. Only `combine` and `load_spares` work afterwards.
+  /// Replaces the vectors by combinations of them. The first are approximate eigenvectors with
+  /// these values; returns the squared M⁻¹ norms of their residuals.
+  std::vector<double> restart(const Matrix& factors, std::span<const double> values);
+  /// Replaces the last vectors by combinations, and takes them out. They can still be loaded, to be
+  /// appended again with fresh products.
+  void withdraw(const Matrix& factors);
+  /// Frees the products. Only `load_vectors` works afterwards.
   void drop_products();
 
-  /// Puts combinations into the spares.
-  void combine(const Matrix& factors);
-  /// Puts the residuals of combinations into the spares, and returns their squared M⁻¹ norms.
-  /// Without factors, these are the residuals of the first vectors themselves.
-  std::vector<double> residuals(const Matrix& factors, std::span<const double> values);
-  /// Copies spares to the first lanes of a panel, and clears the other lanes.
-  void load_spares(std::span<const int> spares, int lanes, Real* panel);
+  /// These fill the first lanes of a panel, and clear the others.
+  void load_vectors(std::span<const int> columns, int lanes, Real* panel);
+  void load_residuals(std::span<const int> columns, const LaneValues& values, int lanes,
+                      Real* panel);
 
  private:
   struct Tile {
@@ -47,7 +43,8 @@ class Basis {
     std::size_t rows;
     Real* vectors;
     Real* products;
-    Real* spares;
+    const Real* next_vectors;
+    const Real* mass;
     Real* scratch;
     std::size_t task;
   };
@@ -56,17 +53,16 @@ class Basis {
   template <class Kernel>
   void for_tiles(const Kernel& kernel);
   template <class Kernel>
-  void measure_from(int first, const Kernel& prepare);
+  void measure(int first, int end, const Kernel& prepare);
+  template <class Fill>
+  void load(int count, int lanes, Real* panel, const Fill& fill);
 
   const Level<Real>& level_;
   const Context& context_;
   int capacity_;
-  int spares_;
-  int size_ = 0;
   std::size_t tiles_per_task_;
   Array<Real> vectors_;
   Array<Real> products_;
-  Array<Real> spare_vectors_;
   PerWorker<Array<Real>> scratch_;
   Matrix gram_;
   Matrix energy_;

@@ -18,11 +18,14 @@ int block_size(int wanted) {
   return whole_panels + lanes_for(wanted - whole_panels);
 }
 
-int kept_pairs(int wanted) { return block_size(wanted) + (wanted == 1 ? 1 : 6); }
+int kept_pairs(int wanted) {
+  constexpr int kMostGuards = 7;
+  return std::max(block_size(wanted), wanted + std::min(1 + wanted / 3, kMostGuards));
+}
 
-std::vector<int> first_numbers(int count) {
+std::vector<int> numbers_from(int first, int count) {
   std::vector<int> numbers(count);
-  std::iota(numbers.begin(), numbers.end(), 0);
+  std::iota(numbers.begin(), numbers.end(), first);
   return numbers;
 }
 
@@ -39,7 +42,7 @@ class Davidson {
         context_(context),
         wanted_(static_cast<int>(pairs.values.size()) - 1),
         block_(block_size(wanted_)),
-        basis_(level_, davidson_capacity(wanted_), block_, context),
+        basis_(level_, davidson_capacity(wanted_), context),
         input_(std::size_t{level_.rows()} * lanes_for(block_)),
         correction_(input_.size()),
         product_(input_.size()),
@@ -59,32 +62,21 @@ class Davidson {
   Outcome iterate() {
     for (int iteration = 0; iteration < goal_.most_iterations; ++iteration, ++pairs_.iterations) {
       if (!found_pairs()) return Outcome::kNeedsMorePrecision;
-      if (kSingle && ritz_.values[0] < kLeastEigenvalue<Real>) return Outcome::kNeedsMorePrecision;
-      if (!preconditioner_.suits(ritz_.values[wanted_ / 2])) return Outcome::kGaveUp;
+      if (kSingle && values_[0] < kLeastEigenvalue<Real>) return Outcome::kNeedsMorePrecision;
+      if (!preconditioner_.suits(values_[wanted_ / 2])) return Outcome::kGaveUp;
 
-      const bool full = basis_.size() + block_ > davidson_capacity(wanted_);
-      if (full) restart();
-      const int count = std::min<int>(block_, ritz_.values.size());
-      const std::vector<double> norms = basis_.residuals(full ? Matrix() : factors_of(count),
-                                                         std::span(ritz_.values).first(count));
-      const std::vector<int> active = choose_active(norms);
+      const std::vector<int> active = choose_active();
       if (active.empty()) return Outcome::kConverged;
-      worst_norms_.push_back(std::sqrt(*std::max_element(norms.begin(), norms.begin() + wanted_)));
+      worst_norms_.push_back(
+          std::sqrt(*std::max_element(norms_.begin(), norms_.begin() + wanted_)));
       if (kSingle && stalls_on_rounding()) return Outcome::kNeedsMorePrecision;
       context_.report("eigenvectors", std::log(worst_norms_.back()) / std::log(goal_.residual));
-      previous_ = ritz_.coordinates.rows_at(active);
-      expand(active, norms);
+      expand(active);
     }
     return Outcome::kGaveUp;
   }
 
-  [[nodiscard]] bool found_pairs() const {
-    return static_cast<int>(ritz_.values.size()) >= wanted_;
-  }
-
-  [[nodiscard]] Matrix factors_of(int count) const {
-    return multiply(ritz_.coordinates.resized(count, directions_.rows()), directions_, context_);
-  }
+  [[nodiscard]] bool found_pairs() const { return static_cast<int>(values_.size()) >= wanted_; }
 
   // Calls body(the next run of indices, the lanes that it needs).
   template <class Body>
@@ -108,7 +100,7 @@ class Davidson {
   // on a small appendage. It is smoothed first, since the rounding of its product would remain.
   void start() {
     const int given = pairs_.vectors.empty() ? 0 : wanted_;
-    for_panels(first_numbers(block_), [&](std::span<const int> columns, int lanes) {
+    for_panels(numbers_from(0, block_), [&](std::span<const int> columns, int lanes) {
       if (columns.back() >= given) {
         const std::uint64_t seed = hash(goal_.seed, columns[0], pairs_.iterations);
         fill_random(level_, lanes, seed, input_.data(), context_);
@@ -119,32 +111,32 @@ class Davidson {
       append_correction(lanes, columns.size(), correction_);
     });
     pairs_.vectors = Array<double>();
-    settle(0);
+    settle(0, {});
   }
 
   // The error of an eigenvalue is at most the residual, and about rᵀL⁻¹r over the relative gap. The
   // latter is held to the square of the goal, so that a gap as small as the goal does no harm.
-  [[nodiscard]] bool converged(int pair, double squared_norm) const {
+  [[nodiscard]] bool converged(int pair) const {
     constexpr double kRoundingAllowance = 0.8;
     constexpr double kRoundingOfValues = 1e-18;
-    const double norm = std::sqrt(squared_norm);
-    const double value = ritz_.values[pair];
+    const double norm = std::sqrt(norms_[pair]);
+    const double value = values_[pair];
     if (!(norm <= kRoundingAllowance * goal_.residual)) return false;
     if (norm <= goal_.relative_error * value) return true;
     if (value < kLeastEigenvalue<double> * pencil_.largest) return true;
-    return amplification_[pair] * squared_norm <=
+    return amplification_[pair] * norms_[pair] <=
            std::pow(2 * goal_.relative_error, 2) * value + kRoundingOfValues * pencil_.largest;
   }
 
   // The wanted pairs that have not converged, and as many others as fit beside them.
-  [[nodiscard]] std::vector<int> choose_active(const std::vector<double>& norms) const {
+  [[nodiscard]] std::vector<int> choose_active() const {
     std::vector<int> active;
     for (int pair = 0; pair < wanted_; ++pair)
-      if (!converged(pair, norms[pair])) active.push_back(pair);
+      if (!converged(pair)) active.push_back(pair);
     if (active.empty()) return active;
     const std::size_t room = block_size(active.size());
-    for (std::size_t pair = wanted_; pair < norms.size() && active.size() < room; ++pair)
-      if (!converged(pair, norms[pair])) active.push_back(pair);
+    for (std::size_t pair = wanted_; pair < norms_.size() && active.size() < room; ++pair)
+      if (!converged(pair)) active.push_back(pair);
     return active;
   }
 
@@ -157,63 +149,58 @@ class Davidson {
            now < kNearGoal * goal_.residual && now > worst_norms_.rbegin()[kPatience] / 2;
   }
 
-  // Keeps the best pairs, and the directions from which the active ones came.
-  void restart() {
-    const Matrix kept = extend_orthonormal(ritz_.coordinates, previous_, context_);
-    basis_.restart(multiply(kept, directions_, context_));
-    directions_ = Matrix::identity(kept.rows(), kept.rows());
-    ritz_.coordinates = Matrix::identity(ritz_.coordinates.rows(), kept.rows());
-  }
-
-  void expand(const std::vector<int>& active, const std::vector<double>& norms) {
+  void expand(const std::vector<int>& active) {
     const int before = basis_.size();
     for_panels(active, [&](std::span<const int> pairs, int lanes) {
       LaneValues values{};
-      for (std::size_t lane = 0; lane < pairs.size(); ++lane)
-        values[lane] = ritz_.values[pairs[lane]];
-      basis_.load_spares(pairs, lanes, input_.data());
+      for (std::size_t lane = 0; lane < pairs.size(); ++lane) values[lane] = values_[pairs[lane]];
+      basis_.load_residuals(pairs, values, lanes, input_.data());
       preconditioner_.apply(lanes, values, input_.data(), correction_.data());
       const LaneValues energies = append_correction(lanes, pairs.size(), input_);
       for (std::size_t lane = 0; lane < pairs.size(); ++lane)
-        amplification_[pairs[lane]] = std::abs(energies[lane]) / norms[pairs[lane]];
+        amplification_[pairs[lane]] = std::abs(energies[lane]) / norms_[pairs[lane]];
     });
-    settle(before);
+    settle(before, active);
   }
 
-  // Finds the Ritz pairs after vectors were appended. Vectors are orthogonalized on paper, through
-  // their inner products, unless one adds so little that this would lose its digits.
-  void settle(int first_new) {
+  // Orthonormal combinations of the basis. Vectors are orthogonalized on paper, through their inner
+  // products, unless a new one adds so little that this would lose its digits.
+  Matrix orthonormal_directions(int first_new) {
     constexpr int kMostRounds = 3;
-    const int fresh = basis_.size() - first_new;
-    Orthonormalization found;
+    const std::vector<int> fresh = numbers_from(first_new, basis_.size() - first_new);
     for (int round = 1;; ++round) {
-      basis_.measure();
-      found = orthonormalize(basis_.gram(), kLeastNewShare, context_);
-      const auto is_new = [&](int row) { return row >= first_new; };
+      const auto [factors, independent] = orthonormalize(basis_.gram(), kLeastNewShare, context_);
       if (round == kMostRounds ||
-          std::count_if(found.independent.begin(), found.independent.end(), is_new) == fresh)
-        break;
-      std::vector<int> rows(fresh);
-      std::iota(rows.begin(), rows.end(), first_new);
-      basis_.combine(found.factors.rows_at(rows));
-      basis_.truncate(first_new);
-      for_panels(first_numbers(fresh), [&](std::span<const int> spares, int lanes) {
-        basis_.load_spares(spares, lanes, correction_.data());
-        append_correction(lanes, spares.size(), correction_);
+          std::includes(independent.begin(), independent.end(), fresh.begin(), fresh.end()))
+        return factors.rows_at(independent);
+      basis_.withdraw(factors.rows_at(fresh));
+      for_panels(fresh, [&](std::span<const int> columns, int lanes) {
+        basis_.load_vectors(columns, lanes, correction_.data());
+        append_correction(lanes, columns.size(), correction_);
       });
     }
-    directions_ = found.factors.rows_at(found.independent);
-    ritz_ = ritz_pairs(directions_, basis_.energy(), kept_pairs(wanted_), context_);
+  }
+
+  // Restarts the basis with its best pairs, and the directions from which the active ones came.
+  void settle(int first_new, const std::vector<int>& active) {
+    const Matrix directions = orthonormal_directions(first_new);
+    RitzPairs ritz = ritz_pairs(directions, basis_.energy(), kept_pairs(wanted_), context_);
+    values_ = std::move(ritz.values);
+    if (!found_pairs()) return;
+    const Matrix previous = Matrix::identity(first_new, directions.rows()).rows_at(active);
+    const Matrix kept = extend_orthonormal(ritz.coordinates, previous, context_);
+    const std::size_t watched = std::min<std::size_t>(block_, values_.size());
+    norms_ =
+        basis_.restart(multiply(kept, directions, context_), std::span(values_).first(watched));
   }
 
   void write_pairs() {
     for (int pair = 0; pair < wanted_; ++pair)
-      pairs_.values[pair + 1] = ritz_.values[pair] * pencil_.eigenvalue_unit();
+      pairs_.values[pair + 1] = values_[pair] * pencil_.eigenvalue_unit();
     basis_.drop_products();  // The answer takes their place, and the peak of memory stays lower.
-    basis_.combine(factors_of(wanted_));
     pairs_.vectors.resize(pencil_.graph.nodes() * pairs_.values.size());
-    for_panels(first_numbers(wanted_), [&](std::span<const int> columns, int lanes) {
-      basis_.load_spares(columns, lanes, correction_.data());
+    for_panels(numbers_from(0, wanted_), [&](std::span<const int> columns, int lanes) {
+      basis_.load_vectors(columns, lanes, correction_.data());
       write_panel(level_, correction_.data(), lanes, columns[0] + 1, pairs_, context_);
     });
   }
@@ -231,9 +218,8 @@ class Davidson {
   Array<Real> input_;
   Array<Real> correction_;
   Array<Real> product_;
-  Matrix directions_;  // Orthonormal combinations of the basis.
-  RitzPairs ritz_;
-  Matrix previous_;                    // The coordinates of the active pairs one iteration ago.
+  std::vector<double> values_;  // Of the first vectors of the basis, which are the Ritz vectors.
+  std::vector<double> norms_;   // Of their residuals, squared.
   std::vector<double> amplification_;  // rᵀL⁻¹r over ‖r‖², for each pair's last residual.
   std::vector<double> worst_norms_;    // The largest wanted residual of each iteration.
 };
