@@ -20,7 +20,7 @@ int block_size(int wanted) {
 
 int kept_pairs(int wanted) {
   constexpr int kMostGuards = 7;
-  return std::max(block_size(wanted), wanted + std::min(1 + wanted / 3, kMostGuards));
+  return std::max(block_size(wanted), wanted + std::min(wanted, kMostGuards));
 }
 
 std::vector<int> numbers_from(int first, int count) {
@@ -140,13 +140,19 @@ class Davidson {
     return active;
   }
 
-  // With many pairs, rounding in the stored products can hold a residual just above the goal.
+  // Rounding in the products can hold a residual just above the goal. It has then failed to halve
+  // for several times as long as a halving took on the way there.
   [[nodiscard]] bool stalls_on_rounding() const {
-    constexpr std::size_t kPatience = 4;
+    constexpr double kPatience = 4;
     constexpr double kNearGoal = 10;
     const double now = worst_norms_.back();
-    return worst_norms_.size() > kPatience && now > goal_.residual / 2 &&
-           now < kNearGoal * goal_.residual && now > worst_norms_.rbegin()[kPatience] / 2;
+    const double best = *std::min_element(worst_norms_.begin(), worst_norms_.end());
+    if (now <= goal_.residual / 2 || best > kNearGoal * goal_.residual) return false;
+    const auto arrival = std::find_if(worst_norms_.begin(), worst_norms_.end(),
+                                      [&](double norm) { return norm <= 2 * best; });
+    const double halvings = std::logb(worst_norms_.front() / best) + 1;
+    const double pace = std::max(1.0, (arrival - worst_norms_.begin()) / halvings);
+    return worst_norms_.end() - arrival > kPatience * pace;
   }
 
   void expand(const std::vector<int>& active) {

@@ -31,10 +31,11 @@ void sort_longest_first(const View<false>& view, std::span<const NodeId> nodes, 
 template <class Visit>
 void cut_into_slices(std::span<const Row> rows, const Visit& visit) {
   constexpr NodeId kLeastHubExcess = 24;
+  constexpr NodeId kLongestSum = 768;  // In single precision, a longer one rounds too much.
   while (!rows.empty()) {
     const NodeId longest = rows[0].length;
     const NodeId typical = rows.size() > kSliceRows / 2 ? rows[kSliceRows / 2].length : 0;
-    const bool hub = longest > typical + typical / 2 + kLeastHubExcess;
+    const bool hub = longest > std::min(typical + typical / 2 + kLeastHubExcess, kLongestSum);
     const std::size_t count = hub ? 1 : std::min<std::size_t>(kSliceRows, rows.size());
     visit(rows.first(count), hub ? (longest + kSliceRows - 1) / kSliceRows : longest, hub);
     rows = rows.subspan(count);

@@ -26,7 +26,7 @@ struct NodeOrder {
 struct Slice {
   EdgeId start;  ///< Entry j of the slice's row r is at start + 8j + r.
   NodeId length;
-  bool hub;  ///< All eight rows hold the edges of the first, which is far longer than any other.
+  bool hub;  ///< All eight rows hold the edges of the first, which is very long.
 };
 
 struct SliceLayout {

@@ -88,6 +88,14 @@ class Window {
   // Enough independent sums to hide the latency of an addition, and few enough for the registers.
   static constexpr int kAtOnce = std::clamp(4 / Values::kRegisters, 1, kSlicePacks);
 
+  // Entries are read once a product. Fetched as such, they do not push x out of the cache.
+  template <class T>
+  static void stream(const T* entry) {
+    constexpr int kAhead = 512;
+    constexpr int kNoReuse = 0;
+    __builtin_prefetch(entry + kAhead, 0, kNoReuse);
+  }
+
   template <bool Weighted>
   void sum_drops(const Slice& slice, const Real* x, std::size_t first, int pack,
                  Values* result) const {
@@ -99,6 +107,8 @@ class Window {
     });
     const EdgeId end = slice.start + EdgeId{slice.length} * kSliceRows;
     for (EdgeId at = slice.start + pack; at < end; at += kSliceRows) {
+      stream(targets_ + at);
+      if constexpr (Weighted) stream(weights_ + at);
       unroll<kAtOnce>([&](int i) {
         const Values drop = own[i] - gather(x, targets_ + at + i);
         if constexpr (Weighted) {

@@ -122,6 +122,20 @@ Values path_values(int nodes) {
   return values;
 }
 
+// Like a road map: each edge becomes a run of up to five, and every third gets a dead end beside
+// it.
+Graph drawn_out(const Graph& graph) {
+  Edges edges;
+  NodeId nodes = graph.nodes();
+  int index = 0;
+  for (auto [u, v, weight] : edges_of(graph)) {
+    if (++index % 3 == 0) edges.push_back({v, nodes++});
+    for (int step = 0; step < index % 5; ++step, u = nodes++) edges.push_back({u, nodes});
+    edges.push_back({u, v});
+  }
+  return graph_of(nodes, edges);
+}
+
 TEST(Spectrum, GivesTheWorkedValue) {
   EXPECT_NEAR(spectrum(two_triangles()).eigenvalues[1], (11 - std::sqrt(73.0)) / 12, 1e-14);
 }
@@ -184,6 +198,21 @@ TEST(Spectrum, MatchesADenseSolverOnMeshesWithWildWeights) {
   }
 }
 
+TEST(Spectrum, MatchesADenseSolverOnChains) {
+  for (int seed = 0; seed < 16; ++seed) {
+    const Graph roads = drawn_out(random_graph(36, 36 + seed, Weights::kUnit, seed));
+    const Graph graph = reweighted(roads, static_cast<Weights>(seed % 4), seed);
+    const Laplacian laplacian = seed / 4 % 2 == 0 ? kNormalized : kCombinatorial;
+    const int k = 2 + seed % 5;
+    SCOPED_TRACE(seed);
+    expect_spectrum(graph, laplacian, k, dense_oracle(graph, laplacian, k));
+  }
+}
+
+TEST(Spectrum, SolvesChainsInFewIterations) {
+  EXPECT_LE(checked_spectrum(path(5000), {2}).iterations, 4);
+}
+
 TEST(Spectrum, ResolvesAWeakBridgeBesideLargerEigenvalues) {
   for (const double bridge : {1e-3, 1e-7, 1e-30}) {
     Edges edges = edges_of(side_by_side(grid(30, 20), grid(25, 20)));
@@ -215,6 +244,10 @@ TEST(Spectrum, LeavesSinglePrecisionWhenRoundingStallsIt) {
   EXPECT_LT(checked_spectrum(grid(30, 40), {80}).iterations, 30);
 }
 
+TEST(Spectrum, IsNotStalledByRoundingInLongRows) {
+  EXPECT_LE(spectrum(clique(1500), {6}).iterations, 2);
+}
+
 TEST(Spectrum, LoopsAddMassOnly) {
   EXPECT_DOUBLE_EQ(spectrum(graph_of(2, {{0, 1}, {0, 0, 1.5}})).eigenvalues[1], 1.25);
 }
@@ -231,8 +264,8 @@ TEST(Spectrum, ScalesWithTheWeightsAndMeetsATightTolerance) {
 }
 
 TEST(Spectrum, IsTheSameOnAnyThreadsAndVectorWidth) {
-  for (const Graph& graph :
-       {path(30), reweighted(grid(150, 140), Weights::kReal, 1), scale_free(9000, 4, 2)}) {
+  for (const Graph& graph : {path(30), reweighted(grid(150, 140), Weights::kReal, 1),
+                             scale_free(9000, 4, 2), drawn_out(grid(40, 45))}) {
     for (const SpectrumOptions& options : {SpectrumOptions{2}, {4, kNormalized, 1e-8}, {12}}) {
       const Spectrum first = spectrum(graph, options, {1, Vectors::kBaseline});
       for (const Execution& execution : {Execution{2, Vectors::kAvx2}, {7, Vectors::kAvx512}}) {
