@@ -1,10 +1,50 @@
 #include <cmath>
+#include <optional>
 
 #include "base/parallel.hpp"
+#include "spectral/dense_eigen.hpp"
+#include "spectral/panel.hpp"
 #include "spectral/preconditioner.hpp"
 
 namespace cutset {
 namespace {
+
+// A little more than the largest eigenvalue of D⁻¹L, by Lanczos's method. It runs for more steps
+// than a polynomial has, so what it misses, the polynomial does not blow up either.
+template <class Real>
+double estimate_ceiling(const Level<Real>& level, const Context& context) {
+  constexpr int kSteps = 16;
+  constexpr double kMargin = 0.04;
+  constexpr double kNotWorthKnowing = 1.75;
+  Array<Real> current(level.rows());
+  Array<Real> scaled(level.rows());
+  Array<Real> product(level.rows());
+  fill_random(level, 1, 0, current.data(), context);
+  Array<Real> previous = current;
+  Matrix flipped(kSteps, kSteps);  // 2 less the tridiagonal matrix.
+  double largest = 1;
+  double last_length = 0;
+  for (int step = 0; step < kSteps; ++step) {
+    level.start(1, 1, current.data(), scaled.data());
+    const auto dots =
+        level.multiply(1, scaled.data(), product.data(), current.data(), current.data());
+    const double length = std::sqrt(dots.with_first[0]);
+    if (length < kLeastEigenvalue<Real>) break;
+    const double diagonal = dots.with_product[0] / dots.with_first[0];
+    flipped[step][step] = 2 - diagonal;
+    if (step > 0) flipped[step][step - 1] = flipped[step - 1][step] = length;
+    const DenseEigenpairs least = dense_eigenpairs(flipped.resized(step + 1, step + 1), 1, context);
+    largest = std::max(largest, 2 - least.values[0]);
+    if (largest > kNotWorthKnowing) return 2;
+    level.blend(1, product.data(), {1 / length}, current.data(), {-diagonal / length},
+                product.data());
+    level.blend(1, product.data(), {1}, previous.data(), {step > 0 ? -length / last_length : 0},
+                previous.data());
+    std::swap(previous, current);
+    last_length = length;
+  }
+  return largest + kMargin * std::max(largest - 1, 0.5);
+}
 
 // Chebyshev's iteration on (L − θM) w = r, scaled by the degrees.
 template <class Real>
@@ -12,6 +52,7 @@ class Polynomial final : public Preconditioner<Real> {
  public:
   Polynomial(const Pencil& pencil, int lanes, const Context& context)
       : pencil_(pencil),
+        context_(context),
         level_(pencil, pencil.graph, pencil.degree, pencil.mass,
                {tabulate<NodeId>(context, pencil.graph.nodes(), [](NodeId u) { return u; })},
                context),
@@ -24,7 +65,11 @@ class Polynomial final : public Preconditioner<Real> {
     for (double& value : shift) value = std::min(value, pencil_.smallest);
     const auto [least_shift, most_shift] =
         std::minmax_element(shift.begin(), shift.begin() + lanes);
-    const double high = 2 - *least_shift / pencil_.largest;
+    // The nearer the wanted eigenvalues are to the middle, the more a tight interval saves.
+    constexpr double kProductsToWait = 60;
+    if (!ceiling_ && products_ > kProductsToWait * (1.15 - *least_shift / pencil_.smallest))
+      ceiling_ = estimate_ceiling(level_, context_);
+    const double high = ceiling_.value_or(2) - *least_shift / pencil_.largest;
     // Longer polynomials pay where many lanes make the work between them costly, and in a long run.
     constexpr int kEarlyProducts = 70;
     const bool brief = lanes == 1 && products_ < kEarlyProducts;
@@ -71,9 +116,11 @@ class Polynomial final : public Preconditioner<Real> {
   }
 
   const Pencil& pencil_;
+  const Context& context_;
   Level<Real> level_;
   Array<Real> other_;
   double products_ = 0;
+  std::optional<double> ceiling_;
 };
 
 }  // namespace

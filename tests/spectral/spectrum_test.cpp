@@ -248,6 +248,13 @@ TEST(Spectrum, IsNotStalledByRoundingInLongRows) {
   EXPECT_LE(spectrum(clique(1500), {6}).iterations, 2);
 }
 
+TEST(Spectrum, MatchesADenseSolverWhereAllEigenvaluesCrowdTogether) {
+  const Graph graph = reweighted(clique(140), Weights::kReal, 1);
+  for (const Laplacian laplacian : {kNormalized, kCombinatorial})
+    for (const int k : {2, 6})
+      expect_spectrum(graph, laplacian, k, dense_oracle(graph, laplacian, k));
+}
+
 TEST(Spectrum, LoopsAddMassOnly) {
   EXPECT_DOUBLE_EQ(spectrum(graph_of(2, {{0, 1}, {0, 0, 1.5}})).eigenvalues[1], 1.25);
 }
