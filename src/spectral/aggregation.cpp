@@ -42,8 +42,8 @@ struct Closeness {
   }
 };
 
-Aggregates join_closest(const Adjacency& graph, Array<double>& volume, double least,
-                        const Context& context) {
+Aggregates join_closest(const Adjacency& graph, Array<double>& volume, std::span<const double> mass,
+                        double least, const Context& context) {
   const Closeness closeness{volume.data(), View<false>(graph), least};
   const NodeId nodes = graph.nodes();
   Array<NodeId> labels = tabulate<NodeId>(context, nodes, [](NodeId u) { return u; });
@@ -56,13 +56,15 @@ Aggregates join_closest(const Adjacency& graph, Array<double>& volume, double le
   const Grouping members = group_by(labels, count, context);
   volume = sum_by_group<double>(members, context, [&](NodeId u) { return volume[u]; });
   Adjacency coarse = contract(graph, labels, members, context);
-  return {{std::move(labels), count}, std::move(coarse)};
+  return {{std::move(labels), count},
+          std::move(coarse),
+          sum_by_group<double>(members, context, [&](NodeId u) { return mass[u]; })};
 }
 
 }  // namespace
 
 Aggregates aggregate(const Adjacency& graph, std::span<const double> degree,
-                     const Context& context) {
+                     std::span<const double> mass, const Context& context) {
   // Aggregates are joined again until a level is cheap enough to visit twice, and further where
   // nodes have many neighbours, since large aggregates are compact there. Unlike nodes, they may
   // all be loosely tied to each other, and then they stay apart.
@@ -70,13 +72,15 @@ Aggregates aggregate(const Adjacency& graph, std::span<const double> degree,
   constexpr double kLeastCloseness = 0.1;
   constexpr double kStalled = 0.8;
   Array<double> volume(degree.begin(), degree.end());
-  Aggregates aggregates = join_closest(graph, volume, 0, context);
+  Aggregates aggregates = join_closest(graph, volume, mass, 0, context);
   while (aggregates.clusters.count > 1 && aggregates.clusters.count * shrink > graph.nodes()) {
-    Aggregates next = join_closest(aggregates.graph, volume, kLeastCloseness, context);
+    Aggregates next =
+        join_closest(aggregates.graph, volume, aggregates.mass, kLeastCloseness, context);
     Array<NodeId>& labels = aggregates.clusters.labels;
     for_each_index(context, graph.nodes(),
                    [&](NodeId u) { labels[u] = next.clusters.labels[labels[u]]; });
     aggregates.graph = std::move(next.graph);
+    aggregates.mass = std::move(next.mass);
     const NodeId before = std::exchange(aggregates.clusters.count, next.clusters.count);
     if (next.clusters.count > kStalled * before) break;
   }

@@ -9,10 +9,11 @@ namespace cutset {
 struct Aggregates {
   Clustering clusters;
   Adjacency graph;  ///< Contracted; its Laplacian is the Galerkin operator of the aggregates.
+  Array<double> mass;
 };
 
 /// Groups strongly tied nodes of a connected graph into the nodes of the next multigrid level.
 [[nodiscard]] Aggregates aggregate(const Adjacency& graph, std::span<const double> degree,
-                                   const Context& context);
+                                   std::span<const double> mass, const Context& context);
 
 }  // namespace cutset

@@ -34,16 +34,19 @@ NodeId walk(const View& view, NodeId junction, NodeId u, const Visit& visit) {
 }
 
 template <class View>
-Chains chains_of(const View& view, const Context& context) {
+Chains chains_of(const View& view, std::span<const double> mass, double shift,
+                 const Context& context) {
   const Array<NodeId> junctions =
       select_indices(context, view.nodes(), [&](NodeId u) { return is_junction(view, u); });
   const auto count = static_cast<NodeId>(junctions.size());
   Array<NodeId> labels(view.nodes());
   Array<NodeId> start = tabulate<NodeId>(context, view.nodes(), [](NodeId) { return kNoNode; });
+  Array<double> junction_mass(count);
   Adjacency links;
   links.offsets.resize(count + 1);
   for_each_index(context, count, [&](NodeId i) {
     labels[junctions[i]] = i;
+    junction_mass[i] = mass[junctions[i]];
     links.offsets[i] = view.neighbor_count(junctions[i]);
   });
   counts_to_offsets(context, links.offsets);
@@ -57,13 +60,18 @@ Chains chains_of(const View& view, const Context& context) {
     for (NodeId i = chunk.begin; i < chunk.end; ++i)
       for (const auto [first, weight] : view.neighbors(junctions[i])) {
         chain.clear();
-        double resistance = 1.0 / weight;
+        double tie = weight;  // From the junction to the node at hand.
+        double carried = 0;
         const NodeId end = walk(view, junctions[i], first, [&](NodeId u, double, double ahead) {
           chain.push_back(u);
-          if (ahead > 0) resistance += 1 / ahead;
+          carried += mass[u];
+          const double pivot = tie + ahead + shift * carried;
+          junction_mass[i] += carried * (tie / pivot);
+          carried *= ahead / pivot;
+          tie = std::max(tie * (ahead / pivot), std::numeric_limits<double>::min());
         });
         links.targets[link] = labels[end];
-        links.weights[link++] = std::max(1 / resistance, std::numeric_limits<double>::min());
+        links.weights[link++] = tie;
         // Unless it is a dead end, a chain is walked from both ends, and one of them takes it.
         if (chain.empty() || (view.neighbor_count(chain.back()) > 1 &&
                               std::pair(first, junctions[i]) > std::pair(chain.back(), end)))
@@ -76,7 +84,8 @@ Chains chains_of(const View& view, const Context& context) {
   // Contracting each junction alone merges parallel links and drops those that came back.
   const Array<NodeId> alone = tabulate<NodeId>(context, count, [](NodeId i) { return i; });
   Adjacency coarse = contract(links, alone, group_by(alone, count, context), context);
-  return {{{std::move(labels), count}, std::move(coarse)}, std::move(start)};
+  return {{{std::move(labels), count}, std::move(coarse), std::move(junction_mass)},
+          std::move(start)};
 }
 
 }  // namespace
@@ -87,17 +96,19 @@ bool mostly_chains(const Adjacency& graph, const Context& context) {
          view.nodes() / 2;
 }
 
-Chains find_chains(const Adjacency& graph, const Context& context) {
-  return with_view(graph, [&](const auto& view) { return chains_of(view, context); });
+Chains find_chains(const Adjacency& graph, std::span<const double> mass, double shift,
+                   const Context& context) {
+  return with_view(graph, [&](const auto& view) { return chains_of(view, mass, shift, context); });
 }
 
 // As in the direct solver, a pivot is a sum of ties, so that weak ties keep their digits.
 template <class Real>
-ChainSolver<Real>::ChainSolver(const Pencil& pencil, const Adjacency& graph,
-                               std::span<const NodeId> start, const Level<Real>& level,
+ChainSolver<Real>::ChainSolver(const Pencil& pencil, const Adjacency& graph, const Chains& chains,
+                               const Level<Real>& level, const SliceLayout& coarse,
                                const Context& context)
-    : tasks_(chunk_count(level.rows(), kNodeGrain)) {
+    : tasks_(chunk_count(level.rows(), kNodeGrain)), junction_rows_(coarse.node_of) {
   const SliceLayout& layout = level.layout();
+  const Array<NodeId>& start = chains.start;
   const double per_degree = 1 / pencil.mean_degree;
   for_chunks(context, level.rows(), kNodeGrain, [&](const Chunk& chunk) {
     Task task;
@@ -115,7 +126,10 @@ ChainSolver<Real>::ChainSolver(const Pencil& pencil, const Adjacency& graph,
     task.steps.reserve(kNodeGrain);
     for (std::size_t row = chunk.begin; row < chunk.end; ++row) {
       const NodeId u = layout.node_of[row];
-      if (u == kNoNode || start[u] == kNoNode) continue;
+      if (u == kNoNode) continue;
+      if (is_junction(View<false>(graph), u))
+        junction_rows_[coarse.row_of[chains.junctions.clusters.labels[u]]] = row;
+      if (start[u] == kNoNode) continue;
       const std::size_t before = task.steps.size();
       grounded_share = 1;
       const NodeId end =
@@ -152,6 +166,29 @@ void ChainSolver<Real>::solve(int lanes, const Real* b, Real* x, const Context& 
       });
     });
   });
+}
+
+template <class Real>
+void ChainSolver<Real>::restrict_residual(int lanes, const Real* b, const Real* product,
+                                          Real* coarse, const Context& context) const {
+  const auto read_row = [&](std::size_t row) {
+    const std::size_t from = junction_rows_[row];
+    for (int lane = 0; lane < lanes; ++lane)
+      coarse[row * lanes + lane] =
+          from == kNoNode ? 0 : b[from * lanes + lane] - product[from * lanes + lane];
+  };
+  for_each_index(context, junction_rows_.size(), read_row, kNodeGrain);
+}
+
+template <class Real>
+void ChainSolver<Real>::prolong(int lanes, const Real* coarse, Real* x,
+                                const Context& context) const {
+  const auto write_row = [&](std::size_t row) {
+    const std::size_t to = junction_rows_[row];
+    for (int lane = 0; lane < lanes && to != kNoNode; ++lane)
+      x[to * lanes + lane] = coarse[row * lanes + lane];
+  };
+  for_each_index(context, junction_rows_.size(), write_row, kNodeGrain);
 }
 
 template class ChainSolver<float>;

@@ -12,25 +12,31 @@
 namespace cutset {
 
 struct Chains {
-  /// Each junction with the chains that start at it. Between two junctions, the weights of a chain
-  /// combine as conductances in series do.
+  /// Each junction with the chains that start at it. The graph and the masses are those that remain
+  /// of L + shift M when the chains are eliminated.
   Aggregates junctions;
   /// For the first node of a chain, the junction that it starts at; otherwise kNoNode.
   Array<NodeId> start;
 };
 
 [[nodiscard]] bool mostly_chains(const Adjacency& graph, const Context& context);
-[[nodiscard]] Chains find_chains(const Adjacency& graph, const Context& context);
+[[nodiscard]] Chains find_chains(const Adjacency& graph, std::span<const double> mass, double shift,
+                                 const Context& context);
 
 template <class Real>
 class ChainSolver {
  public:
-  /// `start` is that of the graph's Chains.
-  ChainSolver(const Pencil& pencil, const Adjacency& graph, std::span<const NodeId> start,
-              const Level<Real>& level, const Context& context);
+  ChainSolver(const Pencil& pencil, const Adjacency& graph, const Chains& chains,
+              const Level<Real>& level, const SliceLayout& coarse, const Context& context);
 
   /// Makes Lx = b hold on the chains, for the x that the junctions have.
   void solve(int lanes, const Real* b, Real* x, const Context& context) const;
+  /// Gives the next level b − product at the junctions. On the chains that is only rounding, which
+  /// would swamp a weakly tied junction.
+  void restrict_residual(int lanes, const Real* b, const Real* product, Real* coarse,
+                         const Context& context) const;
+  /// Gives the junctions the next level's values.
+  void prolong(int lanes, const Real* coarse, Real* x, const Context& context) const;
 
  private:
   // A row of the factors of a chain's tridiagonal matrix.
@@ -51,6 +57,7 @@ class ChainSolver {
   };
 
   std::vector<Task> tasks_;
+  Array<NodeId> junction_rows_;  // For each row of the next level; kNoNode if it has no node.
 };
 
 }  // namespace cutset

@@ -80,19 +80,22 @@ class Multigrid final : public Preconditioner<Real> {
       stages_.push_front({Level<Real>(pencil, graph, degree, mass, order, context_)});
       return order;
     }
-    auto [coarse, chain_starts] = mostly_chains(graph, context_)
-                                      ? find_chains(graph, context_)
-                                      : Chains{aggregate(graph, degree, context_)};
-    const Grouping members = group_by(coarse.clusters.labels, coarse.clusters.count, context_);
-    NodeOrder order =
-        build(pencil, coarse.graph, degrees(coarse.graph, context_),
-              sum_by_group<double>(members, context_, [&](NodeId u) { return mass[u]; }));
+    const double shift = kLeastEigenvalue<Real> * pencil.eigenvalue_unit();
+    Chains chains = mostly_chains(graph, context_)
+                        ? find_chains(graph, mass, shift, context_)
+                        : Chains{aggregate(graph, degree, mass, context_)};
+    Aggregates& coarse = chains.junctions;
+    NodeOrder order = build(pencil, coarse.graph, degrees(coarse.graph, context_), coarse.mass);
     coarse.graph = Adjacency();
-    order = refine_order(order, members, context_);
+    order = refine_order(order, group_by(coarse.clusters.labels, coarse.clusters.count, context_),
+                         context_);
     stages_.push_front({Level<Real>(pencil, graph, degree, mass, order, context_)});
-    stages_[0].level.set_parents(coarse.clusters.labels, stages_[1].level.layout());
-    if (!chain_starts.empty())
-      stages_[0].chains.emplace(pencil, graph, chain_starts, stages_[0].level, context_);
+    const SliceLayout& next = stages_[1].level.layout();
+    if (chains.start.empty()) {
+      stages_[0].level.set_parents(coarse.clusters.labels, next);
+    } else {
+      stages_[0].chains.emplace(pencil, graph, chains, stages_[0].level, next, context_);
+    }
     return order;
   }
 
@@ -102,16 +105,23 @@ class Multigrid final : public Preconditioner<Real> {
     if (depth + 1 == stages_.size())
       return coarsest_.solve(lanes, level.layout(), b, result, context_);
 
+    Real* const x = stage.other.data();
+    Stage& coarse = stages_[depth + 1];
     if (stage.chains) {
       clear(level, lanes, result);
       stage.chains->solve(lanes, b, result, context_);
-      correct(depth, lanes, 1, b, result);
+      level.multiply(lanes, result, x, result, result);
+      stage.chains->restrict_residual(lanes, b, x, coarse.b.data(), context_);
+      solve(depth + 1, lanes);
+      stage.chains->prolong(lanes, coarse.x.data(), result, context_);
       return stage.chains->solve(lanes, b, result, context_);
     }
-    Real* const x = stage.other.data();
     level.start(lanes, kDampings[0], b, x);
     level.relax(lanes, kDampings[1], b, x, result);
-    correct(depth, lanes, kOvercorrection, b, result);
+    clear(coarse.level, lanes, coarse.b.data());
+    level.restrict_residual(lanes, b, result, coarse.b.data());
+    solve(depth + 1, lanes);
+    level.prolong(lanes, kOvercorrection, coarse.x.data(), result);
     level.relax(lanes, kDampings[1], b, result, x);
     level.relax(lanes, kDampings[0], b, x, result);
   }
@@ -121,23 +131,13 @@ class Multigrid final : public Preconditioner<Real> {
                    [=](std::size_t i) { panel[i] = 0; });
   }
 
-  // Adds to x the next level's solution for its residual, times `factor`.
-  void correct(std::size_t depth, int lanes, Real factor, const Real* b, Real* x) {
-    const Level<Real>& level = stages_[depth].level;
-    Stage& coarse = stages_[depth + 1];
-    clear(coarse.level, lanes, coarse.b.data());
-    level.restrict_residual(lanes, b, x, coarse.b.data());
-    solve(depth + 1, lanes);
-    level.prolong(lanes, factor, coarse.x.data(), x);
-  }
-
   // One cycle, or two steps of conjugate gradients around it, on the stage's own b and x.
   void solve(std::size_t depth, int lanes) {
     Stage& stage = stages_[depth];
     Real* const b = stage.b.data();
     Real* const x = stage.x.data();
     cycle(depth, lanes, b, x);
-    if (depth + 1 == stages_.size()) return;
+    if (depth + 1 == stages_.size() || stage.chains) return;  // These add no error of their own.
 
     constexpr double kLongestStep = 8;  // Anything longer comes from rounding.
     const auto step_length = [=](double along, double energy) {

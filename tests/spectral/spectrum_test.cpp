@@ -209,6 +209,16 @@ TEST(Spectrum, MatchesADenseSolverOnChains) {
   }
 }
 
+TEST(Spectrum, ConvergesOnChainsWhoseWeightsSpanHundredsOfOrders) {
+  for (int seed = 0; seed < 12; ++seed) {
+    const Graph roads = drawn_out(random_graph(300, 300 + 10 * seed, Weights::kUnit, seed));
+    Edges edges = edges_of(reweighted(roads, Weights::kTwelveOrders, seed));
+    for (Edge& edge : edges) edge.weight = std::pow(edge.weight, 2 + seed);
+    EXPECT_LT(checked_spectrum(graph_of(roads.nodes(), edges), {3, kNormalized, 1e-9}).iterations,
+              100);
+  }
+}
+
 TEST(Spectrum, SolvesChainsInFewIterations) {
   EXPECT_LE(checked_spectrum(path(5000), {2}).iterations, 4);
 }
