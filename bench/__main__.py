@@ -8,9 +8,8 @@ import tempfile
 from pathlib import Path
 
 from bench import suites
-from bench.harness import Bench
+from bench.harness import ROOT, Bench
 
-ROOT = Path(__file__).parent.parent
 THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 
 

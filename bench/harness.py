@@ -19,6 +19,7 @@ from bench.generators import GENERATORS
 from bench.graphs import CACHE, Graph, find_public, whole_file
 from bench.measure import Run, Solver, best_of, run_program, run_solver
 
+ROOT = Path(__file__).parent.parent
 DEFAULT_CAP = 120.0  # seconds
 
 
@@ -109,6 +110,12 @@ class Bench:
 
         key = [str(word).replace(str(self.scratch), "") for word in line]
         return self._remember(key, lambda: best_of(self.options.repeats, once))
+
+    def install_package(self) -> None:
+        """Puts this checkout's Python package into the benchmark's environment, unless --reuse."""
+        if not self.options.reuse:
+            build = f"--config-settings=build-dir={ROOT / 'build-bench'}"
+            subprocess.run([sys.executable, "-m", "pip", "install", "-q", build, ROOT], check=True)
 
     def find_program(self, name: str) -> str | None:
         """A ready peer program, from the --peers folder or the PATH."""

@@ -13,7 +13,8 @@ from typing import Any
 REPEAT_BUDGET = 1.0  # seconds; a run is not repeated once its repeats have taken this long
 TIMED_OUT = 124  # the exit status of timeout(1)
 
-Solver = Callable[..., Callable[[], Any]]
+Timed = Callable[[], Any]
+Solver = Callable[..., Timed]
 
 
 @dataclass

@@ -1,5 +1,6 @@
 #include "interrupt.hpp"
 
+#include <poll.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -15,10 +16,17 @@ std::atomic<bool> cleanup_first = false;
 std::atomic<bool> progress_shown = false;
 std::atomic<int> waiting_signal = 0;
 
+void say(std::string_view text) { std::ignore = write(STDERR_FILENO, text.data(), text.size()); }
+
 // By the signal itself, which is how a shell learns that it should leave a loop too.
 void end_program(int signal) {
-  if (progress_shown) std::ignore = write(STDERR_FILENO, kWipeLine.data(), kWipeLine.size());
   std::signal(signal, SIG_DFL);
+  // Unless that would wait: the reader of a full pipe may be what the user is giving up on.
+  pollfd messages{STDERR_FILENO, POLLOUT, 0};
+  if (poll(&messages, 1, 0) > 0) {
+    if (progress_shown) say(kWipeLine);
+    say("cutset: interrupted\n");
+  }
   std::raise(signal);
 }
 

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <atomic>
 #include <chrono>
+#include <future>
 #include <mutex>
 #include <optional>
 #include <thread>
@@ -38,6 +39,8 @@ Vectors widest_vectors() {
 struct alignas(64) Share {
   std::atomic<std::size_t> next;
   std::size_t end;
+
+  std::size_t take() { return next.fetch_add(1, std::memory_order_relaxed); }
 };
 
 }  // namespace
@@ -51,7 +54,36 @@ struct Context::Shared {
   std::once_flag started;
   std::optional<tbb::global_control> more_threads_than_cores;
   std::optional<tbb::task_arena> arena;
+
+  /// Calls work(0) here and the others beside it, and waits for all.
+  void run_workers(int threads, int workers, FunctionRef<void(int)> work);
 };
+
+#ifdef __SANITIZE_THREAD__
+// ThreadSanitizer cannot see how the system's TBB orders its threads, so it gets plain ones.
+void Context::Shared::run_workers(int /*threads*/, int workers, FunctionRef<void(int)> work) {
+  std::vector<std::future<void>> others;
+  for (int worker = 1; worker < workers; ++worker)
+    others.push_back(std::async(std::launch::async, work, worker));
+  work(0);
+  for (std::future<void>& other : others) other.get();
+}
+#else
+void Context::Shared::run_workers(int threads, int workers, FunctionRef<void(int)> work) {
+  std::call_once(started, [&] {
+    if (threads > tbb::info::default_concurrency())
+      more_threads_than_cores.emplace(tbb::global_control::max_allowed_parallelism, threads);
+    arena.emplace(threads).initialize();
+  });
+  arena->execute([&] {
+    // Isolated, so that an exception in a neighbouring task cannot end this loop half done.
+    tbb::task_group_context isolated(tbb::task_group_context::isolated);
+    tbb::task_group group(isolated);
+    for (int worker = 1; worker < workers; ++worker) group.run([&work, worker] { work(worker); });
+    group.run_and_wait([&] { work(0); });
+  });
+}
+#endif
 
 void stop_threads() {
   tbb::task_scheduler_handle scheduler{tbb::attach{}};
@@ -99,7 +131,7 @@ void Context::run(std::size_t tasks, FunctionRef<void(std::size_t, int)> body) c
     try {
       for (int step = 0; step < workers; ++step) {
         Share& share = shares[(worker + step) % workers];
-        for (std::size_t task = share.next++; task < share.end; task = share.next++) {
+        for (std::size_t task = share.take(); task < share.end; task = share.take()) {
           check_cancelled();
           body(task, worker);
         }
@@ -110,19 +142,7 @@ void Context::run(std::size_t tasks, FunctionRef<void(std::size_t, int)> body) c
     }
   };
 
-  std::call_once(shared_->started, [&] {
-    if (threads_ > tbb::info::default_concurrency())
-      shared_->more_threads_than_cores.emplace(tbb::global_control::max_allowed_parallelism,
-                                               threads_);
-    shared_->arena.emplace(threads_).initialize();
-  });
-  shared_->arena->execute([&] {
-    // Isolated, so that an exception in a neighbouring task cannot end this loop half done.
-    tbb::task_group_context isolated(tbb::task_group_context::isolated);
-    tbb::task_group group(isolated);
-    for (int worker = 1; worker < workers; ++worker) group.run([&work, worker] { work(worker); });
-    group.run_and_wait([&] { work(0); });
-  });
+  shared_->run_workers(threads_, workers, work);
 }
 
 void Context::check_cancelled() const {

@@ -149,7 +149,7 @@ class Waiting(InFolder):
             self.shown(screen, re.compile(stage).search)
             process.send_signal(signal.SIGINT)
             self.assertEqual(process.wait(PATIENCE), -signal.SIGINT)
-            self.shown(screen, lambda text: text.endswith(WIPE))
+            self.shown(screen, lambda text: text.endswith(WIPE + b"cutset: interrupted\r\n"))
             self.assertEqual(self.files(), before)
 
     def test_an_interrupt_while_writing_removes_the_unfinished_file(self):
@@ -158,10 +158,11 @@ class Waiting(InFolder):
         (self.folder / "grid.txt").write_text(grid(300))
         before = self.files()
         for request in (signal.SIGINT, signal.SIGTERM):
-            process = self.start("convert", "grid.txt", "out.graphml.xz")
+            process = self.start("convert", "grid.txt", "out.graphml.xz", stderr=subprocess.PIPE)
             while len(os.listdir(self.folder)) == len(before):
                 self.assertIsNone(process.poll())
                 time.sleep(0.001)
             process.send_signal(request)
-            self.assertEqual(process.wait(PATIENCE), -request)
+            self.assertEqual(process.communicate(timeout=PATIENCE)[1], b"cutset: interrupted\n")
+            self.assertEqual(process.returncode, -request)
             self.assertEqual(self.files(), before)
