@@ -135,6 +135,30 @@ void Basis<Real>::append(int lanes, int count, const Real* panel, const LaneValu
   });
 }
 
+// Derives the inner products of the combinations from those at hand, which magnifies their
+// rounding. Returns false when they must be measured afresh, or when that is no dearer.
+template <class Real>
+bool Basis<Real>::combine_on_paper(Matrix factors) {
+  constexpr double kMostGrowth = 1000;
+  constexpr NodeId kLeastRowsAVector = 40;
+  if (level_.rows() < kLeastRowsAVector * size()) return false;
+  for (int j = 0; j < factors.rows(); ++j)
+    for (int i = 0; i < size(); ++i) factors[j][i] = static_cast<Real>(factors[j][i]);
+  double growth = 1;
+  for (Matrix* const products : {&gram_, &energy_}) {
+    Matrix next = multiply(multiply(factors, *products, context_), factors.transposed(), context_);
+    for (int j = 0; j < factors.rows(); ++j) {
+      double uncancelled = 0;
+      for (int i = 0; i < factors.columns(); ++i)
+        uncancelled += factors[j][i] * factors[j][i] * (*products)[i][i];
+      growth = std::max(growth, uncancelled / std::abs(next[j][j]));
+    }
+    *products = std::move(next);
+  }
+  rounding_growth_ *= 1 + growth;
+  return rounding_growth_ < kMostGrowth;
+}
+
 template <class Real>
 std::vector<double> Basis<Real>::restart(const Matrix& factors, std::span<const double> values) {
   const Array<Real> flat = flatten<Real>(factors);
@@ -161,13 +185,18 @@ std::vector<double> Basis<Real>::restart(const Matrix& factors, std::span<const 
       }
     });
   };
-  // Measured afresh, so that rounding does not pile up from one restart to the next.
-  measure(0, factors.rows(), [&](const Tile& tile) {
+  const auto combine = [&](const Tile& tile) {
     combine_tile(context_, tile.vectors, inputs, flat, 0, tile.rows, tile.scratch, tile.products);
     combine_tile(context_, tile.products, inputs, flat, 0, tile.rows, tile.scratch,
                  tile.next_vectors);
     add_norms(tile);
-  });
+  };
+  if (combine_on_paper(factors)) {
+    for_tiles(combine);
+  } else {
+    measure(0, factors.rows(), combine);
+    rounding_growth_ = 1;
+  }
   std::vector<double> norms(count);
   for (int task = 0; task < partial.rows(); ++task)
     for (int j = 0; j < count; ++j) norms[j] += partial[task][j];

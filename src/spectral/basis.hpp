@@ -54,6 +54,7 @@ class Basis {
   void for_tiles(const Kernel& kernel);
   template <class Kernel>
   void measure(int first, int end, const Kernel& prepare);
+  bool combine_on_paper(Matrix factors);
   template <class Fill>
   void load(int count, int lanes, Real* panel, const Fill& fill);
 
@@ -66,6 +67,7 @@ class Basis {
   PerWorker<Array<Real>> scratch_;
   Matrix gram_;
   Matrix energy_;
+  double rounding_growth_ = 1;  // In those two, since they were last measured whole.
 };
 
 }  // namespace cutset
