@@ -29,19 +29,19 @@ TEST(Repulsion, IsCloseToTheSumOverAllPairs) {
     point = {random.unit(), random.unit() * random.unit()};
     masses.push_back(1 + 4 * random.unit());
   }
-  points[1] = points[0];
+  std::fill_n(points.begin() + 1, 40, points[0]);
   for (const auto& [range, power] : {std::pair(Range::kLong, 2), {Range::kShort, 3}}) {
-    const Repulsion repulsion(points, masses, range);
-    for (const Point place : std::span(points).first(100)) {
+    const Points pushes = Repulsion(masses, range).at(points, Context());
+    for (std::size_t own = 0; own < 100; ++own) {
       Point exact;
       double magnitudes = 0;
       for (std::size_t i = 0; i < points.size(); ++i) {
-        const Point away = place - points[i];
+        const Point away = points[own] - points[i];
         if (length(away) == 0) continue;
         exact += masses[i] / std::pow(length(away), power) * away;
         magnitudes += masses[i] / std::pow(length(away), power - 1);
       }
-      EXPECT_LT(length(repulsion.at(place) - exact), 0.1 * magnitudes);
+      EXPECT_LT(length(pushes[own] - exact), 0.1 * magnitudes);
     }
   }
 }

@@ -13,7 +13,7 @@ namespace {
 
 /// Folds arise on the coarse levels, and up to this size it is cheap to start them afresh.
 constexpr NodeId kRetriedNodes = 150;
-constexpr std::size_t kForceGrain = 256;
+constexpr std::size_t kForceGrain = 1024;
 constexpr double kMomentum = 0.8;
 /// Steps and scatter are in mean edge lengths.
 constexpr double kFirstStep = 0.15;
@@ -50,12 +50,12 @@ Point spring_pull(const Level& level, const Points& points, NodeId u) {
   return pull;
 }
 
-Work work_of(const Level& level, const Points& points) {
+Work work_of(const Level& level, const Points& points, const Context& context) {
   Work work;
-  const Repulsion repulsion(points, level.masses, level.range);
+  const Points pushes = Repulsion(level.masses, level.range).at(points, context);
   for (NodeId u = 0; u < level.nodes(); ++u) {
     work.springs -= dot(points[u], spring_pull(level, points, u));
-    work.repulsion += level.masses[u] * dot(points[u], repulsion.at(points[u]));
+    work.repulsion += level.masses[u] * dot(points[u], pushes[u]);
   }
   return work;
 }
@@ -70,7 +70,7 @@ double mean_edge_length(const Adjacency& graph, const Points& points) {
 
 void relax(const Level& level, Points& points, const Context& context) {
   const NodeId nodes = level.nodes();
-  const double scale = work_of(level, points).best_scale(level.range);
+  const double scale = work_of(level, points, context).best_scale(level.range);
   if (scale > 0 && std::isfinite(scale))
     for (Point& point : points) point = scale * point;
 
@@ -79,11 +79,12 @@ void relax(const Level& level, Points& points, const Context& context) {
   const double cooling = std::pow(kLastStep / kFirstStep, 1.0 / rounds);
   double step = kFirstStep * mean_edge_length(level.springs, points);
   Points velocities(nodes);
+  Repulsion repulsion(level.masses, level.range);
   for (int round = 0; round < rounds; ++round, step *= cooling) {
     context.check_cancelled();
-    const Repulsion repulsion(points, level.masses, level.range);
+    const Points pushes = repulsion.at(points, context);
     const auto accelerate = [&](NodeId u) {
-      const Point force = spring_pull(level, points, u) + level.masses[u] * repulsion.at(points[u]);
+      const Point force = spring_pull(level, points, u) + level.masses[u] * pushes[u];
       velocities[u] = kMomentum * velocities[u] + step * unit(force);
     };
     for_each_index(context, nodes, accelerate, kForceGrain);
@@ -121,7 +122,8 @@ Points best_of_tries(const Level& level, int tries, std::uint64_t seed, const Co
   context.run(tries, [&](std::size_t attempt, int /*worker*/) {
     drawings[attempt] = place(level, 1, hash(seed, attempt), context.serial());
     energies[attempt] =
-        work_of({level.springs, level.masses, Range::kShort}, drawings[attempt]).energy_rank();
+        work_of({level.springs, level.masses, Range::kShort}, drawings[attempt], context.serial())
+            .energy_rank();
   });
   return drawings[std::min_element(energies.begin(), energies.end()) - energies.begin()];
 }
