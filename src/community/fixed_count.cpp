@@ -26,7 +26,7 @@ constexpr SweepPlan kPolishSweeps{.most = 6, .keep_count = true};
 constexpr NodeId kMergeShare = 4;
 // A large network is searched with its nodes in clusters that are far smaller than a community.
 constexpr std::size_t kLeastWorkToContract = 100'000;
-constexpr std::size_t kLeastClustersInCommunity = 32;
+constexpr NodeId kLeastClustersInCommunity = 8;
 constexpr std::array kSharpnesses{32.0, 6.0};
 constexpr SweepPlan kClusterSweeps{.most = 3};
 
@@ -141,21 +141,27 @@ Clustering best_of_resolutions(Network network, NodeId wanted, const Search& sea
   offer_resolutions(network, wanted, search, finalist, context);
   const bool restarting = search.effort != Effort::kFast && !search.start;
   const std::size_t restarts =
-      restarting ? std::min(kRestartWork / network.work(), kMostRestarts) : 0;
+      restarting ? std::min(kRestartWork / search.whole_work, kMostRestarts) : 0;
   for (std::size_t i = 0; i < restarts || finalist.empty(); ++i)
     finalist.offer(singletons(network.nodes(), context), i == 0 ? 0 : kNoise);
   return finalist.take();
 }
 
+// Where more communities are wanted than modularity would choose, polishing drains the smaller
+// ones, and doing so on every level would leave many with a single node.
+bool affords_contraction(const Network& network, NodeId wanted, const Search& search,
+                         const Context& context) {
+  return !search.start && network.work() > kLeastWorkToContract &&
+         Search{Effort::kFast, search.seed}.run(network, context).count >= wanted;
+}
+
 // Contracts once for each of the sharpnesses, so that the many trials run on a small network.
 Clustering search_coarsely(Network network, NodeId wanted, std::span<const double> sharpnesses,
                            const Search& search, const Context& context) {
-  const std::size_t least_clusters = kLeastClustersInCommunity * wanted;
-  if (!sharpnesses.empty() && !search.start && network.work() > kLeastWorkToContract &&
-      network.nodes() > least_clusters) {
+  if (!sharpnesses.empty() && network.work() > kLeastWorkToContract) {
     const Clustering clusters = connected(
         network, gather(network, sharpnesses[0], kClusterSweeps, search.seed, context), context);
-    if (shrinks(clusters) && clusters.count >= least_clusters) {
+    if (shrinks(clusters) && clusters.count / kLeastClustersInCommunity >= wanted) {
       const Clustering found = search_coarsely(contract(network, clusters, context), wanted,
                                                sharpnesses.subspan(1), search, context);
       Finalist finalist(std::move(network), wanted, search.seed, context);
@@ -180,7 +186,9 @@ Clustering with_count(Network network, PartId count, const Search& search, const
           count, counted(pieces.count, "component"));
   if (wanted == pieces.count) return pieces;
   if (wanted == network.nodes()) return singletons(wanted, context);
-  return search_coarsely(std::move(network), wanted, kSharpnesses, search, context);
+  if (affords_contraction(network, wanted, search, context))
+    return search_coarsely(std::move(network), wanted, kSharpnesses, search, context);
+  return best_of_resolutions(std::move(network), wanted, search, context);
 }
 
 }  // namespace cutset::community

@@ -15,42 +15,28 @@ namespace {
 constexpr int kRounds = 5;
 constexpr std::size_t kBatch = 32;
 
-// A set of pairs of different nodes, by linear probing.
-class PairSet {
+// Counts pairs of nodes by a hash. It never misses a pair that is there, and takes up to one in
+// sixteen others for such a one. That only forbids a swap, and since each rewiring has a hash of
+// its own, it favours no graph.
+class PairFilter {
  public:
-  PairSet(std::size_t size, bool ordered)
-      : slots_(std::bit_ceil(3 * size + 2), 0),
-        shift_(std::countl_zero(std::uint64_t{slots_.size() - 1})),
+  PairFilter(std::size_t pairs, bool ordered, std::uint64_t salt)
+      : counts_(std::bit_ceil(kSlotsPerPair * pairs + kLeastSlots), 0),
+        salt_(salt),
         ordered_(ordered) {}
 
-  void prefetch(NodeId u, NodeId v) const { __builtin_prefetch(&slots_[home(key(u, v))]); }
-  [[nodiscard]] bool contains(NodeId u, NodeId v) const { return slots_[find(key(u, v))] != 0; }
-  void insert(NodeId u, NodeId v) { slots_[find(key(u, v))] = key(u, v); }
-
-  void erase(NodeId u, NodeId v) {
-    std::size_t hole = find(key(u, v));
-    for (std::size_t slot = wrap(hole + 1); slots_[slot] != 0; slot = wrap(slot + 1)) {
-      if (wrap(slot - home(slots_[slot])) < wrap(slot - hole)) continue;
-      slots_[std::exchange(hole, slot)] = slots_[slot];
-    }
-    slots_[hole] = 0;
+  std::uint8_t& count(NodeId u, NodeId v) {
+    const NodeId first = ordered_ ? u : std::min(u, v);
+    const std::uint64_t key = std::uint64_t{first} << 32 | (u ^ v ^ first);
+    return counts_[mix(key ^ salt_) & (counts_.size() - 1)];
   }
 
  private:
-  [[nodiscard]] std::uint64_t key(NodeId u, NodeId v) const {
-    const NodeId first = ordered_ ? u : std::min(u, v);
-    return std::uint64_t{first} << 32 | (u ^ v ^ first);
-  }
-  [[nodiscard]] std::size_t home(std::uint64_t key) const { return mix(key) >> shift_; }
-  [[nodiscard]] std::size_t wrap(std::size_t slot) const { return slot & (slots_.size() - 1); }
-  [[nodiscard]] std::size_t find(std::uint64_t key) const {
-    std::size_t slot = home(key);
-    while (slots_[slot] != 0 && slots_[slot] != key) slot = wrap(slot + 1);
-    return slot;
-  }
+  static constexpr std::size_t kSlotsPerPair = 16;
+  static constexpr std::size_t kLeastSlots = 16384;
 
-  Array<std::uint64_t> slots_;
-  int shift_;
+  Array<std::uint8_t> counts_;
+  std::uint64_t salt_;
   bool ordered_;
 };
 
@@ -58,34 +44,35 @@ class PairSet {
 // five places far apart in memory, so a batch of steps asks for them all before it takes the first.
 class Swapper {
  public:
-  Swapper(std::span<NodeId> sources, std::span<NodeId> targets, bool directed)
+  Swapper(std::span<NodeId> sources, std::span<NodeId> targets, bool directed, std::uint64_t salt)
       : sources_(sources),
         targets_(targets),
         directed_(directed),
-        present_(sources.size(), directed) {
-    for (std::size_t i = 0; i < sources.size(); ++i) {
-      if (i + kBatch < sources.size()) present_.prefetch(sources[i + kBatch], targets[i + kBatch]);
-      present_.insert(sources[i], targets[i]);
-    }
+        present_(sources.size(), directed, salt) {
+    for (std::size_t i = 0; i < sources.size(); ++i) ++count(i, i);
   }
 
   /// Offers each of at most kBatch edges a swap with a random one.
-  void offer_swaps(std::size_t first, std::size_t count, Random& random) {
+  void offer_swaps(std::size_t first, std::size_t edges, Random& random) {
     std::array<std::size_t, kBatch> partners;
-    for (std::size_t i = 0; i < count; ++i) {
+    for (std::size_t i = 0; i < edges; ++i) {
       partners[i] = random.below(sources_.size());
       __builtin_prefetch(&sources_[partners[i]]);
       __builtin_prefetch(&targets_[partners[i]]);
       if (!directed_) turn_at_random(first + i, random);
     }
-    for (std::size_t i = 0; i < count; ++i)
+    for (std::size_t i = 0; i < edges; ++i)
       for (const std::size_t from : {first + i, partners[i]})
-        for (const std::size_t to : {first + i, partners[i]})
-          present_.prefetch(sources_[from], targets_[to]);
-    for (std::size_t i = 0; i < count; ++i) try_swap(first + i, partners[i]);
+        for (const std::size_t to : {first + i, partners[i]}) __builtin_prefetch(&count(from, to));
+    for (std::size_t i = 0; i < edges; ++i) try_swap(first + i, partners[i]);
   }
 
  private:
+  // Of the pair that one edge's source makes with another's target.
+  std::uint8_t& count(std::size_t from, std::size_t to) {
+    return present_.count(sources_[from], targets_[to]);
+  }
+
   void turn_at_random(std::size_t edge, Random& random) {
     const NodeId change = (sources_[edge] ^ targets_[edge]) * random.below(NodeId{2});
     sources_[edge] ^= change;
@@ -93,23 +80,23 @@ class Swapper {
   }
 
   void try_swap(std::size_t i, std::size_t j) {
-    if (sources_[i] == targets_[j] || sources_[j] == targets_[i] ||
-        present_.contains(sources_[i], targets_[j]) || present_.contains(sources_[j], targets_[i]))
+    if (sources_[i] == targets_[j] || sources_[j] == targets_[i] || count(i, j) > 0 ||
+        count(j, i) > 0)
       return;
-    for (const std::size_t edge : {i, j}) present_.erase(sources_[edge], targets_[edge]);
+    for (const std::size_t edge : {i, j}) --count(edge, edge);
     std::swap(targets_[i], targets_[j]);
-    for (const std::size_t edge : {i, j}) present_.insert(sources_[edge], targets_[edge]);
+    for (const std::size_t edge : {i, j}) ++count(edge, edge);
   }
 
   std::span<NodeId> sources_;
   std::span<NodeId> targets_;
   bool directed_;
-  PairSet present_;
+  PairFilter present_;
 };
 
 void swap_ends(Array<NodeId>& sources, Array<NodeId>& targets, bool directed, Random random,
                const Context& context) {
-  Swapper swapper(sources, targets, directed);
+  Swapper swapper(sources, targets, directed, random.bits());
   for (int round = 0; round < kRounds; ++round)
     for (std::size_t first = 0; first < sources.size(); first += kBatch) {
       if (first % kLightGrain == 0) context.check_cancelled();

@@ -1,5 +1,6 @@
 #include "cutset/mincut.hpp"
 
+#include "base/recycling.hpp"
 #include "base/require.hpp"
 #include "graph/components.hpp"
 #include "graph/view.hpp"
@@ -66,6 +67,7 @@ std::vector<CutEdge> crossing_edges(const Adjacency& graph, const Partition& par
 MinimumCut mincut(const Graph& graph, const MincutOptions& options, const Execution& execution) {
   require_valid(graph, options);
   const Context context(execution);
+  Recycling recycling;
   const cuts::SampledCut found = find_cut(graph.adjacency(), options, context);
   const Array<NodeId> labels = labels_of(found.cut.side, graph.nodes(), context);
   MinimumCut result{make_partition(graph, labels, 2, context), options.method};

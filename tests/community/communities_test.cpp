@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <map>
 #include <set>
 
 #include "base/random.hpp"
@@ -198,6 +199,26 @@ TEST(FixedCount, ComesCloseToExhaustiveSearch) {
   }
 }
 
+TEST(FixedCount, MergesWholeCliquesOfALargeGraphOnAnyThreads) {
+  constexpr NodeId kSize = 12;
+  const Graph graph = ring_of_cliques(1200, kSize);
+  const Communities found = communities(graph, {.k = 4}, {.threads = 1});
+  expect_valid(graph, found);
+  EXPECT_EQ(found.parts, 4);
+  EXPECT_EQ(found.scores.cut, 4);
+  EXPECT_GT(found.scores.modularity, 0.745);
+  EXPECT_EQ(found.labels, communities(graph, {.k = 4}, {.threads = 3}).labels);
+}
+
+TEST(Scan, IgnoresThreadsBeyondItsSeeds) {
+  const Graph graph = scale_free(8000, 4, 1);
+  const CommunityOptions options{.scan = true, .effort = Effort::kFast};
+  const Communities one = communities(graph, options, {.threads = 1});
+  const Communities many = communities(graph, options, {.threads = 8});
+  for (std::size_t row = 0; row < one.scan.size(); ++row)
+    EXPECT_EQ(one.scan[row].agreement, many.scan[row].agreement);
+}
+
 TEST(Scan, MarksTheRangeOfTheCliques) {
   const Communities found =
       communities(ring_of_cliques(12, 6), {.scan = true, .effort = Effort::kFast});
@@ -285,6 +306,17 @@ TEST(Rewiring, KeepsEveryDegreeAndFewEdges) {
       kept += before.targets[edge] == after.targets[edge] ? 1 : 0;
     EXPECT_LT(kept, before.entries() / 20);
   }
+}
+
+TEST(Rewiring, DrawsEachMatchingAlike) {
+  constexpr int kMatchings = 15;
+  constexpr int kEach = 200;
+  const Graph graph = graph_of(6, {{0, 1}, {2, 3}, {4, 5}});
+  std::map<Array<NodeId>, int> drawn;
+  for (int seed = 0; seed < kMatchings * kEach; ++seed)
+    ++drawn[community::rewired(graph, seed, Context()).adjacency().targets];
+  EXPECT_EQ(drawn.size(), kMatchings);
+  for (const auto& [matching, times] : drawn) EXPECT_NEAR(times, kEach, 4 * std::sqrt(kEach));
 }
 
 }  // namespace
