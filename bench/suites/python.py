@@ -3,6 +3,7 @@
 The package must be in the benchmark's environment; each run without --reuse installs it from here.
 """
 
+import pickle
 import subprocess
 import sys
 import warnings
@@ -12,8 +13,9 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
-from bench.graphs import Graph
+from bench.graphs import Graph, Matrix
 from bench.harness import Bench
 from bench.measure import Run
 from bench.scorer import score
@@ -22,6 +24,7 @@ from bench.table import Table
 ROOT = Path(__file__).parents[2]
 MILLION_EDGES = ("knn", "knn-real", "wave")
 HUNDRED_THOUSAND_EDGES = ("lfr-small", "delaunay-small")
+CONVERTED = ("wave", "knn-real")
 JOBS: dict[str, dict[str, int]] = {
     "communities": {},
     "partition": {"k": 16},
@@ -43,6 +46,94 @@ def from_scipy(graph: Graph, job: str, threads: int) -> Timed:
 
     call, matrix = getattr(cutset, job), graph.matrix
     return lambda: call(matrix, threads=threads, **JOBS[job]).seconds
+
+
+def _ends(matrix: Matrix) -> Any:
+    edges = sparse.triu(matrix)
+    return np.column_stack((edges.row, edges.col)).astype(np.int64)
+
+
+def _frame(library: str, matrix: Matrix, named: bool) -> Any:
+    ends = _ends(matrix).T
+    # Every cell has a string of its own, as after reading a file.
+    columns = [[f"user{node:x}" for node in end.tolist()] for end in ends] if named else ends
+    return __import__(library).DataFrame(dict(zip(("source", "target"), columns, strict=True)))
+
+
+def _long_indices(matrix: Matrix) -> Matrix:
+    parts = (matrix.data, matrix.indices.astype(np.int64), matrix.indptr.astype(np.int64))
+    return Matrix(parts, shape=matrix.shape)
+
+
+def _igraph(matrix: Matrix) -> Any:
+    weights = sparse.triu(matrix).data.tolist()
+    return __import__("igraph").Graph(
+        matrix.shape[0], _ends(matrix), edge_attrs={"weight": weights}
+    )
+
+
+INPUTS: dict[str, Callable[[Matrix], Any]] = {
+    "CSR": lambda matrix: matrix,
+    "CSR, 64-bit indices": _long_indices,
+    "CSR, float32": lambda matrix: matrix.astype(np.float32),
+    "CSR, directed": lambda matrix: sparse.triu(matrix, format="csr"),
+    "CSC": lambda matrix: matrix.tocsc(),
+    "CSC, directed": lambda matrix: sparse.triu(matrix, format="csc"),
+    "COO": lambda matrix: matrix.tocoo(),
+    "dense, its first 4,000 nodes": lambda matrix: matrix[:4000, :4000].toarray(),
+    "array of pairs": _ends,
+    "array of pairs, large numbers": lambda matrix: _ends(matrix) * 1_000_003,
+    "array of triples": lambda matrix: np.column_stack((_ends(matrix), sparse.triu(matrix).data)),
+    "list of pairs": lambda matrix: list(map(tuple, _ends(matrix).tolist())),
+    "pandas, numbers": partial(_frame, "pandas", named=False),
+    "pandas, text": partial(_frame, "pandas", named=True),
+    "Polars, text": partial(_frame, "polars", named=True),
+    "networkx": lambda matrix: __import__("networkx").from_scipy_sparse_array(matrix),
+    "igraph": _igraph,
+}
+ACCESSORS: dict[str, Callable[[Any], Any]] = {
+    "labels": lambda result: result.labels,
+    "scores": lambda result: result.scores,
+    "facts": lambda result: result.facts,
+    "print": repr,
+    "nodes": lambda result: result.nodes,
+    "to_dict": lambda result: result.to_dict(),
+    "to_sets": lambda result: result.to_sets(),
+    "to_frame": lambda result: result.to_frame(),
+    "plot": lambda result: result.plot(),
+    "report": lambda result: result.report(),
+    "pickle": lambda result: pickle.loads(pickle.dumps(result)),
+}
+
+
+def reading(graph: Graph, kind: str, threads: int) -> Timed:
+    import cutset
+
+    if kind == "pickled Graph":
+        return partial(pickle.loads, pickle.dumps(cutset.read(graph.matrix)))
+    source = graph.file() if kind == "path" else INPUTS[kind](graph.matrix)
+    return lambda: len(cutset.read(source, threads=threads))
+
+
+def annotating(graph: Graph, threads: int) -> Timed:
+    from anndata import AnnData
+
+    import cutset
+
+    cells = AnnData(np.zeros((graph.nodes, 1)))
+    cells.obsp["connectivities"] = graph.matrix.astype(np.float32)
+    return lambda: cutset.leiden(cells, threads=threads).seconds
+
+
+def accessing(graph: Graph, accessor: str, threads: int, calls: int) -> Timed:
+    """A result keeps what it has worked out, so each call gets a fresh one."""
+    import pandas  # noqa: F401  (loaded before the clock starts)
+
+    import cutset
+
+    read = cutset.read(graph.matrix)
+    results = [cutset.communities(read, threads=threads) for _ in range(calls)]
+    return lambda: type(ACCESSORS[accessor](results.pop())).__name__
 
 
 def small_leiden(graph: Graph, ours: bool) -> Timed:
@@ -104,6 +195,28 @@ def compare_with_cpp(bench: Bench) -> None:
     table.finish()
 
 
+def time_inputs(bench: Bench) -> None:
+    graphs = list(bench.graphs(CONVERTED))
+    table = Table("`read` by kind of input, seconds", ["input", *(graph.name for graph in graphs)])
+    for kind in (*INPUTS, "path", "pickled Graph"):
+        table.row(kind, *(bench.time(reading, graph, kind, bench.threads) for graph in graphs))
+    runs = (bench.time(annotating, graph, bench.threads) for graph in graphs)
+    table.row("AnnData: `leiden` less its solve", *(_besides_solve(run) for run in runs))
+
+
+def _besides_solve(run: Run) -> float | None:
+    return run.seconds - run.answer["solve"] if run.finished else None
+
+
+def time_accessors(bench: Bench) -> None:
+    graphs = list(bench.graphs(CONVERTED))
+    columns = ["accessor", *(graph.name for graph in graphs)]
+    table = Table("First use of a result of `communities`, seconds", columns)
+    for accessor in ACCESSORS:
+        arguments = (accessor, bench.threads, bench.options.repeats)
+        table.row(accessor, *(bench.time(accessing, graph, *arguments) for graph in graphs))
+
+
 def compare_with_igraph(bench: Bench) -> None:
     columns = ["graph", "cutset", "igraph", "igraph / cutset", "modularity", "igraph's"]
     table = Table("Leiden on a small graph, milliseconds a call", columns)
@@ -159,6 +272,8 @@ def run(bench: Bench) -> None:
     if not bench.options.reuse:
         subprocess.run([sys.executable, "-m", "pip", "install", "--quiet", build, ROOT], check=True)
     compare_with_cpp(bench)
+    time_inputs(bench)
+    time_accessors(bench)
     compare_with_igraph(bench)
     compare_with_networkx(bench)
     compare_with_scikit_learn(bench)

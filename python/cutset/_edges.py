@@ -25,6 +25,7 @@ class Edges:
     directed: bool = False
     repeats: str = "auto"
     notes: list[str] = field(default_factory=list)
+    other_attributes: set[Hashable] = field(default_factory=set)  # Left behind in the source.
 
     def build(self, options: Mapping[str, Any]) -> _core.Graph:
         """The options override what the source says of direction and repeats."""
@@ -57,7 +58,9 @@ def as_text(value: object) -> str:
 
 def distinct_texts(nodes: Iterable[Hashable]) -> tuple[list[str], list[str]]:
     """A different text for each node, even for 1 and "1", and a note if that took a suffix."""
-    texts = [as_text(node) for node in nodes]
+    texts = list(map(str, nodes))
+    if not all(map(str.isascii, texts)):
+        texts = list(map(as_text, texts))
     taken = set(texts)
     if len(taken) == len(texts):
         return texts, []
@@ -109,13 +112,28 @@ def number_values(values: NDArray[Any], what: str) -> tuple[Nodes, NDArray[Any]]
         return np.flatnonzero(present), (np.cumsum(present, dtype=np.uint32) - 1)[values]
 
     items = list(values) if values.dtype.kind in "mM" else values.tolist()  # Times stay times.
-    distinct = list(dict.fromkeys(items))
-    for missing in filter(is_missing, distinct):
+    distinct, numbers = _core.number_objects(items)
+    kinds = set(map(type, distinct))
+    for missing in () if kinds <= {int, str} else filter(is_missing, distinct):
         raise ValueError(f"a {what} is missing: it is {missing}")
-    if all(isinstance(value, int | np.integer) for value in distinct):
-        distinct.sort()
-    place = {value: index for index, value in enumerate(distinct)}
-    return distinct, np.fromiter(map(place.__getitem__, items), np.uint32, len(items))
+    if not all(issubclass(kind, int | np.integer) for kind in kinds):
+        return distinct, numbers
+    integers = as_integers(distinct)
+    whole = np.array(distinct, object) if integers is None else integers
+    ascending, places = np.unique(whole, return_inverse=True)
+    return ascending.tolist(), places.astype(np.uint32)[numbers]
+
+
+def as_integers(nodes: Nodes) -> NDArray[np.int64] | None:
+    """None unless all are whole numbers that fit."""
+    if isinstance(nodes, range):
+        return np.arange(nodes.start, nodes.stop, nodes.step, dtype=np.int64)
+    if isinstance(nodes, np.ndarray):
+        return nodes.astype(np.int64) if np.can_cast(nodes.dtype, np.int64) else None
+    try:
+        return np.fromiter(nodes, np.int64, len(nodes)) if set(map(type, nodes)) == {int} else None
+    except OverflowError:
+        return None
 
 
 def from_columns(sources: NDArray[Any], targets: NDArray[Any], weights: Any = None) -> Edges:

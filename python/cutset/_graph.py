@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 import os
 import time
 from collections.abc import Hashable, Iterable, Mapping, Sequence
@@ -14,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cutset import _core, _frames, _matrices, _sources
-from cutset._edges import Edges, Nodes, distinct_texts, real_numbers
+from cutset._edges import Edges, Nodes, as_integers, distinct_texts, real_numbers
 from cutset._labels import REQUIRED, in_node_order
 from cutset._options import (
     GraphLike,
@@ -25,6 +24,7 @@ from cutset._options import (
     is_instance,
     only,
     plain,
+    spelled_out,
 )
 
 if TYPE_CHECKING:
@@ -33,6 +33,8 @@ if TYPE_CHECKING:
 # Keywords that still mean something for a graph that is already read.
 ALWAYS_APPLY = {"largest_component", "encoding", "part_column"}
 ATTRIBUTE_FORMATS = {".graphml", ".gexf", ".gml", ".dot", ".gv"}
+# Of what `Graph.__getstate__` gives. Later releases must go on loading every earlier version.
+PICKLE_VERSION = 1
 
 
 class Graph:
@@ -45,7 +47,7 @@ class Graph:
         self._kept: NDArray[np.uint32] | None = None
         self._read_seconds = 0.0
         self._path = ""  # The file that it was read from, if any.
-        self._read_with: dict[str, Any] = {}  # The keywords, for the report to repeat.
+        self._read_with: dict[str, str] = {}  # The keywords, for the report to repeat.
         self._other_attributes: set[Hashable] = set()  # The source's, which the engine lacks.
 
     @cached_property
@@ -65,8 +67,30 @@ class Graph:
     def __repr__(self) -> str:
         return f"<cutset.Graph: {len(self):,} nodes, {self._whole.edges:,} edges>"
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {
+            "version": PICKLE_VERSION,
+            "graph": _core.store_graph(self._whole),
+            "nodes": self._nodes,
+            "largest_component": self._kept is not None,
+            "path": self._path,
+            "read_with": self._read_with,
+            "other_attributes": self._other_attributes,
+        }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if state["version"] > PICKLE_VERSION:
+            raise ValueError("a later release of cutset pickled this graph; upgrade to load it")
+        Graph.__init__(self, _core.restore_graph(state["graph"]), state["nodes"])
+        if state["largest_component"]:
+            self._solved, self._kept = self._whole.largest_component({"threads": 1})
+        self._path = state["path"]
+        self._read_with = state["read_with"]
+        self._other_attributes = state["other_attributes"]
+
     def _largest_component(self, options: Mapping[str, Any]) -> Graph:
-        graph = copy.copy(self)
+        graph = Graph(self._whole)
+        vars(graph).update(vars(self))
         graph._solved, graph._kept = self._whole.largest_component(dict(options))
         return graph
 
@@ -133,8 +157,7 @@ def read(graph: GraphLike, **options: Unpack[ReadOptions]) -> Graph:
         made = made._largest_component(options)
     if made is not graph:
         made._read_seconds = time.perf_counter() - start
-        given = {name: value for name, value in options.items() if name != "progress"}
-        made._read_with = made._read_with | given
+        made._read_with = made._read_with | spelled_out(options)
     return made
 
 
@@ -181,8 +204,8 @@ def _numbered(native: _core.Graph) -> Graph:
 
 
 def _named(native: _core.Graph, nodes: Nodes, notes: Sequence[str] = ()) -> Graph:
-    if isinstance(nodes, np.ndarray) and np.can_cast(nodes.dtype, np.int64):
-        native.set_integer_names(nodes.astype(np.int64), notes)
+    if (integers := as_integers(nodes)) is not None:
+        native.set_integer_names(integers, notes)
     else:
         texts, renamed = distinct_texts(nodes)
         native.set_text_names(texts, [*notes, *renamed])
@@ -190,12 +213,16 @@ def _named(native: _core.Graph, nodes: Nodes, notes: Sequence[str] = ()) -> Grap
 
 
 def _from_edges(edges: Edges, options: Mapping[str, Any]) -> Graph:
-    return _named(edges.build(options), edges.nodes, edges.notes)
+    graph = _named(edges.build(options), edges.nodes, edges.notes)
+    graph._other_attributes = edges.other_attributes
+    return graph
 
 
 def _from_memory(source: Any, options: Mapping[str, Any]) -> Graph:
-    if is_instance(source, "networkx", "Graph") or is_instance(source, "igraph", "Graph"):
-        return _from_package(source, options)
+    if is_instance(source, "networkx", "Graph"):
+        return _from_edges(_sources.from_networkx(source, options), options)
+    if is_instance(source, "igraph", "Graph"):
+        return _from_edges(_sources.from_igraph(source, options), options)
     if (layout := options.get("format")) not in (None, "edges", "matrix"):
         raise ValueError(f"except for a file, format must be 'edges' or 'matrix', not {layout!r}")
     if is_instance(source, "pandas", "DataFrame") or is_instance(source, "polars", "DataFrame"):
@@ -203,16 +230,6 @@ def _from_memory(source: Any, options: Mapping[str, Any]) -> Graph:
             return _from_edges(_sources.from_table(source, options), options)
         return _named(_matrices.from_dense(matrix[0], options), matrix[1])
     return _from_array(_sources.without_keys(source), options)
-
-
-def _from_package(source: Any, options: Mapping[str, Any]) -> Graph:
-    of_nodes, of_edges = _sources.attribute_names(source)
-    weight = _sources.weight_attribute(of_edges, options)
-    igraph = is_instance(source, "igraph", "Graph")
-    edges = (_sources.from_igraph if igraph else _sources.from_networkx)(source, weight)
-    graph = _from_edges(edges, options)
-    graph._other_attributes = of_nodes | (of_edges - {weight})
-    return graph
 
 
 def _from_array(source: Any, options: Mapping[str, Any]) -> Graph:
@@ -261,7 +278,7 @@ def _as_rows(source: Any) -> Any:
         return array
     if isinstance(source, Iterable) and not isinstance(source, dict | bytes):
         rows = list(source)
-        if all(isinstance(row, tuple | list | np.ndarray) for row in rows):
+        if all(issubclass(kind, tuple | list | np.ndarray) for kind in set(map(type, rows))):
             return rows
     raise TypeError(
         f"cannot make a graph from this {type(source).__name__}; pass a path, an adjacency matrix, "

@@ -26,6 +26,7 @@ from cutset._options import (
     check_keywords,
     only,
     plain,
+    spelled_out,
 )
 from cutset._results import (
     Bisection,
@@ -258,12 +259,9 @@ def _run(
 def _describe_call(name: str, graph: Graph, keywords: Mapping[str, Any]) -> str:
     """The call as the report shows it. Data is named, not spelled out."""
     words = [repr(os.path.basename(graph._path)) if graph._path else "graph"]
-    for key, value in plain({**graph._read_with, **keywords}).items():
-        if (value is not None or key == "weight") and key not in NOT_DESCRIBED:
-            shown = "partition" if key == "labels" else key
-            words.append(
-                f"{shown}={repr(value) if isinstance(value, str | int | float | None) else shown}"
-            )
+    given = {"partition" if key == "labels" else key: value for key, value in keywords.items()}
+    shown = graph._read_with | spelled_out(given)
+    words += [f"{key}={value}" for key, value in shown.items() if key not in NOT_DESCRIBED]
     return f"cutset.{name}({', '.join(words)})"
 
 

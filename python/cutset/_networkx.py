@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from cutset._edges import Edges
 from cutset._graph import Graph
 from cutset._jobs import communities, info, mincut, score, spectrum
-from cutset._sources import from_networkx
+from cutset._sources import networkx_edges
 
 Weight = Hashable | None
 Nodes = Iterable[Hashable]
@@ -47,7 +47,7 @@ def can_run(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool | 
 
 
 def _edges(G: Any, weight: Weight) -> tuple[Edges, NDArray[np.float64]]:
-    edges = from_networkx(G, weight)
+    edges, _ = networkx_edges(G, weight)
     return edges, np.asarray(edges.weights)
 
 

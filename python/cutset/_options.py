@@ -64,6 +64,15 @@ def plain(keywords: Mapping[str, Any]) -> dict[str, Any]:
     return {k: v.item() if isinstance(v, np.generic) else v for k, v in keywords.items()}
 
 
+def spelled_out(keywords: Mapping[str, Any]) -> dict[str, str]:
+    """Each value as the report shows it, which for data is the keyword itself."""
+    return {
+        name: repr(value) if isinstance(value, str | int | float | None) else name
+        for name, value in plain(keywords).items()
+        if value is not None or name == "weight"
+    }
+
+
 def only(given: Mapping[str, Any], known: Any) -> dict[str, Any]:
     return {name: value for name, value in given.items() if name in known.__optional_keys__}
 

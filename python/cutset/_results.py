@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cutset import _core
+from cutset._edges import as_integers
 from cutset._graph import Graph
 from cutset._options import PathLike
 
@@ -154,7 +155,9 @@ class DrawableResult(Result):
         if library not in ("pandas", "polars"):
             raise ValueError(f"library must be 'pandas' or 'polars', not {library!r}")
         labels = {"label": self._node_labels} if self._node_labels else {}
-        return __import__(library).DataFrame({"node": self.nodes, **columns, **labels})
+        integers = as_integers(self.nodes)  # An array is many times quicker to take in.
+        nodes = self.nodes if integers is None else integers
+        return __import__(library).DataFrame({"node": nodes, **columns, **labels})
 
 
 class Partition(DrawableResult):

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Mapping
 from itertools import chain
-from operator import methodcaller
 from typing import Any
 
 import numpy as np
@@ -29,10 +28,13 @@ def from_rows(rows: Any) -> Edges:
         return from_columns(*np.asarray(rows).T)
     if not rows:
         return from_columns(objects([]), objects([]))
-    for index, row in enumerate(rows):
-        if len(row) != len(rows[0]) or len(row) not in (2, 3):
-            raise ValueError(f"edges must be all pairs or all triples, but edge {index} is {row!r}")
-    return from_columns(*map(objects, zip(*rows, strict=True)))
+    width = len(rows[0])
+    if set(map(len, rows)) not in ({2}, {3}):
+        index = next(i for i, row in enumerate(rows) if len(row) != width or width not in (2, 3))
+        raise ValueError(
+            f"edges must be all pairs or all triples, but edge {index} is {rows[index]!r}"
+        )
+    return from_columns(*objects(chain.from_iterable(rows)).reshape(-1, width).T)
 
 
 def from_attribute_rows(rows: list[Any], options: Mapping[str, Any]) -> Edges:
@@ -81,18 +83,6 @@ def weight_attribute(names: Collection[Hashable], options: Mapping[str, Any]) ->
     return spellings[0] if spellings else None
 
 
-def attribute_names(graph: Any) -> tuple[set[Hashable], set[Hashable]]:
-    """Those of a networkx or igraph graph's nodes, and those of its edges."""
-    if is_instance(graph, "igraph", "Graph"):
-        return set(graph.vs.attributes()) - {"name"}, set(graph.es.attributes())
-    values = methodcaller("values")
-    edges = chain.from_iterable(values(row) for _, row in graph.adjacency())
-    if graph.is_multigraph():
-        edges = chain.from_iterable(map(values, edges))
-    nodes = graph.nodes.values()
-    return set(chain.from_iterable(nodes)), set(chain.from_iterable(filter(None, edges)))
-
-
 def from_table(table: Any, options: Mapping[str, Any]) -> Edges:
     """From a pandas or Polars data frame, whose columns are chosen as those of a CSV file are."""
     if len(table.columns) < 2:
@@ -119,22 +109,36 @@ def from_table(table: Any, options: Mapping[str, Any]) -> Edges:
     return edges
 
 
-def from_networkx(graph: Any, weight: Hashable | None) -> Edges:
-    """An edge without the attribute `weight` weighs 1, and with None all do."""
-    rows = dict(graph.adjacency())
-    sources, targets, weights = _core.list_edges(
-        rows, weight, graph.is_directed(), graph.is_multigraph()
+def networkx_edges(graph: Any, weight: Hashable | None) -> tuple[Edges, set[Hashable]]:
+    """The edges and the names of their attributes. An edge without `weight` weighs 1."""
+    rows, directed = dict(graph.adjacency()), graph.is_directed()
+    sources, targets, weights, names = _core.list_edges(
+        rows, weight, directed, graph.is_multigraph()
     )
-    return Edges(list(rows), sources, targets, weights, graph.is_directed(), "sum")
+    return Edges(list(rows), sources, targets, weights, directed, "sum"), names
 
 
-def from_igraph(graph: Any, weight: Hashable | None) -> Edges:
+def from_networkx(graph: Any, options: Mapping[str, Any]) -> Edges:
+    """The edges are walked again only if the weights' attribute is spelled another way."""
+    asked = None if options.get("unweighted") else options.get("weight", "weight")
+    edges, names = networkx_edges(graph, asked)
+    weight = weight_attribute(names, options)
+    if weight not in (asked, None):
+        edges, _ = networkx_edges(graph, weight)
+    edges.other_attributes = set(chain.from_iterable(graph._node.values())) | (names - {weight})
+    return edges
+
+
+def from_igraph(graph: Any, options: Mapping[str, Any]) -> Edges:
     """Nodes take their names from the attribute `name`, where the graph has it."""
-    nodes = graph.vs["name"] if "name" in graph.vs.attributes() else range(graph.vcount())
-    if len(set(nodes)) < len(nodes):
+    of_nodes, of_edges = set(graph.vs.attributes()), set(graph.es.attributes())
+    weight = weight_attribute(of_edges, options)
+    nodes = graph.vs["name"] if "name" in of_nodes else range(graph.vcount())
+    if "name" in of_nodes and len(set(nodes)) < len(nodes):
         raise ValueError("two of the graph's vertices have the same name")
     ends = np.fromiter(chain.from_iterable(graph.get_edgelist()), np.uint32, 2 * graph.ecount())
-    weights = None
-    if weight in graph.es.attributes():
-        weights = [1 if value is None else value for value in graph.es[weight]]
-    return Edges(nodes, ends[0::2], ends[1::2], weights, graph.is_directed(), "sum")
+    edges = Edges(nodes, ends[0::2], ends[1::2], directed=graph.is_directed(), repeats="sum")
+    if weight is not None:
+        edges.weights = [1 if value is None else value for value in graph.es[weight]]
+    edges.other_attributes = (of_nodes - {"name"}) | (of_edges - {weight})
+    return edges

@@ -29,8 +29,8 @@ std::span<const T> span_of(const Vector<T>& vector) {
 /// A numpy array with its own copy of the values. The copy is made here because numpy's would
 /// release the GIL, where an exiting Python may end a daemon thread in the middle of a binding.
 template <class Values>
-nb::object to_numpy(const Values& values) {
-  auto* const copy = new Values(values);
+nb::object to_numpy(Values values) {
+  auto* const copy = new Values(std::move(values));
   const nb::capsule owner(copy, [](void* owned) noexcept { delete static_cast<Values*>(owned); });
   return nb::ndarray<nb::numpy, typename Values::value_type>(copy->data(), {copy->size()}, owner)
       .cast();
@@ -123,6 +123,7 @@ Options take_build_options(const Call& call) {
 void bind_files(nb::module_& module);
 void bind_graphs(nb::module_& module);
 void bind_jobs(nb::module_& module);
-void bind_networkx(nb::module_& module);
+void bind_objects(nb::module_& module);
+void bind_storage(nb::module_& module);
 
 }  // namespace cutset::python

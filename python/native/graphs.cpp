@@ -96,10 +96,9 @@ nb::tuple laplacian_of(const Graph& graph, const nb::dict& keywords) {
   Call call(keywords);
   Laplacian kind = Laplacian::kNormalized;
   call.take("laplacian", kind);
-  const SparseMatrix matrix =
-      call.run([&](const Execution& how) { return laplacian(graph, kind, how); });
-  return nb::make_tuple(to_numpy(matrix.values), to_numpy(matrix.columns),
-                        to_numpy(matrix.offsets));
+  SparseMatrix matrix = call.run([&](const Execution& how) { return laplacian(graph, kind, how); });
+  return nb::make_tuple(to_numpy(std::move(matrix.values)), to_numpy(std::move(matrix.columns)),
+                        to_numpy(std::move(matrix.offsets)));
 }
 
 }  // namespace

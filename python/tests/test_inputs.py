@@ -198,3 +198,18 @@ def test_a_bad_file_names_its_line(tmp_path):
     (tmp_path / "g.csv").write_text("source,target,weight\na,b,1\nb,c,-1\n")
     with pytest.raises(cutset.ParseError, match=r"g\.csv, line 3"):
         cutset.read(tmp_path / "g.csv")
+
+
+@pytest.mark.parametrize(
+    "name", [str, lambda i: (i, "x"), lambda i: -(2**70) * i, lambda i: i + 0.5]
+)
+def test_many_names_are_numbered_as_a_dict_would(name):
+    pairs = np.random.default_rng(0).integers(3000, size=(5000, 2)).tolist()
+    edges = [(name(u), name(v)) for u, v in pairs]
+    expected = list(dict.fromkeys(node for edge in edges for node in edge))
+    if isinstance(name(1), int):
+        expected.sort()
+    graph = cutset.read(edges, repeats="sum")
+    assert graph.nodes == expected
+    peer = nx.laplacian_matrix(nx.MultiGraph(edges), expected)
+    assert abs(cutset.laplacian(graph, "combinatorial") - peer).max() == 0

@@ -20,7 +20,7 @@ NETWORKX_TESTS = [
     "algorithms.tests.test_cuts",
     "linalg.tests.test_algebraic_connectivity",
 ]
-# These expect the local optimum that networkx's seed leads to, where we find a higher modularity.
+# These expect a local optimum that networkx's seed leads to, where we find the optimum.
 EXPECT_A_LOWER_MODULARITY = {
     "test_karate_club_partition",
     "test_multigraph",
