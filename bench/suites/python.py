@@ -4,12 +4,9 @@ The package must be in the benchmark's environment; each run without --reuse ins
 """
 
 import pickle
-import subprocess
-import sys
 import warnings
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -17,11 +14,10 @@ from scipy import sparse
 
 from bench.graphs import Graph, Matrix
 from bench.harness import Bench
-from bench.measure import Run
+from bench.measure import Run, Timed
 from bench.scorer import score
 from bench.table import Table
 
-ROOT = Path(__file__).parents[2]
 MILLION_EDGES = ("knn", "knn-real", "wave")
 HUNDRED_THOUSAND_EDGES = ("lfr-small", "delaunay-small")
 CONVERTED = ("wave", "knn-real")
@@ -37,8 +33,6 @@ CUT_MEASURES = ("cut_size", "volume", "normalized_cut_size", "conductance", "edg
 NETWORKX_CAP = 3.0  # seconds
 SMALL_CALLS = 1000
 CLUSTERS = 8
-
-Timed = Callable[[], Any]
 
 
 def from_scipy(graph: Graph, job: str, threads: int) -> Timed:
@@ -268,9 +262,7 @@ def compare_with_scikit_learn(bench: Bench) -> None:
 
 
 def run(bench: Bench) -> None:
-    build = f"--config-settings=build-dir={ROOT / 'build-bench'}"
-    if not bench.options.reuse:
-        subprocess.run([sys.executable, "-m", "pip", "install", "--quiet", build, ROOT], check=True)
+    bench.install_package()
     compare_with_cpp(bench)
     time_inputs(bench)
     time_accessors(bench)
