@@ -59,7 +59,9 @@ class LocalFlow {
   [[nodiscard]] std::int64_t work() const { return work_; }
 
  private:
-  /// Arcs far narrower than the flow that is missing wait until the wider ones are used up.
+  /// Arcs this many times narrower than the demand wait until the wider ones are used up. A long
+  /// path carries little more than the narrowest arc allowed, so that limit must not fall in step
+  /// with the flow that is missing, or each phase would send only a small share of the rest.
   static constexpr double kWidthStep = 32;
   static constexpr std::size_t kNoRecord = SIZE_MAX;
   static constexpr std::size_t kPrefetchDistance = 4;
@@ -95,7 +97,7 @@ class LocalFlow {
     rank_ = order_.rank(source);
     demand_ = demand;
     flow_ = 0;
-    narrowest_ = demand;
+    narrowest_ = demand / kWidthStep;
     tree_.clear();
     work_ = 0;
   }
@@ -121,7 +123,7 @@ class LocalFlow {
     urgent_.clear();
     sites_[kSource].place = 0;
     widest_skipped_ = 0;
-    narrowest_ = std::min(narrowest_, (demand_ - flow_) / kWidthStep);
+    narrowest_ = std::min(narrowest_, demand_ - flow_);
     const std::int64_t start = work_;
     std::int64_t patience = work_limit;
     bool sent = false;

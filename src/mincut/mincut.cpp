@@ -41,21 +41,26 @@ cuts::SampledCut find_cut(const Adjacency& graph, const MincutOptions& options,
 Array<NodeId> labels_of(const Array<NodeId>& side, NodeId nodes, const Context& context) {
   const NodeId outside = std::find(side.begin(), side.end(), 0) != side.end();
   auto labels = tabulate<NodeId>(context, nodes, [&](NodeId) { return outside; });
-  for (const NodeId u : side) labels[u] = 1 - outside;
+  for_each_index(context, side.size(), [&](std::size_t i) { labels[side[i]] = 1 - outside; });
   return labels;
 }
 
-std::vector<CutEdge> crossing_edges(const Adjacency& graph, const Partition& parts) {
+std::vector<CutEdge> crossing_edges(const Adjacency& graph, const Partition& parts,
+                                    const Context& context) {
   const PartId smaller = parts.sizes[1] < parts.sizes[0];
-  std::vector<CutEdge> edges;
+  std::vector<std::vector<CutEdge>> of_chunk(chunk_count(graph.nodes(), kLightGrain));
   with_view(graph, [&](const auto& view) {
-    for (NodeId u = 0; u < view.nodes(); ++u) {
-      if (parts.labels[u] != smaller) continue;
+    for_each_index(context, view.nodes(), [&](NodeId u) {
+      if (parts.labels[u] != smaller) return;
       for (const auto [v, weight] : view.neighbors(u))
         if (parts.labels[v] != smaller)
-          edges.push_back({smaller ? v : u, smaller ? u : v, static_cast<double>(weight)});
-    }
+          of_chunk[u / kLightGrain].push_back(
+              {smaller ? v : u, smaller ? u : v, static_cast<double>(weight)});
+    });
   });
+  std::vector<CutEdge> edges;
+  for (const std::vector<CutEdge>& some : of_chunk)
+    edges.insert(edges.end(), some.begin(), some.end());
   std::sort(edges.begin(), edges.end(), [](const CutEdge& a, const CutEdge& b) {
     return std::pair(a.source, a.target) < std::pair(b.source, b.target);
   });
@@ -71,7 +76,7 @@ MinimumCut mincut(const Graph& graph, const MincutOptions& options, const Execut
   const cuts::SampledCut found = find_cut(graph.adjacency(), options, context);
   const Array<NodeId> labels = labels_of(found.cut.side, graph.nodes(), context);
   MinimumCut result{make_partition(graph, labels, 2, context), options.method};
-  result.cut_edges = crossing_edges(graph.adjacency(), result);
+  result.cut_edges = crossing_edges(graph.adjacency(), result, context);
   result.trials = found.trials;
   result.hits = found.hits;
   result.bound = {"cut", result.scores.cut,

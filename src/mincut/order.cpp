@@ -1,5 +1,6 @@
 #include "mincut/order.hpp"
 
+#include <atomic>
 #include <bit>
 
 #include "base/parallel.hpp"
@@ -19,6 +20,7 @@ constexpr EdgeId kWideLevel = 6;
 /// How many times rarer than by chance local minima are in a numbering that follows the edges.
 constexpr double kRareMinima = 4;
 constexpr std::size_t kPrefetchDistance = 8;
+constexpr std::size_t kLevelGrain = 512;
 
 NodeId largest_hub(const View<false>& view, const Context& context) {
   const auto larger = [&](NodeId a, NodeId b) {
@@ -41,20 +43,32 @@ bool is_numbered_locally(const View<false>& view, const Context& context) {
   return sum_over<double>(context, view.nodes(), excess) < 0;
 }
 
-// Each node of a narrow level marks its neighbours.
+// Each node of a narrow level marks its neighbours. Only the order of the result depends on
+// threads.
 Array<NodeId> spread_from(const Array<NodeId>& level, EdgeId entries, std::uint32_t key,
-                          const View<false> view, std::uint32_t* keys) {
+                          const View<false> view, std::uint32_t* keys, const Context& context) {
   Array<NodeId> next(entries);
-  std::size_t count = 0;
-  for (std::size_t i = 0; i < level.size(); ++i) {
-    if (i + kPrefetchDistance < level.size()) view.prefetch_row(level[i + kPrefetchDistance]);
-    for (const auto neighbor : view.neighbors(level[i])) {
-      next[count] = neighbor.node;
-      count += keys[neighbor.node] == kLast;
-      keys[neighbor.node] = std::min(keys[neighbor.node], key);
+  std::atomic<std::size_t> listed = 0;
+  for_chunks(context, level.size(), kLevelGrain, [&](const Chunk& chunk) {
+    std::size_t room = 0;
+    for (std::size_t i = chunk.begin; i < chunk.end; ++i) room += view.neighbor_count(level[i]);
+    Array<NodeId> met(room);
+    std::size_t count = 0;
+    for (std::size_t i = chunk.begin; i < chunk.end; ++i) {
+      if (i + kPrefetchDistance < chunk.end) view.prefetch_row(level[i + kPrefetchDistance]);
+      for (const auto neighbor : view.neighbors(level[i])) {
+        met[count] = neighbor.node;
+        count += std::atomic_ref(keys[neighbor.node]).load(std::memory_order_relaxed) == kLast;
+      }
     }
-  }
-  next.resize(count);
+    std::size_t won = 0;
+    for (const NodeId v : std::span(met.data(), count)) {
+      met[won] = v;
+      won += std::atomic_ref(keys[v]).exchange(key, std::memory_order_relaxed) == kLast;
+    }
+    std::copy_n(met.begin(), won, next.begin() + listed.fetch_add(won));
+  });
+  next.resize(listed);
   return next;
 }
 
@@ -85,7 +99,7 @@ Order outward_from_hub(const View<false>& view, const Context& context) {
     depth = std::min(depth + 1, kDeepestLevel);
     level = entries * kWideLevel > ahead + view.nodes()
                 ? gather_next(depth, view, keys, context)
-                : spread_from(level, entries, depth, view, keys.data());
+                : spread_from(level, entries, depth, view, keys.data(), context);
   }
   for_each_index(context, view.nodes(), [&](NodeId u) {
     if (keys[u] > 0) keys[u] = keys[u] << kLevelShift | std::countl_zero(view.neighbor_count(u));

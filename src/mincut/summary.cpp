@@ -15,10 +15,13 @@ constexpr std::size_t kMostShown = 20;
 PartId smaller_part(const MinimumCut& result) { return result.sizes[1] <= result.sizes[0]; }
 
 std::string list_smaller_side(const Graph& graph, const MinimumCut& result) {
+  const PartId part = smaller_part(result);
   std::string list;
-  for (NodeId u = 0; u < graph.nodes(); ++u)
-    if (result.labels[u] == smaller_part(result))
-      list += (list.empty() ? "" : ", ") + graph.label(u);
+  auto next = result.labels.begin();
+  for (NodeId listed = 0; listed < result.sizes[part]; ++listed, ++next) {
+    next = std::find(next, result.labels.end(), part);
+    list += (listed == 0 ? "" : ", ") + graph.label(next - result.labels.begin());
+  }
   return list;
 }
 
