@@ -11,11 +11,15 @@ constexpr int kMostSweeps = 12;
 // Moves before a contraction matter less than those after it, since coarser levels can amend them.
 constexpr double kRisingThrift = 3;
 
-constexpr double kSharpnessStep = 6;
+// From level to level the sharpness falls as the number of nodes did, within these limits.
+constexpr double kLeastSharpnessStep = 2;
+constexpr double kMostSharpnessStep = 6;
 constexpr double kLeastSharpness = 2;
 constexpr NodeId kLeastNodesToSharpen = 200;
 constexpr int kSharpSweepsAtTop = 2;
 constexpr int kSharpSweepsBelow = 3;
+// With so few edges the first sweep makes pairs, which a second would leave as they are.
+constexpr double kPairingWorkPerNode = 5.5;
 
 // When the last moves on a coarse level gain this much, the clusters made from it were poor, and it
 // is worth another iteration unless it is nearly as large as the first.
@@ -66,13 +70,15 @@ Settled Leiden::find_on(const Network& level, double sharpness, std::uint64_t se
   context_.report("finding communities", (1 - share_of_work(level)) / 2);
   if (sharpness < kLeastSharpness || level.nodes() < kLeastNodesToSharpen)
     return {find_on_coarse(level, seed)};
-  const bool top = &level == &network_;
-  const SweepPlan plan{top ? kSharpSweepsAtTop : kSharpSweepsBelow, rising_.least_yield};
+  SweepPlan plan{&level == &network_ ? kSharpSweepsAtTop : kSharpSweepsBelow, rising_.least_yield};
+  if (level.work() < kPairingWorkPerNode * level.nodes()) plan.most = 1;
   Clustering clusters = gather(level, sharpness, plan, hash(seed, 0), context_);
-  if (!shrinks(clusters)) return find_on(level, sharpness / kSharpnessStep, hash(seed, 1));
+  if (!shrinks(clusters)) return find_on(level, sharpness / kMostSharpnessStep, hash(seed, 1));
 
   Level coarse = contracted(level, std::move(clusters));
-  Settled below = find_on(coarse.network, sharpness / kSharpnessStep, hash(seed, 1));
+  const double shrinkage = static_cast<double>(level.nodes()) / coarse.network.nodes();
+  const double step = std::clamp(shrinkage, kLeastSharpnessStep, kMostSharpnessStep);
+  Settled below = find_on(coarse.network, sharpness / step, hash(seed, 1));
   coarse.communities = std::move(below.communities);
   if (rework_ && below.gain > kTellingGain && share_of_work(coarse.network) < kMostShareToIterate)
     coarse.communities = improve_on(coarse.network, std::move(coarse.communities), hash(seed, 2));
