@@ -47,6 +47,8 @@ int main(int count, char** arguments) {
     return 0;
   } catch (const UsageError& error) {
     return fail(kBadUsage, error.what());
+  } catch (const cutset::InvalidOption& error) {
+    return fail(kBadUsage, error.what());
   } catch (const std::bad_alloc&) {
     return fail(kBadInput, "out of memory");
   } catch (const std::exception& error) {

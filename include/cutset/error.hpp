@@ -18,6 +18,12 @@ class InvalidArgument : public Error {
   using Error::Error;
 };
 
+/// The options are wrong for any graph.
+class InvalidOption : public InvalidArgument {
+ public:
+  using InvalidArgument::InvalidArgument;
+};
+
 /// A file cannot be opened, read or written.
 class FileError : public Error {
  public:

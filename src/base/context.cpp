@@ -94,8 +94,9 @@ Context::Context(const Execution& execution)
     : shared_(std::make_shared<Shared>()),
       threads_(execution.threads > 0 ? execution.threads : tbb::info::default_concurrency()),
       vectors_(std::min(execution.vectors, widest_vectors())) {
-  require(execution.threads >= 0 && execution.threads <= kMaxThreads,
-          "threads must be between 0 (all cores) and {}, not {}", kMaxThreads, execution.threads);
+  require_option(execution.threads >= 0 && execution.threads <= kMaxThreads,
+                 "threads must be between 0 (all cores) and {}, not {}", kMaxThreads,
+                 execution.threads);
   shared_->execution = execution;
 }
 

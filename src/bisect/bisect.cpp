@@ -220,8 +220,8 @@ class Bisector {
 Bisection bisect(const Graph& graph, const BisectOptions& options, const Execution& execution) {
   require(graph.nodes() >= 2, "a cut needs two nodes, and the graph has {}",
           counted(graph.nodes(), "node"));
-  require(options.min_share >= 0 && options.min_share <= 0.5,
-          "min-share must be between 0 and 0.5, not {}", options.min_share);
+  require_option(options.min_share >= 0 && options.min_share <= 0.5,
+                 "min-share must be between 0 and 0.5, not {}", options.min_share);
   const Context context(execution);
   Recycling recycling;
   return Bisector(graph, options, context).run();

@@ -17,10 +17,10 @@ using community::Chain;
 
 void require_valid(const Graph& graph, const CommunityOptions& options) {
   require_resolution(options.resolution);
-  require(
+  require_option(
       (options.resolution != 1) + options.k.has_value() + options.scan <= 1,
       "give only one of resolution, k and scan: each of them decides the number of communities");
-  require(options.max_size != 0U, "the largest size must be 1 or more, not 0");
+  require_option(options.max_size != 0U, "the largest size must be 1 or more, not 0");
   require(options.initial.empty() || options.initial.size() == graph.nodes(),
           "the initial partition has {} labels for {} nodes", options.initial.size(),
           graph.nodes());

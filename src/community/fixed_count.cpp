@@ -175,7 +175,7 @@ Clustering search_coarsely(Network network, NodeId wanted, std::span<const doubl
 }  // namespace
 
 Clustering with_count(Network network, PartId count, const Search& search, const Context& context) {
-  require(count >= 1, "k must be 1 or more, not {}", count);
+  require_option(count >= 1, "k must be 1 or more, not {}", count);
   const auto wanted = static_cast<NodeId>(count);
   require(wanted <= network.nodes(), "k is {}, but the graph has only {}", count,
           counted(network.nodes(), "node"));

@@ -14,14 +14,14 @@ namespace {
 void require_valid(const Graph& graph, const MincutOptions& options) {
   require(graph.nodes() >= 2, "a cut needs at least two nodes, and the graph has {}",
           graph.nodes());
-  require(options.method != MincutMethod::kExact || (!options.trials && !options.failure),
-          "trials and failure apply to the methods karger and karger-stein, not to exact");
-  require(!options.trials || !options.failure, "give either trials or failure, not both");
+  require_option(options.method != MincutMethod::kExact || (!options.trials && !options.failure),
+                 "trials and failure apply to the methods karger and karger-stein, not to exact");
+  require_option(!options.trials || !options.failure, "give either trials or failure, not both");
   if (options.trials)
-    require(*options.trials >= 1, "trials must be 1 or more, not {}", *options.trials);
+    require_option(*options.trials >= 1, "trials must be 1 or more, not {}", *options.trials);
   if (options.failure)
-    require(*options.failure > 0 && *options.failure < 1,
-            "failure must be a probability above 0 and below 1, not {}", *options.failure);
+    require_option(*options.failure > 0 && *options.failure < 1,
+                   "failure must be a probability above 0 and below 1, not {}", *options.failure);
 }
 
 cuts::Cut around_largest(const Clustering& pieces, const Context& context) {

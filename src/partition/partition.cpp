@@ -23,16 +23,17 @@ constexpr double kDefaultImbalance = 0.03;
 constexpr PartId kMostSpectralParts = 2048;
 
 PartitionOptions with_defaults(const Graph& graph, PartitionOptions options) {
-  require(options.k >= 1, "k must be at least 1, not {}", options.k);
+  require_option(options.k >= 1, "k must be at least 1, not {}", options.k);
   require(static_cast<NodeId>(options.k) <= graph.nodes(),
           "no partition exists: {} non-empty parts cannot be made of {} node{}", options.k,
           graph.nodes(), graph.nodes() == 1 ? "" : "s");
-  require(options.method != PartitionMethod::kSpectral || options.k <= kMostSpectralParts,
-          "the spectral method is limited to {} parts, not {}; the multilevel method has no limit",
-          kMostSpectralParts, options.k);
+  require_option(
+      options.method != PartitionMethod::kSpectral || options.k <= kMostSpectralParts,
+      "the spectral method is limited to {} parts, not {}; the multilevel method has no limit",
+      kMostSpectralParts, options.k);
   const double imbalance = options.imbalance.value_or(0);
-  require(std::isfinite(imbalance) && imbalance >= 0,
-          "the imbalance must be a finite number, 0 or more, not {}", imbalance);
+  require_option(std::isfinite(imbalance) && imbalance >= 0,
+                 "the imbalance must be a finite number, 0 or more, not {}", imbalance);
   if (!options.objective)
     options.objective = options.method == PartitionMethod::kSpectral ? PartitionObjective::kNcut
                                                                      : PartitionObjective::kCut;

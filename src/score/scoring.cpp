@@ -194,8 +194,8 @@ Clustering rank_labels(std::span<const PartId> labels, const Context& context) {
 }
 
 void require_resolution(double resolution) {
-  require(std::isfinite(resolution) && resolution >= 0,
-          "the resolution must be a finite number, 0 or more, not {}", resolution);
+  require_option(std::isfinite(resolution) && resolution >= 0,
+                 "the resolution must be a finite number, 0 or more, not {}", resolution);
 }
 
 ScoredPartition score(const Graph& graph, std::span<const PartId> labels,

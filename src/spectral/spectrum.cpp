@@ -14,11 +14,12 @@ Spectrum spectrum(const Graph& graph, const SpectrumOptions& options, const Exec
   constexpr double kLeastTolerance = 1e-13;
   const int k = options.k.value_or(std::min(kDefaultPairs, graph.nodes()));
   require(graph.nodes() > 0, "the graph has no nodes");
-  require(k >= 1 && static_cast<NodeId>(k) <= graph.nodes(),
-          "k must be between 1 and the graph's {}, not {}", counted(graph.nodes(), "node"), k);
-  require(k <= kMostPairs, "k is limited to {} eigenpairs, not {}", kMostPairs, k);
-  require(options.tol >= kLeastTolerance && options.tol < 1,
-          "tol must be at least {} and below 1, not {}", kLeastTolerance, options.tol);
+  require(k <= std::int64_t{graph.nodes()}, "k must be between 1 and the graph's {}, not {}",
+          counted(graph.nodes(), "node"), k);
+  require_option(k >= 1 && k <= kMostPairs, "k must be between 1 and {} eigenpairs, not {}",
+                 kMostPairs, k);
+  require_option(options.tol >= kLeastTolerance && options.tol < 1,
+                 "tol must be at least {} and below 1, not {}", kLeastTolerance, options.tol);
 
   const Context context(execution);
   Recycling recycling;

@@ -3,6 +3,7 @@
 import functools
 import json
 import os
+import random
 import resource
 import subprocess
 import tempfile
@@ -85,6 +86,20 @@ class Program(unittest.TestCase):
             answer = self.json(*command, graph, "-o", self.output)
             self.assertEqual(self.json("score", graph, self.output)["scores"], answer["scores"])
 
+    def test_renaming_the_nodes_changes_no_answer(self):
+        draw = random.Random(0)
+        pairs = [(u, draw.randrange(u)) for u in range(1, 60) for _ in range(2)]
+        words = draw.sample(range(10**9), 60)
+        for command in WRITING:
+            answers = []
+            for name in ("node{}".format, lambda u: f"é {words[u]:x}"):
+                rows = "from,to\n" + "".join(f"{name(u)},{name(v)}\n" for u, v in pairs)
+                self.json(*command, "-", "-o", self.output, input=rows)
+                written = self.output.read_text(encoding="utf-8").splitlines()[1:]
+                values = dict(row.split(",", 1) for row in written)
+                answers.append([values[name(u)] for u in range(60)])
+            self.assertEqual(*answers, command)
+
     def test_nodes_outside_the_largest_component_get_part_minus_one(self):
         graph = self.file("graph.txt", TRIANGLES + "0 7\n")
         answer = self.json("bisect", graph, "--largest-component", "-o", self.output)
@@ -113,6 +128,11 @@ class Program(unittest.TestCase):
             ["bisect"],
             ["spectrum", "-", "-k", "two"],
             ["bisect", "-", "--split", "half"],
+            ["bisect", "-", "--min-share", "0.6"],
+            ["communities", "-", "--resolution", "-1"],
+            ["mincut", "-", "--trials", "3"],
+            ["partition", "-", "-k", "0"],
+            ["spectrum", "-", "--tol", "0"],
         ]:
             self.assertEqual(cutset(*arguments, input=TRIANGLES).returncode, 2, arguments)
 
