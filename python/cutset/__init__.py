@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from cutset import _core
 from cutset._anndata import leiden
 from cutset._errors import NotConverged, ParseError
-from cutset._graph import Graph, read
+from cutset._graph import Graph
 from cutset._jobs import (
     bisect,
     communities,
@@ -24,6 +24,7 @@ from cutset._jobs import (
     score,
     spectrum,
 )
+from cutset._read import read
 from cutset._results import Bisection, MinimumCut, Partition, Record, Result, Spectrum
 
 __version__: str = _core.version

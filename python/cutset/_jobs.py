@@ -7,13 +7,8 @@ import time
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
-import numpy as np
-from numpy.typing import NDArray
-
 from cutset import _core
-from cutset._edges import as_text, number_values
-from cutset._graph import ALWAYS_APPLY, Graph, existing, read
-from cutset._labels import REQUIRED, in_node_order
+from cutset._graph import Graph
 from cutset._options import (
     Effort,
     GraphLike,
@@ -28,6 +23,8 @@ from cutset._options import (
     plain,
     spelled_out,
 )
+from cutset._partitions import initial_labels, numbered_labels
+from cutset._read import read
 from cutset._results import (
     Bisection,
     DrawableResult,
@@ -37,7 +34,6 @@ from cutset._results import (
     Result,
     Spectrum,
 )
-from cutset._sources import objects
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -69,8 +65,8 @@ def score(
         truth: Known labels in any of these forms, to measure the agreement with.
     """
     graph = _read(graph, options)
-    labels, names = _numbered_labels(partition, graph, options)
-    known = None if truth is None else _numbered_labels(truth, graph, options)[0]
+    labels, names = numbered_labels(partition, graph, options)
+    known = None if truth is None else numbered_labels(truth, graph, options)[0]
     job = {"labels": labels, "names": names, "truth": known, "resolution": resolution}
     return _run(_core.score, Partition, graph, options, **job)
 
@@ -170,7 +166,7 @@ def communities(
             nodes that are new.
     """
     graph = _read(graph, options)
-    start = None if initial is None else _initial_labels(initial, graph, options)
+    start = None if initial is None else initial_labels(initial, graph, options)
     job = {"resolution": resolution, "k": k, "scan": scan, "max_size": max_size, "initial": start}
     search = {"significance": significance, "effort": effort, "seed": seed}
     return _run(_core.communities, Partition, graph, options, **job, **search)
@@ -274,39 +270,3 @@ def _write_files(result: DrawableResult, options: Mapping[str, Any]) -> None:
     if path := options.get("report"):
         result.report(path)
     result.seconds["write"] = time.perf_counter() - start
-
-
-def _label_values(
-    given: Labels, graph: Graph, options: Mapping[str, Any], default: object = REQUIRED
-) -> NDArray[Any]:
-    """A label for each node that is solved for."""
-    if isinstance(given, str | os.PathLike):
-        keywords = only(options, RunOptions) | {name: options.get(name) for name in ALWAYS_APPLY}
-        partial = default is not REQUIRED
-        numbers, names = _core.read_partition(existing(given), graph._whole, partial, keywords)
-        values = objects([*names, default])[numbers] if names else numbers
-    elif isinstance(given, np.ndarray) and given.shape == (len(graph),):
-        values = given
-    else:
-        labels = given.to_dict() if isinstance(given, Partition) else given
-        values = objects(in_node_order(labels, graph.nodes, "label", default, graph._kept))
-    return values if graph._kept is None else values[graph._kept]
-
-
-def _numbered_labels(
-    given: Labels, graph: Graph, options: Mapping[str, Any]
-) -> tuple[NDArray[np.int32], list[str]]:
-    """Parts numbered from 0, and the label that each stands for."""
-    distinct, numbers = number_values(_label_values(given, graph, options), "label")
-    return numbers.astype(np.int32), [as_text(label) for label in distinct]
-
-
-def _initial_labels(given: Labels, graph: Graph, options: Mapping[str, Any]) -> NDArray[np.int32]:
-    """Whole labels keep their numbers, and a new node has -1."""
-    values = _label_values(given, graph, options, default=-1)
-    if isinstance(given, str | os.PathLike) and len(values) > 0 and (values == -1).all():
-        raise ValueError(f"initial: {given} has a label for none of the graph's nodes")
-    distinct, numbers = number_values(values, "label")
-    if all(isinstance(label, int | np.integer) and abs(int(label)) < 2**31 for label in distinct):
-        return np.take(np.array(distinct, np.int32), numbers)
-    return np.where(values == -1, -1, numbers.astype(np.int32))

@@ -14,9 +14,10 @@ from sklearn.neighbors import NearestNeighbors, kneighbors_graph
 from sklearn.utils import check_random_state, check_scalar
 from sklearn.utils.validation import check_non_negative, validate_data
 
-from cutset._graph import Graph, read
+from cutset._graph import Graph
 from cutset._jobs import communities, partition, spectrum
 from cutset._options import Effort
+from cutset._read import read
 
 Affinity = str | Callable[..., Any]
 Self = TypeVar("Self", bound="_GraphEstimator")
