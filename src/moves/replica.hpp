@@ -5,7 +5,7 @@
 #include <span>
 
 #include "graph/view.hpp"
-#include "moves/objective.hpp"
+#include "moves/move_chooser.hpp"
 
 namespace cutset {
 
@@ -25,15 +25,7 @@ template <class View, MoveObjective Objective>
 class alignas(64) Replica {
  public:
   using Load = typename Objective::Load;
-  using Weight = typename View::Weight;
-
-  struct Move {
-    NodeId node;
-    NodeId from;
-    NodeId to;
-    Weight tie_from;
-    Weight tie_to;
-  };
+  using Move = typename MoveChooser<View, Objective>::Move;
 
   /// Works on the given arrays themselves.
   Replica(const View& view, const Objective& objective, std::span<NodeId> labels,
@@ -42,7 +34,7 @@ class alignas(64) Replica {
         objective_(objective),
         labels_(labels.data()),
         loads_(loads.data()),
-        ties_(loads.size()),
+        chooser_(view, objective, loads.size()),
         woken_(view.nodes()) {}
 
   /// Works on arrays of its own.
@@ -53,16 +45,16 @@ class alignas(64) Replica {
         own_loads_(label_count),
         labels_(own_labels_.data()),
         loads_(own_loads_.data()),
-        ties_(label_count),
+        chooser_(view, objective, label_count),
         woken_(view.nodes()) {}
 
   /// Clears this part of the scratch space; a new replica needs all of it cleared.
   void clear(std::size_t part, std::size_t parts) {
-    const auto clear_part = [&](auto& values) {
+    const auto clear_part = [&](auto&& values) {
       std::fill(values.begin() + values.size() * part / parts,
                 values.begin() + values.size() * (part + 1) / parts, 0);
     };
-    clear_part(ties_);
+    clear_part(chooser_.ties());
     clear_part(woken_);
   }
 
@@ -141,10 +133,8 @@ class alignas(64) Replica {
   [[nodiscard]] std::uint8_t* woken() { return woken_.data(); }
 
  private:
-  static constexpr bool kAtMostTie = requires { Objective::kAtMostTie; };
   static constexpr std::size_t kLookAhead = 8;
   static constexpr NodeId kDegreeClasses = 33;
-  static constexpr int kMostSettled = 32;
 
   // Calls record(move) before each move.
   template <bool Waking, class Record>
@@ -153,102 +143,12 @@ class alignas(64) Replica {
       if (i + kLookAhead < nodes.size()) view_.prefetch_row(nodes[i + kLookAhead]);
       const NodeId u = nodes[i];
       if (stays(u, labels_[u])) continue;
-      if (view_.neighbor_count(u) >= room_) make_room(view_.neighbor_count(u));
-      const Move move = best_move(u, settled_ > 0 ? sum_foreign_ties(u) : sum_all_ties(u));
+      const Move move = chooser_.choose(u, labels_, loads_);
       if (move.to == move.from) continue;
       record(move);
       apply(move);
       if constexpr (Waking) wake_neighbors(move);
     }
-  }
-
-  void make_room(std::size_t neighbors) {
-    room_ = 2 * neighbors + kDegreeClasses;
-    around_.resize(room_);
-    around_ties_.resize(room_);
-  }
-
-  struct Tally {
-    Weight home;         // The ties to the node's own label.
-    std::size_t listed;  // How many labels are in around_, with their ties in ties_.
-  };
-
-  // A label is listed once for each edge to it, so that no address or loop end waits for a sum.
-  Tally sum_all_ties(NodeId u) {
-    NodeId* const around = around_.data();
-    Weight* const ties = ties_.data();
-    const EdgeId first = view_.begin(u);
-    const std::size_t degree = view_.end(u) - first;
-    Weight all = 0;
-    for (std::size_t i = 0; i < degree; ++i) {
-      const NodeId label = labels_[view_.target(first + i)];
-      const Weight weight = view_.weight(first + i);
-      around[i] = label;
-      ties[label] += weight;
-      all += weight;
-    }
-    note(ties[labels_[u]], all);
-    return {ties[labels_[u]], degree};
-  }
-
-  // The same for a node with many ties at home, which would all wait for each other in memory.
-  Tally sum_foreign_ties(NodeId u) {
-    NodeId* const around = around_.data();
-    Weight* const weights = around_ties_.data();
-    const NodeId own = labels_[u];
-    Weight home = 0;
-    Weight all = 0;
-    std::size_t listed = 0;
-    for (const auto [v, weight] : view_.neighbors(u)) {
-      static constexpr Weight kAtHome[] = {1, 0};  // Compilers would branch on a comparison.
-      const NodeId label = labels_[v];
-      around[listed] = label;
-      if constexpr (View::kWeighted) weights[listed] = weight;
-      home += View::kWeighted ? weight * kAtHome[label != own] : label == own;
-      all += weight;
-      listed += label != own;
-    }
-    note(home, all);
-    if (kAtMostTie &&
-        objective_.appraiser(u)(own, home, loads_[own] - objective_.load(u)) >= all - home)
-      return {home, 0};
-    Weight* const ties = ties_.data();
-    for (std::size_t i = 0; i < listed; ++i) ties[around[i]] += View::kWeighted ? weights[i] : 1;
-    return {home, listed};
-  }
-
-  // Chooses between the two ways to sum by how the last nodes fared. Both give the same move.
-  void note(Weight home, Weight all) {
-    settled_ = std::clamp(settled_ + (3 * (home > all - home) - 2), -kMostSettled, kMostSettled);
-  }
-
-  // A label met again has no ties left and cannot win. Nor can the node's own, since its load
-  // counts against it there.
-  Move best_move(NodeId u, Tally tally) {
-    const auto [home, listed] = tally;
-    NodeId* const around = around_.data();
-    Weight* const around_ties = around_ties_.data();
-    Weight* const ties = ties_.data();
-    const auto value_of = objective_.appraiser(u);
-    const double tolerance = objective_.tolerance(u);
-    const NodeId from = around[listed] = labels_[u];
-    around_ties[listed] = home;
-    double bar = value_of(from, home, loads_[from] - objective_.load(u)) + tolerance;
-    std::size_t best = listed;
-    for (std::size_t i = 0; i < listed; ++i) {
-      const NodeId label = around[i];
-      const Weight tie = around_ties[i] = std::exchange(ties[label], 0);
-      const double value = value_of(label, tie, loads_[label]);
-      best = value > bar ? i : best;
-      bar = std::max(value + tolerance, bar);
-    }
-
-    if constexpr (requires { objective_.refuge(u); }) {
-      const NodeId refuge = bar < 0 ? objective_.refuge(u) : kNoNode;
-      if (refuge != kNoNode && value_of(refuge, 0, loads_[refuge]) > bar)
-        return {u, from, refuge, home, 0};
-    }
-    return {u, from, around[best], home, around_ties[best]};
   }
 
   void wake_neighbors(Move move) {
@@ -283,13 +183,8 @@ class alignas(64) Replica {
   Array<Load> own_loads_;
   NodeId* labels_;
   Load* loads_;
-  Array<Weight> ties_;  // To each label; all 0 between nodes.
+  MoveChooser<View, Objective> chooser_;
   Array<std::uint8_t> woken_;
-  int settled_ = 0;
-
-  std::size_t room_ = 0;
-  Array<NodeId> around_;  // The labels around the node in hand.
-  Array<Weight> around_ties_;
   Array<NodeId> order_;
   Array<Load> former_loads_;
 };

@@ -18,7 +18,6 @@ Parts::Parts(const Graph& graph, const Partition& result, std::span<const PartFi
     : labels(as_groups(result.labels)),
       members(group_by(labels, result.parts, context)),
       ties(contract(graph.adjacency(), labels, members, context)),
-
       named_(named),
       by_size_(result.parts) {
   std::iota(by_size_.begin(), by_size_.end(), 0);

@@ -60,7 +60,6 @@ struct SceneMaker {
 
   Scene operator()(const Spectrum* result) const {
     constexpr double kWidthAlone = 600;
-
     return {.charts = {eigenvalue_chart(result->eigenvalues, kWidthAlone)}};
   }
 };

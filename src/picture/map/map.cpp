@@ -27,7 +27,6 @@ double faded(double opacity, double ink, double full_ink) {
 Map fit_map(Discs discs, double margin, double largest_scale) {
   constexpr double kWidth = 740;
   constexpr double kLeastHeight = 200;
-
   constexpr double kTopMargin = 24;
   if (discs.size() == 0) return {Canvas(kWidth, kLeastHeight)};
   const Box box = discs.bounds();
