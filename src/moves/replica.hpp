@@ -99,17 +99,19 @@ class alignas(64) Replica {
   /// Moves each of those nodes, lists the moves, and takes them back.
   template <bool Waking>
   void propose(Array<Move>& moves) {
-    moves.resize(order_.size());
+    made_.resize(order_.size());
     former_loads_.resize(2 * order_.size());
-    Move* made = moves.data();
+    Move* made = made_.data();
     Load* former = former_loads_.data();
     for_each_move<Waking>(order_, [&](const Move& move) {
       *made++ = move;
       *former++ = loads_[move.from];
       *former++ = loads_[move.to];
     });
-    moves.resize(made - moves.data());
-    while (made != moves.data()) {
+    // Copied at once: other cores hold the lines of `moves`, and each store would wait for them.
+    moves.resize(made - made_.data());
+    std::copy(made_.data(), made, moves.data());
+    while (made != made_.data()) {
       --made;
       labels_[made->node] = made->from;
       loads_[made->to] = *--former;
@@ -186,6 +188,7 @@ class alignas(64) Replica {
   MoveChooser<View, Objective> chooser_;
   Array<std::uint8_t> woken_;
   Array<NodeId> order_;
+  Array<Move> made_;
   Array<Load> former_loads_;
 };
 
