@@ -18,6 +18,7 @@ JOBS = (
     "info",
     "convert {scratch}/copy.edges",
     "communities",
+    "score {scratch}/parts.part",
     "partition -k 2",
     "partition -k 64",
     "partition -k 16 --objective ncut",
@@ -27,7 +28,7 @@ JOBS = (
     "bisect",
 )
 TARGET = "cutset_serial_clock"
-PLACES = 4
+PLACES = 3
 PLUMBING = re.compile(r"cutset::(Array|Context|FunctionRef|detail|for_|reduce_|tabulate|scan)")
 
 
@@ -70,6 +71,7 @@ def run(bench: Bench) -> None:
     table = Table(f"{bench.threads} threads against one", columns, ["speed-up", "serial, %"])
     for graph in bench.graphs(GRAPHS):
         path = graph.largest_component().file()
+        bench.command("communities", path, "-o", bench.scratch / "parts.part")
         for job in bench.jobs(JOBS):
             command, *options = job.format(scratch=bench.scratch).split()
             arguments = (command, path, *options)

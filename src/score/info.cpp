@@ -2,26 +2,44 @@
 
 #include <fmt/core.h>
 
+#include "base/parallel.hpp"
 #include "base/wording.hpp"
 #include "graph/components.hpp"
 #include "graph/view.hpp"
 
 namespace cutset {
+namespace {
+
+GraphInfo merged(GraphInfo info, const GraphInfo& more) {
+  info.isolated_nodes += more.isolated_nodes;
+  info.loops += more.loops;
+  info.min_neighbors = std::min(info.min_neighbors, more.min_neighbors);
+  info.max_neighbors = std::max(info.max_neighbors, more.max_neighbors);
+  return info;
+}
+
+}  // namespace
 
 GraphInfo info(const Graph& graph, const Execution& execution) {
   if (graph.nodes() == 0) return {};
   const Context context(execution);
   const Array<NodeId> sizes = cluster_sizes(components(graph.adjacency(), context), context);
-  GraphInfo info{.components = static_cast<NodeId>(sizes.size()),
-                 .largest_component = *std::max_element(sizes.begin(), sizes.end()),
-                 .min_neighbors = kNoNode};
   const View<false> view(graph.adjacency());
-  for (NodeId u = 0; u < graph.nodes(); ++u) {
-    info.isolated_nodes += view.neighbor_count(u) == 0;
-    info.loops += graph.loop(u) > 0;
-    info.min_neighbors = std::min(info.min_neighbors, view.neighbor_count(u));
-    info.max_neighbors = std::max(info.max_neighbors, view.neighbor_count(u));
-  }
+  const GraphInfo none{.min_neighbors = kNoNode};
+  const auto of_chunk = [&](const Chunk& chunk) {
+    GraphInfo info = none;
+    for (NodeId u = chunk.begin; u < chunk.end; ++u) {
+      const NodeId count = view.neighbor_count(u);
+      info = merged(info, {.isolated_nodes = count == 0,
+                           .loops = graph.loop(u) > 0,
+                           .min_neighbors = count,
+                           .max_neighbors = count});
+    }
+    return info;
+  };
+  GraphInfo info = reduce_chunks(context, graph.nodes(), kLightGrain, none, of_chunk, merged);
+  info.components = sizes.size();
+  info.largest_component = *std::max_element(sizes.begin(), sizes.end());
   return info;
 }
 

@@ -1,5 +1,6 @@
 #include "score/scoring.hpp"
 
+#include <atomic>
 #include <cmath>
 
 #include "base/require.hpp"
@@ -113,6 +114,58 @@ double imbalance(const Graph& graph, std::span<const NodeId> labels,
   return worst;
 }
 
+// The value that the nodes of each cluster share.
+template <class T>
+Array<T> values_by_cluster(const Clustering& clusters, std::span<const T> values,
+                           const Context& context) {
+  Array<T> shared(clusters.count, 0);
+  for_each_index(context, values.size(), [&](std::size_t u) {
+    // A store would take the cache line from the other cores.
+    const std::atomic_ref value(shared[clusters.labels[u]]);
+    if (value.load(std::memory_order_relaxed) != values[u])
+      value.store(values[u], std::memory_order_relaxed);
+  });
+  return shared;
+}
+
+Partition partition_from(const Graph& graph, std::span<const NodeId> labels,
+                         const std::vector<Totals>& totals, double resolution) {
+  const Terms terms(graph, totals, resolution);
+  Partition result{.labels = {labels.begin(), labels.end()},
+                   .parts = static_cast<PartId>(totals.size())};
+  result.sizes.reserve(totals.size());
+  Scores& scores = result.scores;
+  for (const Totals& part : totals) {
+    result.sizes.push_back(part.size);
+    scores.cut += part.cut / 2;
+    scores.ratio_cut += ratio(part.cut, part.weight);
+    scores.normalized_cut += ratio(part.cut, part.volume);
+    scores.quotient_cut = std::max(scores.quotient_cut, terms.conductance(part));
+    scores.modularity += terms.modularity(part);
+  }
+  scores.imbalance = imbalance(graph, labels, totals);
+  return result;
+}
+
+std::vector<PartFigures> figures_from(const Graph& graph, std::span<const NodeId> labels,
+                                      const std::vector<Totals>& totals, double resolution,
+                                      const Context& context) {
+  const Terms terms(graph, totals, resolution);
+  std::vector<PartFigures> figures;
+  figures.reserve(totals.size());
+  for (const Totals& part : totals)
+    figures.push_back({std::to_string(figures.size()), part.size, part.volume, part.cut,
+                       terms.conductance(part), terms.modularity(part)});
+
+  const Clustering pieces = components_within(graph.adjacency(), labels, context);
+  std::vector<bool> seen(totals.size());
+  for (const NodeId part : values_by_cluster(pieces, labels, context)) {
+    figures[part].connected = !seen[part];
+    seen[part] = true;
+  }
+  return figures;
+}
+
 }  // namespace
 
 double even_share(const Graph& graph, std::size_t constraint, PartId parts) {
@@ -129,41 +182,13 @@ double even_share(const Graph& graph, std::size_t constraint, PartId parts) {
 
 Partition make_partition(const Graph& graph, std::span<const NodeId> labels, NodeId parts,
                          const Context& context, double resolution) {
-  const std::vector<Totals> totals = part_totals(graph, labels, parts, context);
-  const Terms terms(graph, totals, resolution);
-  Partition result{.labels = {labels.begin(), labels.end()}, .parts = static_cast<PartId>(parts)};
-  result.sizes.reserve(parts);
-  Scores& scores = result.scores;
-  for (const Totals& part : totals) {
-    result.sizes.push_back(part.size);
-    scores.cut += part.cut / 2;
-    scores.ratio_cut += ratio(part.cut, part.weight);
-    scores.normalized_cut += ratio(part.cut, part.volume);
-    scores.quotient_cut = std::max(scores.quotient_cut, terms.conductance(part));
-    scores.modularity += terms.modularity(part);
-  }
-  scores.imbalance = imbalance(graph, labels, totals);
-  return result;
+  return partition_from(graph, labels, part_totals(graph, labels, parts, context), resolution);
 }
 
 std::vector<PartFigures> part_figures(const Graph& graph, std::span<const NodeId> labels,
                                       NodeId parts, const Context& context, double resolution) {
-  const std::vector<Totals> totals = part_totals(graph, labels, parts, context);
-  const Terms terms(graph, totals, resolution);
-  std::vector<PartFigures> figures;
-  figures.reserve(parts);
-  for (const Totals& part : totals)
-    figures.push_back({std::to_string(figures.size()), part.size, part.volume, part.cut,
-                       terms.conductance(part), terms.modularity(part)});
-
-  const Clustering pieces = components_within(graph.adjacency(), labels, context);
-  std::vector<NodeId> first_piece(parts, kNoNode);
-  for (NodeId u = 0; u < labels.size(); ++u) {
-    NodeId& piece = first_piece[labels[u]];
-    if (piece == kNoNode) piece = pieces.labels[u];
-    if (piece != pieces.labels[u]) figures[labels[u]].connected = false;
-  }
-  return figures;
+  return figures_from(graph, labels, part_totals(graph, labels, parts, context), resolution,
+                      context);
 }
 
 Array<double> conductances(const Graph& graph, std::span<const NodeId> labels, NodeId parts,
@@ -176,9 +201,9 @@ Array<double> conductances(const Graph& graph, std::span<const NodeId> labels, N
 
 Clustering rank_labels(std::span<const PartId> labels, const Context& context) {
   const std::span<const NodeId> bits = as_groups(labels);
-  Clustering ranked{{bits.begin(), bits.end()}};
   const auto nodes = static_cast<NodeId>(labels.size());
-  if (std::all_of(bits.begin(), bits.end(), [&](NodeId label) { return label <= nodes; })) {
+  Clustering ranked{tabulate<NodeId>(context, nodes, [&](NodeId u) { return bits[u]; })};
+  if (sum_over<NodeId>(context, nodes, [&](NodeId u) { return bits[u] > nodes; }) == 0) {
     ranked.count = compact_labels(ranked.labels, nodes + 1, context);
     return ranked;
   }
@@ -207,11 +232,10 @@ ScoredPartition score(const Graph& graph, std::span<const PartId> labels,
   require_resolution(options.resolution);
   const Context context(execution);
   const Clustering parts = rank_labels(labels, context);
-  ScoredPartition result{
-      make_partition(graph, parts.labels, parts.count, context, options.resolution),
-      part_figures(graph, parts.labels, parts.count, context, options.resolution)};
-  std::vector<PartId> given(parts.count);
-  for (NodeId u = 0; u < graph.nodes(); ++u) given[parts.labels[u]] = labels[u];
+  const std::vector<Totals> totals = part_totals(graph, parts.labels, parts.count, context);
+  ScoredPartition result{partition_from(graph, parts.labels, totals, options.resolution),
+                         figures_from(graph, parts.labels, totals, options.resolution, context)};
+  const Array<PartId> given = values_by_cluster(parts, labels, context);
   for (NodeId part = 0; part < parts.count; ++part)
     result.part_figures[part].name = std::to_string(given[part]);
   if (!options.truth.empty())
