@@ -53,10 +53,10 @@ def leading_places(program: Path, stacks: Sequence[list[str]]) -> list[tuple[str
 
 def serial_share(bench: Bench, program: Path, arguments: Sequence[object]) -> tuple[float, str]:
     record = bench.scratch / "clock"
-    line = [program, *map(str, arguments), "--quiet", "--threads", "2"]
+    line = [str(word) for word in (program, *arguments, "--quiet", "--threads", 2)]
     runs = []
     for _ in range(bench.options.repeats):
-        subprocess.run(line, env={**os.environ, "CUTSET_SERIAL_CLOCK": record}, check=True)
+        subprocess.run(line, env={**os.environ, "CUTSET_SERIAL_CLOCK": str(record)}, check=True)
         times, *stacks = map(str.split, record.read_text().splitlines())
         runs.append((float(times[0]), float(times[1]), stacks))
     whole, serial, stacks = min(runs)

@@ -43,7 +43,9 @@ def social(nodes):
 
 
 def roads(nodes):
-    return "".join(f"{u} {u + step}\n" for u in range(nodes) for step in (1, 900)[: 2 - bool(u % 9)])
+    along = (f"{u} {u + 1}\n" for u in range(nodes))
+    across = (f"{u} {u + 900}\n" for u in range(0, nodes - 900, 9))
+    return "".join([*along, *across])
 
 
 class Threads(unittest.TestCase):
