@@ -67,18 +67,9 @@ class Bisector {
     return smallest_eigenpairs(graph, pieces, mass, 2, kTolerance, goal_.seed, context_);
   }
 
-  [[nodiscard]] double objective(const Scores& scores) const {
-    if (goal_.objective == BisectObjective::kNcut) return scores.normalized_cut;
-    return goal_.objective == BisectObjective::kRatio ? scores.ratio_cut : scores.quotient_cut;
-  }
-
-  // Keeps the sides if they are the best so far.
-  void offer(Array<NodeId> sides) {
-    if (sides.empty()) return;
+  void answer(Array<NodeId> sides) {
     if (sides[0] == 1) for_each_index(context_, graph_.nodes(), [&](NodeId u) { sides[u] ^= 1; });
-    Partition scored = make_partition(graph_, sides, 2, context_);
-    if (result_.parts == 0 || objective(scored.scores) < objective(result_.scores))
-      static_cast<Partition&>(result_) = std::move(scored);
+    static_cast<Partition&>(result_) = make_partition(graph_, sides, 2, context_);
   }
 
   [[nodiscard]] std::vector<double> component_weights(const Clustering& pieces) const {
@@ -94,8 +85,8 @@ class Bisector {
     std::array<double, 2> weight{};
     for (NodeId piece = 0; piece < pieces.count; ++piece) weight[groups[piece]] += weights[piece];
     if (std::min(weight[0], weight[1]) < goal_.min_share * (weight[0] + weight[1])) return false;
-    offer(tabulate<NodeId>(context_, graph_.nodes(),
-                           [&](NodeId u) { return groups[pieces.labels[u]]; }));
+    answer(tabulate<NodeId>(context_, graph_.nodes(),
+                            [&](NodeId u) { return groups[pieces.labels[u]]; }));
 
     // Any vector that is constant on each side belongs to the eigenvalue 0.
     std::array<double, 2> mass{};
@@ -116,18 +107,20 @@ class Bisector {
     std::vector<double> weights = component_weights(pieces);
     const NodeId heaviest = std::max_element(weights.begin(), weights.end()) - weights.begin();
     const auto inside = [&](NodeId u) { return pieces.labels[u] == heaviest; };
-    const Subgraph core =
-        subgraph(graph_, select_indices(context_, graph_.nodes(), inside), context_);
-    const std::size_t nodes = core.original.size();
+    const Array<NodeId> core = select_indices(context_, graph_.nodes(), inside);
     Array<double> values(graph_.nodes(), 0.0);
     double end = std::numeric_limits<double>::min();
-    if (nodes > 1) {
-      const auto mass = [&](std::size_t i) { return mass_[core.original[i]]; };
-      const Eigenpairs pairs = fiedler_pair(core.graph.adjacency(), {Array<NodeId>(nodes, 0), 1},
-                                            tabulate<double>(context_, nodes, mass));
-      for (std::size_t i = 0; i < nodes; ++i) {
-        values[core.original[i]] = pairs.vectors[2 * i + 1];
-        end = std::max(end, 2 * std::abs(pairs.vectors[2 * i + 1]));
+    if (core.size() > 1) {
+      Array<NodeId> number(graph_.nodes());
+      for_each_index(context_, core.size(), [&](std::size_t i) { number[core[i]] = i; });
+      const Eigenpairs pairs = fiedler_pair(
+          induce(
+              graph_.adjacency(), core, [&](NodeId u) { return number[u]; }, context_),
+          {Array<NodeId>(core.size(), 0), 1},
+          tabulate<double>(context_, core.size(), [&](std::size_t i) { return mass_[core[i]]; }));
+      for (std::size_t i = 0; i < core.size(); ++i) {
+        values[core[i]] = pairs.vectors[2 * i + 1];
+        end = std::max(end, 2 * std::abs(values[core[i]]));
       }
     }
 
@@ -139,7 +132,7 @@ class Bisector {
         if (!inside(u)) values[u] = high[pieces.labels[u]] ? end : -end;
       });
       const ThresholdSweep sweep = sweep_of(values);
-      const std::optional<NodeId> split = sweep.best();
+      const std::optional<NodeId> split = sweep.best(context_);
       if (result_.fiedler.empty() || (split && sweep.score(*split) < best))
         result_.fiedler = values;
       if (split) best = std::min(best, sweep.score(*split));
@@ -151,7 +144,7 @@ class Bisector {
   }
 
   [[nodiscard]] std::optional<NodeId> choose_split(const ThresholdSweep& sweep) const {
-    if (result_.options.split == Split::kSweep) return sweep.best();
+    if (result_.options.split == Split::kSweep) return sweep.best(context_);
     if (result_.options.split == Split::kMedian) return sweep.nearest_allowed(sweep.median());
     return sweep.nearest_allowed(sum_over<NodeId>(
         context_, graph_.nodes(), [&](NodeId u) { return result_.fiedler[u] < 0; }));
@@ -171,29 +164,15 @@ class Bisector {
         goal_.min_share = sweep.median_share() * kShareSlack;
       result_.sweep = std::move(sweep).release_scores();
     }
-    options.refine ? refine(std::move(sides)) : offer(std::move(sides));
-    require(result_.parts > 0,
+    if (options.refine) {
+      const bool search = options.split == Split::kSweep && options.effort != Effort::kFast;
+      sides = best_two_way(graph_.adjacency(), goal_, std::move(sides), search, context_);
+    }
+    require(!sides.empty(),
             "found no split that leaves a share of {} of the node weight on each side; try a "
             "smaller min-share",
             options.min_share);
-  }
-
-  // Flows cost most, so the split gets them only if moves bring it near the multilevel candidate.
-  void refine(Array<NodeId> sides) {
-    constexpr double kNear = 1.05;
-    const Adjacency& edges = graph_.adjacency();
-    const bool searches = result_.options.split == Split::kSweep && goal_.effort != Effort::kFast;
-    if (searches || sides.empty()) offer(multilevel_two_way(edges, goal_, context_));
-    if (sides.empty()) return;
-    if (searches && result_.parts > 0 && goal_.effort == Effort::kDefault) {
-      TwoWayGoal by_moves = goal_;
-      by_moves.effort = Effort::kFast;
-      refine_two_way(edges, by_moves, sides, context_);
-      const Scores reached = make_partition(graph_, sides, 2, context_).scores;
-      if (objective(reached) > kNear * objective(result_.scores)) return;
-    }
-    refine_two_way(edges, goal_, sides, context_);
-    offer(std::move(sides));
+    answer(std::move(sides));
   }
 
   void add_bounds(double least_eigenvalue) {

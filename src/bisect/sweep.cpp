@@ -1,36 +1,12 @@
 #include "bisect/sweep.hpp"
 
-#include "base/random.hpp"
-#include "graph/grouping.hpp"
+#include "base/parallel.hpp"
+#include "bisect/order.hpp"
 #include "graph/view.hpp"
 #include "score/scoring.hpp"
 
 namespace cutset {
 namespace {
-
-// A sample sort, so that all of it runs in parallel.
-Array<NodeId> ascending_order(std::span<const double> values, const Context& context) {
-  constexpr NodeId kBucketSize = 512;
-  constexpr NodeId kMostBuckets = 4096;
-  using Key = std::pair<double, NodeId>;
-  const auto nodes = static_cast<NodeId>(values.size());
-  std::vector<double> splitters(std::min(nodes / kBucketSize, kMostBuckets));
-  for (std::size_t i = 0; i < splitters.size(); ++i) splitters[i] = values[hash(0, i) % nodes];
-  std::sort(splitters.begin(), splitters.end());
-  const Array<NodeId> bucket = tabulate<NodeId>(context, nodes, [&](NodeId u) {
-    return std::upper_bound(splitters.begin(), splitters.end(), values[u]) - splitters.begin();
-  });
-  Grouping buckets = group_by(bucket, splitters.size() + 1, context);
-  context.run(buckets.groups(), [&](std::size_t index, int) {
-    std::vector<Key> keys;
-    keys.reserve(buckets[index].size());
-    for (const NodeId u : buckets[index]) keys.emplace_back(values[u], u);
-    std::sort(keys.begin(), keys.end());
-    NodeId place = buckets.offsets[index];
-    for (const Key& key : keys) buckets.members[place++] = key.second;
-  });
-  return std::move(buckets.members);
-}
 
 // Knuth's two-sum keeps what rounding drops. Heavy edges enter the cut and leave it again, and a
 // light cut between them would otherwise be lost.
@@ -65,6 +41,21 @@ Array<ExactSum> cut_changes(const View& view, const Array<NodeId>& rank, const C
   return changes;
 }
 
+// The first split from 1 on for which a rising condition holds, or else `end`.
+template <class Holds>
+NodeId first_split(NodeId end, const Holds& holds) {
+  NodeId first = 1;
+  while (first < end) {
+    const NodeId middle = first + (end - first) / 2;
+    if (holds(middle)) {
+      end = middle;
+    } else {
+      first = middle + 1;
+    }
+  }
+  return first;
+}
+
 }  // namespace
 
 ThresholdSweep::ThresholdSweep(const Adjacency& graph, std::span<const double> values,
@@ -93,36 +84,43 @@ ThresholdSweep::ThresholdSweep(const Adjacency& graph, std::span<const double> v
         scores_[i] =
             goal.objective == BisectObjective::kQuotient ? std::max(low, high) : low + high;
       });
-  find_allowed(order, goal);
+  find_allowed(order, goal, context);
 }
 
-void ThresholdSweep::find_allowed(std::span<const NodeId> order, const TwoWayGoal& goal) {
+// The lighter side's weight rises up to the median and then falls, so binary searches serve.
+void ThresholdSweep::find_allowed(std::span<const NodeId> order, const TwoWayGoal& goal,
+                                  const Context& context) {
   const auto nodes = static_cast<NodeId>(order.size());
-  const auto weight = [&](NodeId u) {
-    return goal.share_weights.empty() ? 1 : goal.share_weights[u];
+  const bool counted = goal.share_weights.empty();
+  Array<double> sums(counted ? 0 : nodes);
+  const double total =
+      counted ? nodes
+              : scan<double>(
+                    context, nodes, [&](NodeId rank) { return goal.share_weights[order[rank]]; },
+                    [&](NodeId rank, double before) { sums[rank] = before; });
+  const auto below = [&](NodeId split) { return counted ? split : sums[split]; };
+  const auto lighter = [&](NodeId split) {
+    return std::clamp(total - below(split), 0.0, below(split));
   };
-  double total = 0;
-  for (NodeId u = 0; u < nodes; ++u) total += weight(u);
-  double below = 0;
-  double most_even = -1;
-  for (NodeId split = 1; split < nodes; ++split) {
-    below += weight(order[split - 1]);
-    const double lighter = std::clamp(total - below, 0.0, below);
-    if (lighter > most_even) {
-      most_even = lighter;
-      median_ = split;
-    }
-    if (lighter < goal.min_share * total) continue;
-    if (last_allowed_ == 0) first_allowed_ = split;
-    last_allowed_ = split;
-  }
-  median_share_ = ratio(most_even, total);
+  const double least = goal.min_share * total;
+  first_allowed_ = first_split(nodes, [&](NodeId split) { return below(split) >= least; });
+  last_allowed_ =
+      first_split(nodes,
+                  [&](NodeId split) { return std::max(total - below(split), 0.0) < least; }) -
+      1;
+  median_ = first_split(nodes - 1, [&](NodeId split) { return 2 * below(split) >= total; });
+  if (median_ > 1 && lighter(median_ - 1) >= lighter(median_)) --median_;
+  median_share_ = ratio(lighter(median_), total);
 }
 
-std::optional<NodeId> ThresholdSweep::best() const {
+std::optional<NodeId> ThresholdSweep::best(const Context& context) const {
   if (first_allowed_ > last_allowed_) return {};
-  const auto first = scores_.begin() + first_allowed_ - 1;
-  return std::min_element(first, scores_.begin() + last_allowed_) - scores_.begin() + 1;
+  const double* const first = &scores_[first_allowed_ - 1];
+  const double* const least = reduce_chunks(
+      context, last_allowed_ - first_allowed_ + 1, kLightGrain, first,
+      [&](const Chunk& chunk) { return std::min_element(first + chunk.begin, first + chunk.end); },
+      [](const double* a, const double* b) { return *b < *a ? b : a; });
+  return least - scores_.data() + 1;
 }
 
 std::optional<NodeId> ThresholdSweep::nearest_allowed(NodeId split) const {

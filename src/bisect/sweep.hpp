@@ -15,7 +15,7 @@ class ThresholdSweep {
                  const Context& context);
 
   /// Splits that keep the goal's `min_share`: the best one, and the one nearest to `split`.
-  [[nodiscard]] std::optional<NodeId> best() const;
+  [[nodiscard]] std::optional<NodeId> best(const Context& context) const;
   [[nodiscard]] std::optional<NodeId> nearest_allowed(NodeId split) const;
   /// The split whose sides are most alike in weight.
   [[nodiscard]] NodeId median() const { return median_; }
@@ -27,7 +27,7 @@ class ThresholdSweep {
   [[nodiscard]] Array<double> release_scores() && { return std::move(scores_); }
 
  private:
-  void find_allowed(std::span<const NodeId> order, const TwoWayGoal& goal);
+  void find_allowed(std::span<const NodeId> order, const TwoWayGoal& goal, const Context& context);
 
   Array<NodeId> rank_;
   Array<double> scores_;

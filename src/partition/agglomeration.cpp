@@ -1,10 +1,12 @@
 #include "partition/agglomeration.hpp"
 
+#include <numeric>
+
 #include "graph/accumulator.hpp"
 #include "graph/grouping.hpp"
 #include "graph/view.hpp"
-#include "graph/volumes.hpp"
 #include "partition/hierarchy.hpp"
+#include "score/leaders.hpp"
 
 namespace cutset::partitioning {
 namespace {
@@ -75,22 +77,26 @@ Parts agglomerate(const Level& level, const Goal& goal, const Context& context) 
   return parts;
 }
 
-Array<NodeId> best_separated(const Level& level, const Goal& goal, NodeId count,
-                             const Context& context) {
+std::vector<NodeId> best_separated(const Level& level, const Goal& goal, NodeId count,
+                                   const Context& context) {
   if (count == 0) return {};
-  const Array<double> cuts = degrees(*level.graph, context);
-  std::vector<Ranked> heap;  // The worst of the best is on top.
-  for (NodeId u = 0; u < level.nodes(); ++u) {
-    const Ranked ranked{goal.term(cuts[u], level.mass[u]), u};
-    if (heap.size() == count) {
-      if (!(ranked < heap.front())) continue;
-      std::pop_heap(heap.begin(), heap.end());
-      heap.pop_back();
-    }
-    heap.push_back(ranked);
-    std::push_heap(heap.begin(), heap.end());
-  }
-  return tabulate<NodeId>(context, heap.size(), [&](std::size_t i) { return heap[i].node; });
+  const auto separation = [&](NodeId u) {
+    const double cut =
+        with_view(*level.graph, [u](const auto& view) -> double { return view.degree(u); });
+    return -goal.term(cut, level.mass[u]);
+  };
+  constexpr std::size_t kNodesPerChosen = 32;
+  const std::size_t grain = std::max(kLightGrain, kNodesPerChosen * count);
+  std::vector<std::vector<NodeId>> chosen(chunk_count(level.nodes(), grain));
+  for_chunks(context, level.nodes(), grain, [&](const Chunk& chunk) {
+    Array<NodeId> nodes(chunk.end - chunk.begin);
+    std::iota(nodes.begin(), nodes.end(), chunk.begin);
+    chosen[chunk.index] = highest(nodes, count, separation);
+  });
+  if (chosen.size() == 1) return std::move(chosen[0]);
+  std::vector<NodeId> finalists;
+  for (const auto& nodes : chosen) finalists.insert(finalists.end(), nodes.begin(), nodes.end());
+  return highest(finalists, count, separation);
 }
 
 }  // namespace cutset::partitioning

@@ -9,7 +9,7 @@ namespace cutset::partitioning {
 [[nodiscard]] Parts agglomerate(const Level& level, const Goal& goal, const Context& context);
 
 /// The `count` nodes whose edges weigh least for their mass.
-[[nodiscard]] Array<NodeId> best_separated(const Level& level, const Goal& goal, NodeId count,
-                                           const Context& context);
+[[nodiscard]] std::vector<NodeId> best_separated(const Level& level, const Goal& goal, NodeId count,
+                                                 const Context& context);
 
 }  // namespace cutset::partitioning

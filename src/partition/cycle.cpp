@@ -32,7 +32,7 @@ Hierarchy coarsen(const Level& level, const Goal& goal, const Plan& plan, Array<
                      .sweeps = plan.irregular ? 2 : 1,
                      .seed = hash(seed, hierarchy.depth())};
     if (groups != nullptr) rule.groups = *groups;
-    const Array<NodeId> spared = best_separated(fine, goal, plan.spared, context);
+    const std::vector<NodeId> spared = best_separated(fine, goal, plan.spared, context);
     rule.spared = spared;
     Clustering clusters = find_clusters(fine, goal, rule, context);
     const double kept = static_cast<double>(clusters.count) / fine.nodes();

@@ -21,7 +21,7 @@ OwnedLevel extract(const Level& level, std::span<const NodeId> nodes,
 
 void Hierarchy::contract(Clustering clusters, const Context& context) {
   const Level fine = coarsest();
-  Grouping grouping = group_by(clusters.labels, clusters.count, context);
+  const Grouping grouping = group_by(clusters.labels, clusters.count, context);
   auto step = std::make_unique<Step>();
   OwnedLevel& coarse = step->level;
   coarse.graph = cutset::contract(*fine.graph, clusters.labels, grouping, context);
@@ -38,7 +38,6 @@ void Hierarchy::contract(Clustering clusters, const Context& context) {
   if (!fine.mass.empty())
     coarse.mass = sum_by_group<double>(grouping, context, [&](NodeId u) { return fine.mass[u]; });
   step->cluster_of = std::move(clusters.labels);
-  step->member_offsets = std::move(grouping.offsets);
   steps_.push_back(std::move(step));
 }
 
@@ -55,19 +54,25 @@ void Hierarchy::expand(Parts& parts, const Context& context) {
   const std::unique_ptr<Step> step = std::move(steps_.back());
   steps_.pop_back();
   step->level = {};
-  for (NodeId cluster = 0; cluster < parts.labels.size(); ++cluster)
-    parts.tallies[parts.labels[cluster]].size +=
-        step->member_offsets[cluster + 1] - step->member_offsets[cluster] - 1;
   parts.level = coarsest();
   Array<std::uint8_t> near_cut(parts.level.nodes());
-  const auto inherit = [flags = near_cut.data(), labels = step->cluster_of.data(),
-                        coarse_flags = parts.near_cut.data(),
-                        coarse_labels = parts.labels.data()](NodeId u) {
-    const NodeId cluster = labels[u];
-    flags[u] = coarse_flags[cluster];
-    labels[u] = coarse_labels[cluster];
-  };
-  for_each_index(context, parts.level.nodes(), inherit);
+  for (Tally& tally : parts.tallies) tally.size = 0;
+  for_chunks(context, near_cut.size(), std::max(kLightGrain, parts.tally_grain()),
+             [&](const Chunk& chunk) {
+               // Plain pointers, since a store to a byte might change any member.
+               std::uint8_t* const flags = near_cut.data();
+               NodeId* const labels = step->cluster_of.data();
+               const std::uint8_t* const coarse_flags = parts.near_cut.data();
+               const NodeId* const coarse_labels = parts.labels.data();
+               std::vector<NodeId> sizes(parts.count());
+               for (std::size_t u = chunk.begin, end = chunk.end; u < end; ++u) {
+                 const NodeId cluster = labels[u];
+                 flags[u] = coarse_flags[cluster];
+                 ++sizes[labels[u] = coarse_labels[cluster]];
+               }
+               for (NodeId part = 0; part < parts.count(); ++part)
+                 if (sizes[part] > 0) std::atomic_ref(parts.tallies[part].size) += sizes[part];
+             });
   parts.labels = std::move(step->cluster_of);
   parts.near_cut = std::move(near_cut);
 }

@@ -45,7 +45,6 @@ class Hierarchy {
   struct Step {
     OwnedLevel level;
     Array<NodeId> cluster_of;
-    Array<NodeId> member_offsets;
   };
   Level finest_;
   std::vector<std::unique_ptr<Step>> steps_;

@@ -56,22 +56,19 @@ std::vector<Parts> run_cycles(const Level& level, std::size_t count, const Conte
   return answers;
 }
 
-// Numbers the pairs of labels that occur, and lists the first label of each.
-Array<NodeId> overlay(const Parts& parent, std::span<const NodeId> other,
-                      std::vector<NodeId>& part_of_group, const Context& context) {
+// Names each pair of labels after its first node.
+Array<NodeId> overlay(const Parts& parent, std::span<const NodeId> other, const Context& context) {
   const Grouping members = group_by(parent.labels, parent.count(), context);
   Array<NodeId> groups(other.size());
-  std::vector<NodeId> group_of_other(parent.count(), kNoNode);
-  for (NodeId part = 0; part < parent.count(); ++part) {
+  PerWorker<std::vector<NodeId>> firsts(context);
+  context.run(parent.count(), [&](std::size_t part, int worker) {
+    std::vector<NodeId>& first_of = firsts.get(worker, parent.count(), kNoNode);
     for (const NodeId u : members[part]) {
-      NodeId& group = group_of_other[other[u]];
-      if (group == kNoNode || part_of_group[group] != part) {
-        group = part_of_group.size();
-        part_of_group.push_back(part);
-      }
-      groups[u] = group;
+      NodeId& first = first_of[other[u]];
+      if (first == kNoNode || parent.labels[first] != part) first = u;
+      groups[u] = first;
     }
-  }
+  });
   return groups;
 }
 
@@ -103,10 +100,9 @@ Parts recombine(const Parts& parent, std::span<const NodeId> other, const Plan& 
   Plan deeper = plan;
   deeper.coarsest = std::min<double>(plan.coarsest, kNodesPerPart * parent.count());
   deeper.spared = 0;
-  std::vector<NodeId> part_of_group;
-  Array<NodeId> labels = overlay(parent, other, part_of_group, context);
+  Array<NodeId> labels = overlay(parent, other, context);
   Hierarchy hierarchy = coarsen(parent.level, parent.goal, deeper, &labels, seed, context);
-  for (NodeId& label : labels) label = part_of_group[label];
+  for (NodeId& label : labels) label = parent.labels[label];
   Parts child(hierarchy.coarsest(), parent.goal, std::move(labels), context);
   Refiner refiner(context);
   refiner.refine(child, plan.intensity, seed);

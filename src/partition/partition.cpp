@@ -74,7 +74,7 @@ Goal make_goal(const Graph& graph, const Level& level, const PartitionOptions& o
   Goal goal{.objective = level.mass.empty() ? Objective::kCut : Objective::kSumOfRatios,
             .parts = static_cast<NodeId>(options.k),
             .totals = total_weights(level, context),
-            .least_mass = least_mass(level.mass)};
+            .least_mass = least_mass(level.mass, context)};
   goal.limits.assign(goal.parts * goal.constraints(), kUnlimited);
   if (!options.imbalance) return goal;
   for (std::size_t c = 0; c < goal.constraints(); ++c) {
@@ -103,15 +103,13 @@ struct Relaxation {
 // The cut with even parts relaxes as the ratio cut does.
 Relaxation relax(const Graph& graph, const PartitionOptions& options, const Context& context) {
   constexpr double kTolerance = 1e-6;
-  constexpr double kRelativeError = 1e-4;  // Of each eigenvalue, at that tolerance.
   const Recycling recycling;
   const bool normalized = options.objective == PartitionObjective::kNcut;
   const Array<double> mass = normalized ? volumes(graph, context) : node_weights(graph, context);
   const Eigenpairs pairs =
       smallest_eigenpairs(graph.adjacency(), mass, options.k, kTolerance, options.seed, context);
   Bound bound{normalized ? "normalized_cut" : "ratio_cut", 0, Bound::Kind::kSpectral};
-  for (std::size_t j = 0; j < pairs.values.size(); ++j)
-    bound.value += pairs.values[j] - std::min(pairs.residuals[j], kRelativeError * pairs.values[j]);
+  for (const double value : pairs.lower_bounds) bound.value += value;
   return {round_by_pivoted_qr(pairs.vectors, mass, context), pairs.values, pairs.residuals, bound};
 }
 

@@ -9,25 +9,45 @@ Parts::Parts(const Level& level, const Goal& goal, Array<NodeId> given, const Co
     : level(level),
       goal(goal),
       labels(std::move(given)),
-      near_cut(level.nodes()),
-      tallies(goal.parts),
-      loads(goal.limits.size(), 0) {
-  Array<double> leaving(level.nodes());
-  with_view(*level.graph, [&](const auto& view) {
-    const auto measure = [&](NodeId u) {
+      near_cut(tabulate<std::uint8_t>(context, level.nodes(), [](NodeId) { return 1; })) {
+  measure(context);
+}
+
+void Parts::measure(const Context& context) {
+  struct Totals {
+    std::vector<Tally> tallies;
+    std::vector<double> loads;
+  };
+  const auto of_chunk = [&](const auto& view, const Chunk& chunk) {
+    Totals totals{std::vector<Tally>(count()), std::vector<double>(goal.limits.size())};
+    for (NodeId u = chunk.begin; u < chunk.end; ++u) {
+      const NodeId part = labels[u];
       decltype(view.weight(0)) cut = 0;
-      for (const auto [v, weight] : view.neighbors(u)) cut += weight * (labels[v] != labels[u]);
-      leaving[u] = cut;
+      if (near_cut[u])
+        for (const auto [v, weight] : view.neighbors(u)) cut += weight * (labels[v] != part);
       near_cut[u] = cut > 0;
-    };
-    for_each_index(context, level.nodes(), measure, kNodeGrain);
+      totals.tallies[part] += {1, level.mass_of(u), static_cast<double>(cut)};
+      for (std::size_t c = 0; c < level.constraints; ++c)
+        totals.loads[part * level.constraints + c] += level.weight(u, c);
+    }
+    return totals;
+  };
+  std::vector<Totals> chunks(chunk_count(level.nodes(), tally_grain()));
+  for_chunks(context, level.nodes(), tally_grain(), [&](const Chunk& chunk) {
+    chunks[chunk.index] =
+        with_view(*level.graph, [&](const auto& view) { return of_chunk(view, chunk); });
   });
-  for (NodeId u = 0; u < level.nodes(); ++u) {
-    Tally& tally = tallies[labels[u]];
-    tally = {tally.size + 1, tally.mass + level.mass_of(u), tally.cut + leaving[u]};
-    for (std::size_t c = 0; c < level.constraints; ++c)
-      loads[labels[u] * level.constraints + c] += level.weight(u, c);
+  tallies = std::move(chunks[0].tallies);
+  loads = std::move(chunks[0].loads);
+  for (const Totals& totals : std::span(chunks).subspan(1)) {
+    for (NodeId part = 0; part < count(); ++part) tallies[part] += totals.tallies[part];
+    for (std::size_t at = 0; at < loads.size(); ++at) loads[at] += totals.loads[at];
   }
+}
+
+std::size_t Parts::tally_grain() const {
+  constexpr std::size_t kNodesPerPart = 32;
+  return std::max(kNodeGrain, kNodesPerPart * count());
 }
 
 Quality Parts::quality() const {
@@ -77,9 +97,15 @@ std::vector<double> total_weights(const Level& level, const Context& context) {
   return totals;
 }
 
-double least_mass(std::span<const double> mass) {
-  double least = kUnlimited;
-  for (const double each : mass) least = std::min(least, each > 0 ? each : kUnlimited);
+double least_mass(std::span<const double> mass, const Context& context) {
+  const auto of_chunk = [&](const Chunk& chunk) {
+    double least = kUnlimited;
+    for (std::size_t u = chunk.begin; u < chunk.end; ++u)
+      least = std::min(least, mass[u] > 0 ? mass[u] : kUnlimited);
+    return least;
+  };
+  const double least = reduce_chunks(context, mass.size(), kLightGrain, kUnlimited, of_chunk,
+                                     [](double a, double b) { return std::min(a, b); });
   return least == kUnlimited ? 1 : least / 2;
 }
 

@@ -12,6 +12,12 @@ struct Tally {
   NodeId size = 0;  ///< In nodes of the current level.
   double mass = 0;
   double cut = 0;
+
+  void operator+=(const Tally& other) {
+    size += other.size;
+    mass += other.mass;
+    cut += other.cut;
+  }
 };
 
 /// A partition of one level, with the totals that moves keep up to date.
@@ -26,6 +32,11 @@ struct Parts {
   Array<std::uint8_t> near_cut;  ///< 1 for each node with a neighbour elsewhere, and some others.
   std::vector<Tally> tallies;
   std::vector<double> loads;  ///< Laid out as the goal's limits.
+
+  /// Sums the totals afresh: running ones lose light edges beside very heavy ones.
+  void measure(const Context& context);
+  /// For loops in which each chunk of nodes has a table of all parts.
+  [[nodiscard]] std::size_t tally_grain() const;
 
   [[nodiscard]] NodeId count() const { return goal.parts; }
   [[nodiscard]] double room(NodeId part, std::size_t constraint = 0) const {
@@ -79,6 +90,6 @@ struct Parts {
 [[nodiscard]] std::vector<double> total_weights(const Level& level, const Context& context);
 
 /// For `Goal::least_mass`.
-[[nodiscard]] double least_mass(std::span<const double> mass);
+[[nodiscard]] double least_mass(std::span<const double> mass, const Context& context);
 
 }  // namespace cutset::partitioning

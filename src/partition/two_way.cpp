@@ -8,31 +8,24 @@ namespace {
 
 using namespace partitioning;
 
-struct Problem {
-  Level level;
-  Goal goal;
-  Plan plan;
-};
-
-Problem pose(const Adjacency& graph, const TwoWayGoal& asked, const Context& context) {
-  const bool limited = asked.min_share > 0;
-  const Level level{&graph, limited ? asked.share_weights : asked.mass, asked.mass};
+Goal make_goal(const Level& level, const TwoWayGoal& asked, const Context& context) {
   Goal goal{.objective = asked.objective == BisectObjective::kQuotient ? Objective::kLargestRatio
                                                                        : Objective::kSumOfRatios,
             .totals = total_weights(level, context),
-            .least_mass = least_mass(asked.mass)};
+            .least_mass = least_mass(asked.mass, context)};
   constexpr double kRounding = 1 + 1e-14;
-  goal.limits.assign(2, limited ? kRounding * (1 - asked.min_share) * goal.totals[0] : kUnlimited);
-  return {level, goal, make_plan(level, goal, asked.effort, context)};
+  const double limit = kRounding * (1 - asked.min_share) * goal.totals[0];
+  goal.limits.assign(2, asked.min_share > 0 ? limit : kUnlimited);
+  return goal;
 }
 
 // The band is bounded so that its network takes a small share of the graph's own memory.
-void add_flows(Parts& parts, const TwoWayGoal& asked, const Context& context) {
-  if (asked.effort == Effort::kFast) return;
+void add_flows(Parts& parts, Effort effort, const Context& context) {
+  if (effort == Effort::kFast) return;
   constexpr double kLeastEntries = 20'000;
-  const double share = asked.effort == Effort::kBest ? 0.25 : 0.02;
+  const double share = effort == Effort::kBest ? 0.25 : 0.02;
   Refiner(context).flow_across_borders(
-      parts, {.depth = asked.effort == Effort::kBest ? 6 : 4,
+      parts, {.depth = effort == Effort::kBest ? 6 : 4,
               .share = 0.5,
               .entries = kLeastEntries + share * parts.level.graph->entries(),
               .rounds = 3});
@@ -40,25 +33,35 @@ void add_flows(Parts& parts, const TwoWayGoal& asked, const Context& context) {
 
 }  // namespace
 
-void refine_two_way(const Adjacency& graph, const TwoWayGoal& goal, Array<NodeId>& sides,
-                    const Context& context) {
-  const Problem problem = pose(graph, goal, context);
-  Parts parts(problem.level, problem.goal, sides, context);
-  const Quality given = parts.quality();
-  Refiner(context).refine(parts, problem.plan.intensity, goal.seed);
-  add_flows(parts, goal, context);
-  // Measured afresh, because running totals lose light edges beside very heavy ones.
-  parts = Parts(problem.level, problem.goal, std::move(parts.labels), context);
-  if (parts.quality() < given) sides = std::move(parts.labels);
-}
+Array<NodeId> best_two_way(const Adjacency& graph, const TwoWayGoal& asked, Array<NodeId> start,
+                           bool search, const Context& context) {
+  const Level level{&graph, asked.min_share > 0 ? asked.share_weights : asked.mass, asked.mass};
+  const Goal goal = make_goal(level, asked, context);
+  const Plan plan = make_plan(level, goal, asked.effort, context);
+  Array<NodeId> best;
+  Quality least{0, kUnlimited};
+  const auto offer = [&](Parts parts) {
+    add_flows(parts, asked.effort, context);
+    parts.measure(context);
+    if (parts.quality() < least)
+      std::tie(best, least) = std::pair(std::move(parts.labels), parts.quality());
+  };
+  if (search || start.empty()) offer(multilevel(level, goal, plan, asked.seed, context));
+  if (start.empty()) return best;
 
-Array<NodeId> multilevel_two_way(const Adjacency& graph, const TwoWayGoal& goal,
-                                 const Context& context) {
-  const Problem problem = pose(graph, goal, context);
-  Parts parts = multilevel(problem.level, problem.goal, problem.plan, goal.seed, context);
-  add_flows(parts, goal, context);
-  if (parts.quality().excess > 0) return {};
-  return std::move(parts.labels);
+  Parts parts(level, goal, start, context);
+  if (const double given = parts.quality().value; best.empty() || given < least.value)
+    std::tie(best, least.value) = std::pair(std::move(start), given);
+  if (search && asked.effort == Effort::kDefault) {
+    // The split gets the dearer refiners only if a few moves bring it near its rival.
+    constexpr double kNear = 1.05;
+    Refiner(context).refine(parts, make_plan(level, goal, Effort::kFast, context).intensity,
+                            asked.seed);
+    if (parts.quality().value > kNear * least.value) return best;
+  }
+  Refiner(context).refine(parts, plan.intensity, asked.seed);
+  offer(std::move(parts));
+  return best;
 }
 
 }  // namespace cutset

@@ -19,13 +19,10 @@ struct TwoWayGoal {
   std::uint64_t seed = 0;
 };
 
-/// Improves sides of 0 and 1 by moves, and then by flows in a band around the cut. The result is
-/// never worse, keeps `min_share` and leaves no side empty.
-void refine_two_way(const Adjacency& graph, const TwoWayGoal& goal, Array<NodeId>& sides,
-                    const Context& context);
-
-/// The best multilevel candidate, refined. Empty if none was found that keeps `min_share`.
-[[nodiscard]] Array<NodeId> multilevel_two_way(const Adjacency& graph, const TwoWayGoal& goal,
-                                               const Context& context);
+/// Improves `start`, which has sides 0 and 1 and keeps `min_share`, by moves and then by flows in a
+/// band around the cut. With `search`, or if `start` is empty, a multilevel cut competes with it.
+/// The result is never worse than `start`; it is empty if nothing that keeps `min_share` was found.
+[[nodiscard]] Array<NodeId> best_two_way(const Adjacency& graph, const TwoWayGoal& goal,
+                                         Array<NodeId> start, bool search, const Context& context);
 
 }  // namespace cutset

@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "base/random.hpp"
 #include "bisect/halving.hpp"
+#include "bisect/order.hpp"
 #include "support/graphs.hpp"
 
 namespace cutset::testing {
@@ -114,6 +116,19 @@ TEST(Bisect, CutsTheLargestComponentWhenMinShareNeedsIt) {
   const Bisection result = bisect(side_by_side(path(2), grid(4, 20)), {.min_share = 0.3});
   EXPECT_EQ(result.scores.cut, 4);
   EXPECT_GE(smaller_side(result), 25);
+}
+
+TEST(AscendingOrder, MatchesAStableSort) {
+  for (const NodeId distinct : {1, 3, 1000, 1 << 30}) {
+    Random random(distinct);
+    std::vector<double> values(40000);
+    for (double& value : values) value = std::pow(random.below(distinct) - distinct / 2.0, 9);
+    Array<NodeId> expected(values.size());
+    std::iota(expected.begin(), expected.end(), 0);
+    std::stable_sort(expected.begin(), expected.end(),
+                     [&](NodeId u, NodeId v) { return values[u] < values[v]; });
+    EXPECT_TRUE(ascending_order(values, Context()) == expected) << distinct;
+  }
 }
 
 TEST(Halve, MatchesExhaustiveSearch) {

@@ -80,7 +80,7 @@ TEST(Refiners, ImproveAndKeepTheirTotalsTrue) {
   for (const auto& refine : refiners)
     for (const Objective objective : {Objective::kCut, Objective::kSumOfRatios}) {
       const Level level{&graph.adjacency(), {}, mass};
-      const Goal goal{objective, 7, std::vector<double>(7, 135), {900}, least_mass(mass)};
+      const Goal goal{objective, 7, std::vector<double>(7, 135), {900}, least_mass(mass, context)};
       Parts parts(level, goal, stripes(900, 7), context);
       const double before = parts.quality().value;
       refine(parts);
@@ -121,8 +121,8 @@ TEST(TwoWay, RefinementIsNeverWorseAndKeepsTheShare) {
     const double share = seed % 5 * 0.1;
     Array<NodeId> sides = stripes(40, 2);
     const double before = score_of(graph, sides, objective);
-    refine_two_way(graph.adjacency(), {objective, mass, {}, share, Effort::kDefault, seed}, sides,
-                   context);
+    sides = best_two_way(graph.adjacency(), {objective, mass, {}, share, Effort::kDefault, seed},
+                         sides, false, context);
     EXPECT_LE(score_of(graph, sides, objective), before);
     const auto ones = std::count(sides.begin(), sides.end(), 1);
     EXPECT_GE(std::min(ones, 40 - ones), std::max(1L, std::lround(40 * share)));
@@ -141,7 +141,7 @@ TEST(TwoWay, MultilevelMatchesExhaustiveSearch) {
       least = std::min(least, score_of(graph, as_groups(sides), objective));
     });
     const Array<NodeId> sides =
-        multilevel_two_way(graph.adjacency(), {objective, mass, {}, 0, Effort::kBest}, context);
+        best_two_way(graph.adjacency(), {objective, mass, {}, 0, Effort::kBest}, {}, true, context);
     EXPECT_NEAR(score_of(graph, sides, objective), least, 1e-12) << seed;
   }
 }
