@@ -16,8 +16,6 @@ namespace {
 // part's overload, and the base price follows the overload.
 class PricedCut {
  public:
-  static constexpr bool kNeedsDegree = false;
-
   explicit PricedCut(const Parts& parts) : parts_(parts), bases_(parts.loads.size(), 0) {
     for (std::size_t c = 0; c < parts.level.constraints; ++c) {
       const double share = parts.goal.totals[c] / parts.count();
@@ -71,8 +69,6 @@ class PricedCut {
 // Exact changes of the sum of ratios, scaled to the weight of an edge in the node's own part.
 class SumOfRatios {
  public:
-  static constexpr bool kNeedsDegree = true;
-
   explicit SumOfRatios(const Parts& parts) : parts_(parts) {}
 
   [[nodiscard]] static double urge(NodeId /*u*/) { return 0; }
@@ -99,8 +95,8 @@ class SumOfRatios {
   const Parts& parts_;
 };
 
-// The nodes of a wave are judged at once. The few that want to move are then judged again one by
-// one, so every move is made on exact figures.
+// The nodes of a wave are judged at once. Those that wish to move are then judged again one by one,
+// on exact figures. That step is serial, so it looks only at the edges between two such nodes.
 template <class View, class Judge>
 class Annealer {
  public:
@@ -120,84 +116,177 @@ class Annealer {
     for (int done = 0; done < sweeps; ++done) {
       heat_ = edge * (std::max(0, sweeps - kColdSweeps - done) / warm_sweeps + kLeastHeat);
       seed_ = hash(seed, done);
-      sweep();
+      const WaveSchedule schedule(view_.nodes(), parts_.level.work() / 2, seed_);
+      schedule.sequential() ? sweep_in_turn() : sweep_in_waves(schedule);
     }
+    if (erosion_)
+      for_chunks(context_, view_.nodes(), kLightGrain,
+                 [&](const Chunk& chunk) { catch_up(chunk.begin, chunk.end); });
     rebalance(view_, parts_, slack_, context_);
   }
 
  private:
+  using Accumulator = LabelAccumulator<typename View::Weight>;
   struct Wish {
     NodeId node;
-    NodeId part;
+    NodeId part;  // kNoNode to stay.
+    Parts::Ties ties;
+    std::size_t rivals_end = 0;
   };
-  using Accumulator = LabelAccumulator<typename View::Weight>;
+  // An edge to a node whose wish comes earlier, with the part that it had at the wave's start.
+  struct Rival {
+    NodeId node;
+    NodeId part;
+    double weight;
+  };
+  struct alignas(64) Block {
+    std::vector<Wish> wishes;
+    std::vector<Rival> rivals;
+    std::vector<NodeId> restless;
+  };
 
   // The loss that u accepts in this sweep.
   [[nodiscard]] double allowance(NodeId u) const {
     const auto chance = static_cast<float>(((seed_ ^ u) * kGoldenGamma) >> 40) * 0x1p-24F;
     return heat_ * (chance * chance * std::sqrt(static_cast<float>(view_.neighbor_count(u))));
   }
+  [[nodiscard]] bool restless(NodeId u) { return slack_[u] < allowance(u) + judge_.urge(u); }
 
-  void sweep() {
-    const WaveSchedule schedule(view_.nodes(), parts_.level.work() / 2, seed_);
-    if (schedule.sequential()) {
-      constexpr NodeId kSteps = 8;
-      Accumulator& ties = accumulators_.get(0, parts_.count());
-      for (NodeId step = 0; step < kSteps; ++step) {
-        judge_.advance(1.0 / kSteps);
-        for (NodeId u = step; u < view_.nodes(); u += kSteps)
-          if (const NodeId part = wish_of(u, ties); part != kNoNode) grant({u, part});
+  void sweep_in_turn() {
+    constexpr NodeId kSteps = 8;
+    Accumulator& ties = accumulators_.get(0, parts_.count());
+    for (NodeId step = 0; step < kSteps; ++step) {
+      judge_.advance(1.0 / kSteps);
+      for (NodeId u = step; u < view_.nodes(); u += kSteps) {
+        if (!restless(u)) continue;
+        const Wish wish = wish_of(u, ties);
+        if (wish.part != kNoNode && parts_.tallies[parts_.labels[u]].size > 1)
+          slack_.move(u, wish.part, wish.ties);
       }
-      return context_.check_cancelled();
     }
+    context_.check_cancelled();
+  }
+
+  void sweep_in_waves(const WaveSchedule& schedule) {
+    if (!erosion_) {
+      blocks_.resize(schedule.widest());
+      erosion_.emplace(parts_.level, std::min<std::size_t>(context_.threads(), blocks_.size()),
+                       context_);
+      wished_in_.resize(view_.nodes());
+    }
+    for_each_index(context_, view_.nodes(),
+                   [waves = wished_in_.data()](NodeId u) { waves[u] = 0; });
     for (std::size_t wave = 0; wave < schedule.waves(); ++wave) {
       judge_.advance(1.0 / schedule.waves());
-      const std::size_t blocks = schedule.blocks(wave);
-      if (wishes_.size() < blocks) wishes_.resize(blocks);
-      context_.run(blocks, [&](std::size_t index, int worker) {
-        Accumulator& ties = accumulators_.get(worker, parts_.count());
-        std::vector<Wish> wishes = std::move(wishes_[index]);
-        wishes.clear();
-        const auto [begin, end] = schedule.block(wave, index);
-        for (NodeId u = begin; u < end; ++u)
-          if (const NodeId part = wish_of(u, ties); part != kNoNode) wishes.push_back({u, part});
-        wishes_[index] = std::move(wishes);
+      const std::span<Block> blocks(blocks_.data(), schedule.blocks(wave));
+      context_.run(blocks.size(), [&](std::size_t index, int worker) {
+        collect_wishes(schedule.block(wave, index), wave + 1, blocks[index],
+                       accumulators_.get(worker, parts_.count()));
       });
-      for (std::size_t index = 0; index < blocks; ++index)
-        for (const Wish& wish : wishes_[index]) grant(wish);
+      context_.run(blocks.size(), [&](std::size_t index, int worker) {
+        announce(blocks[index], wave + 1, worker);
+      });
+      for (const Block& block : blocks) grant(block);
     }
   }
 
-  NodeId wish_of(NodeId u, Accumulator& ties) {
-    const double allowed = allowance(u);
-    if (slack_[u] >= allowed + judge_.urge(u)) return kNoNode;
+  void catch_up(NodeId begin, NodeId end) {
+    erosion_->collect(
+        begin, end,
+        [bounds = &slack_[0], near_cut = parts_.near_cut.data()](NodeId u, double loss) {
+          bounds[u] -= loss;
+          near_cut[u] |= loss > 0;
+        });
+  }
+
+  void collect_wishes(WaveSchedule::Block range, std::uint8_t wave, Block& block,
+                      Accumulator& ties) {
+    constexpr std::size_t kAhead = 4;
+    catch_up(range.begin, range.end);
+    block.restless.resize(range.end - range.begin + kAhead);
+    NodeId* const nodes = block.restless.data();
+    std::size_t count = 0;
+    for (NodeId u = range.begin; u < range.end; ++u) {
+      nodes[count] = u;
+      count += restless(u);
+    }
+    block.wishes.clear();
+    for (std::size_t i = 0; i < count; ++i) {
+      view_.prefetch_row(nodes[i + kAhead]);
+      if (const Wish wish = wish_of(nodes[i], ties); wish.part != kNoNode) {
+        block.wishes.push_back(wish);
+        wished_in_[wish.node] = wave;
+      }
+    }
+  }
+
+  // Neighbours lose slack as if every wish were granted.
+  void announce(Block& block, std::uint8_t wave, int worker) {
+    const auto erode = erosion_->noter(worker);
+    const NodeId* const labels = parts_.labels.data();
+    const std::uint8_t* const wished_in = wished_in_.data();
+    block.rivals.clear();
+    for (Wish& wish : block.wishes) {
+      const NodeId u = wish.node;
+      const NodeId from = labels[u];
+      const NodeId to = wish.part;
+      for (const auto [v, weight] : view_.neighbors(u)) {
+        erode(v, weight, 1 + (labels[v] == from) - (labels[v] == to));
+        if ((wished_in[v] == wave) & (v < u))
+          block.rivals.push_back({v, labels[v], static_cast<double>(weight)});
+      }
+      wish.rivals_end = block.rivals.size();
+    }
+  }
+
+  Wish wish_of(NodeId u, Accumulator& ties) {
     const NodeId from = parts_.labels[u];
     ties.add_row(view_, u, [labels = parts_.labels.data()](NodeId v) { return labels[v]; });
-    const double degree = Judge::kNeedsDegree ? view_.degree(u) : 0;
-    const double own = ties[from];
-    NodeId best = judge_.refuge() == from ? kNoNode : judge_.refuge();
-    double bar = best == kNoNode ? -kUnlimited : judge_.joining(u, best, 0, degree, -kUnlimited);
+    typename View::Weight all = View::kWeighted ? 0 : view_.neighbor_count(u);
+    if constexpr (View::kWeighted)
+      for (const NodeId part : ties.labels()) all += ties[part];
+    const double degree = all;
+    Wish wish{u,
+              judge_.refuge() == from ? kNoNode : judge_.refuge(),
+              {degree, static_cast<double>(ties[from])}};
+    double bar = -kUnlimited;
+    if (wish.part != kNoNode) {
+      wish.ties.to = ties[wish.part];
+      bar = judge_.joining(u, wish.part, wish.ties.to, degree, bar);
+    }
     double strongest = 0;
     ties.drain([&](NodeId part, double tie) {
       if (part == from) return;
       strongest = std::max(strongest, tie);
       if (const double value = judge_.joining(u, part, tie, degree, bar); value > bar)
-        std::tie(best, bar) = std::pair(part, value);
+        std::tie(wish.part, wish.ties.to, bar) = std::tuple(part, tie, value);
     });
-    const double gain = bar - judge_.staying(u, own, degree);
-    slack_[u] = Judge::slack(own, strongest, gain);
+    const double gain = bar - judge_.staying(u, wish.ties.from, degree);
+    slack_[u] = Judge::slack(wish.ties.from, strongest, gain);
     parts_.near_cut[u] = strongest > 0;
-    // A node leaves for a part that it does not touch only to gain.
-    return gain > (strongest > 0 ? -allowed : 0) ? best : kNoNode;
+    if (!accepts(wish, gain)) wish.part = kNoNode;
+    return wish;
   }
 
-  void grant(const Wish& wish) {
-    const auto [u, to] = wish;
-    if (parts_.tallies[parts_.labels[u]].size == 1) return;
-    const Parts::Ties ties = parts_.ties(u, to);
-    const double gain = judge_.joining(u, to, ties.to, ties.all, -kUnlimited) -
-                        judge_.staying(u, ties.from, ties.all);
-    if (gain > (ties.to > 0 ? -allowance(u) : 0)) slack_.move(u, to, ties);
+  // A node leaves for a part that it does not touch only to gain.
+  [[nodiscard]] bool accepts(const Wish& wish, double gain) const {
+    return gain > (wish.ties.to > 0 ? -allowance(wish.node) : 0);
+  }
+
+  void grant(const Block& block) {
+    std::size_t next = 0;
+    for (Wish wish : block.wishes) {
+      auto& [u, to, ties, rivals_end] = wish;
+      const NodeId from = parts_.labels[u];
+      for (; next < rivals_end; ++next) {
+        const auto [v, before, weight] = block.rivals[next];
+        ties.from += weight * ((parts_.labels[v] == from) - (before == from));
+        ties.to += weight * ((parts_.labels[v] == to) - (before == to));
+      }
+      const double gain = judge_.joining(u, to, ties.to, ties.all, -kUnlimited) -
+                          judge_.staying(u, ties.from, ties.all);
+      if (parts_.tallies[from].size > 1 && accepts(wish, gain)) slack_.move_unnoticed(u, to, ties);
+    }
   }
 
   View view_;
@@ -206,9 +295,12 @@ class Annealer {
   Judge judge_;
   Slack<View> slack_;
   PerWorker<Accumulator> accumulators_;
-  std::vector<std::vector<Wish>> wishes_;
   double heat_ = 0;
   std::uint64_t seed_ = 0;
+
+  std::optional<Erosion> erosion_;
+  std::vector<Block> blocks_;
+  Array<std::uint8_t> wished_in_;  // The wave of this sweep, from 1.
 };
 
 }  // namespace
