@@ -16,11 +16,18 @@ namespace {
 // part's overload, and the base price follows the overload.
 class PricedCut {
  public:
-  explicit PricedCut(const Parts& parts) : parts_(parts), bases_(parts.loads.size(), 0) {
+  explicit PricedCut(Parts& parts) : parts_(parts), bases_(parts.prices) {
+    bases_.resize(parts.loads.size());
+    const bool several = parts.level.constraints > 1;
+    const double steepness = several ? kSteepnessForSeveral : kSteepness;
     for (std::size_t c = 0; c < parts.level.constraints; ++c) {
       const double share = parts.goal.totals[c] / parts.count();
       const double cut_per_part = 2 * parts.cut() / parts.count();
-      slopes_.push_back(share > 0 ? kSteepness * cut_per_part / share / share : 0);
+      slopes_.push_back(share > 0 ? steepness * cut_per_part / share / share : 0);
+      // The last overloads can be removed only if most parts have room for a node in every weight.
+      const double margin = std::min((parts.goal.limits[c] - share) / 2,
+                                     2 * parts.goal.totals[c] / parts.level.nodes());
+      margins_.push_back(several && !parts.goal.soft ? margin : 0);
     }
   }
 
@@ -29,7 +36,7 @@ class PricedCut {
     double sum = 0;
     for (std::size_t c = 0; c < slopes_.size(); ++c) {
       const double weight = parts_.level.weight(u, c);
-      const double over = sign * weight / 2 - parts_.room(part, c);
+      const double over = sign * weight / 2 + margins_[c] - parts_.room(part, c);
       sum += weight * std::max(0.0, bases_[part * slopes_.size() + c] + slopes_[c] * over);
     }
     return sum;
@@ -51,7 +58,8 @@ class PricedCut {
     for (NodeId part = 0; part < parts_.count(); ++part) {
       for (std::size_t c = 0; c < slopes_.size(); ++c) {
         double& base = bases_[part * slopes_.size() + c];
-        base = std::max(0.0, base - share_of_sweep * slopes_[c] * parts_.room(part, c));
+        base = std::max(0.0,
+                        base - share_of_sweep * slopes_[c] * (parts_.room(part, c) - margins_[c]));
       }
       if (parts_.room(part) > parts_.room(refuge_)) refuge_ = part;
     }
@@ -59,11 +67,13 @@ class PricedCut {
 
  private:
   static constexpr double kSteepness = 4;
+  static constexpr double kSteepnessForSeveral = 16;
 
   const Parts& parts_;
-  std::vector<double> bases_;
+  std::vector<double>& bases_;
   std::vector<double> slopes_;
-  NodeId refuge_ = 0;  // The emptiest part, which any node may join.
+  std::vector<double> margins_;  // By how much below its limit a part counts as full.
+  NodeId refuge_ = 0;            // The emptiest part, which any node may join.
 };
 
 // Exact changes of the sum of ratios, scaled to the weight of an edge in the node's own part.
@@ -122,7 +132,7 @@ class Annealer {
     if (erosion_)
       for_chunks(context_, view_.nodes(), kLightGrain,
                  [&](const Chunk& chunk) { catch_up(chunk.begin, chunk.end); });
-    rebalance(view_, parts_, slack_, context_);
+    if (!parts_.goal.soft) rebalance(view_, parts_, slack_, context_);
   }
 
  private:
@@ -315,7 +325,8 @@ void anneal(Parts& parts, int sweeps, std::uint64_t seed, const Context& context
       Annealer<View, SumOfRatios>(view, parts, context).run(sweeps, seed);
     }
   });
-  if (before.quality() < parts.quality()) parts = std::move(before);
+  const bool lighter = parts.goal.soft && parts.quality().value < before.quality().value;
+  if (!lighter && before.quality() < parts.quality()) parts = std::move(before);
 }
 
 }  // namespace cutset::partitioning

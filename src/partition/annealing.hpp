@@ -7,7 +7,8 @@ namespace cutset::partitioning {
 /// Sweeps over all nodes, each of which moves to the part that suits it best; early sweeps also
 /// take moves that lose a little. For the cut, limits are not walls but prices that rise while a
 /// part is too heavy, so a node that gains much can push out others that lose little. This is the
-/// refinement for graphs in which most nodes lie on a border. The result is never worse.
+/// refinement for graphs in which most nodes lie on a border. The result is never worse, except
+/// that under soft limits a lighter cut may bring overloads, which finer levels take over.
 void anneal(Parts& parts, int sweeps, std::uint64_t seed, const Context& context);
 
 }  // namespace cutset::partitioning

@@ -51,7 +51,7 @@ void balance(Parts& parts, BranchFinder& branches, Random& random, const Context
   Parts best = parts;
   for (int idle = 0; idle < kMostIdleRounds && best.quality().excess > 0 && !branches.exhausted();
        ++idle) {
-    shift_overloads(parts, branches, idle, random.bits(), context);
+    shift_overloads(parts, &branches, idle, random.bits(), context);
     if (parts.quality().excess < kProgress * best.quality().excess) idle = -1;
     if (parts.quality() < best.quality()) best = parts;
   }

@@ -59,6 +59,7 @@ void uncoarsen(Hierarchy& hierarchy, Parts& parts, const Goal& goal, const Inten
 Goal loosened(const Goal& goal, const Level& level) {
   constexpr double kRoomInMeanNodes = 0.7;
   Goal loose = goal;
+  loose.coarse = true;
   if (!goal.limited()) return loose;
   loose.soft = goal.objective == Objective::kCut && goal.parts > 2;
   const std::size_t constraints = goal.constraints();

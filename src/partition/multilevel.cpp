@@ -32,8 +32,10 @@ Parts cycle_from_scratch(const Level& level, const Goal& goal, const Plan& plan,
   Refiner refiner(context);
   Parts parts =
       first_partition(hierarchy.coarsest(), goal_at(hierarchy, goal), plan, seed, refiner);
-  // Larger clusters can undo what the order of the bisections has forced.
-  if (goal.parts > 2) parts = recombine(parts, parts.labels, plan, hash(seed), context);
+  // Larger clusters can undo what the order of the bisections has forced, unless they all touch.
+  constexpr EdgeId kMostDegree = 100;
+  if (goal.parts > 2 && parts.level.graph->entries() < kMostDegree * parts.level.nodes())
+    parts = recombine(parts, parts.labels, plan, hash(seed), context);
   uncoarsen(hierarchy, parts, goal, plan.intensity, seed, refiner);
   return parts;
 }

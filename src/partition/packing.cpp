@@ -34,7 +34,12 @@ bool trade_helps(const Parts& parts, NodeId u, NodeId to, NodeId v) {
 bool trade(Parts& parts, Random random, const Context& context) {
   const NodeId nodes = parts.level.nodes();
   const std::size_t batch = std::size_t{nodes} + kNodeGrain;
+  std::size_t last_gain = 0;
+  double excess = kUnlimited;
   for (std::size_t spent = 0; spent < step_budget(parts); spent += batch) {
+    const double before = std::exchange(excess, parts.quality().excess);
+    if (excess < before) last_gain = spent;
+    if (spent - last_gain > kLeastSteps) return false;
     context.check_cancelled();
     const Array<NodeId> crowded =
         select_indices(context, nodes, [&](NodeId u) { return parts.overloaded(parts.labels[u]); });

@@ -7,10 +7,17 @@
 
 namespace cutset::partitioning {
 
-/// Two parts that touch, and the nodes along their border.
+/// Two parts that touch, and the nodes along their border, or along one patch of a long border.
 struct Border {
   std::array<NodeId, 2> parts;
   std::span<const NodeId> nodes;
+  NodeId patches = 1;  ///< Of the whole border. Each may use that share of the parts' room.
+};
+
+/// A node and the side of a border that it is to join.
+struct Move {
+  NodeId node;
+  int side;
 };
 
 /// A private copy of two parts' totals. What happens between them changes no other part's cut, so
@@ -28,28 +35,21 @@ class Pair {
     for (const int side : {0, 1}) {
       tallies_[side] = parts.tallies[ids_[side]];
       for (std::size_t c = 0; c < constraints; ++c)
-        rooms_[2 * c + side] = parts.room(ids_[side], c);
+        rooms_[2 * c + side] = parts.room(ids_[side], c) / border.patches;
     }
     if (parts.goal.objective != Objective::kCut) linearize();
   }
 
-  /// Writes the totals back. The nodes follow through `assign`.
-  void store() const {
-    const std::size_t constraints = shifted_.size();
-    for (const int side : {0, 1}) {
-      parts_->tallies[ids_[side]] = tallies_[side];
-      for (std::size_t c = 0; c < constraints; ++c)
-        parts_->loads[ids_[side] * constraints + c] += side == 1 ? shifted_[c] : -shifted_[c];
-    }
-  }
+  /// Makes these moves, which are those that `move` has counted.
+  void commit(std::span<const Move> moves) const;
+  /// Makes moves that were found on other labels, unless they do harm on the present ones. Returns
+  /// whether they gained.
+  bool adopt(std::span<const Move> moves);
 
   /// Other pairs change labels meanwhile, but never to or from this pair's.
   [[nodiscard]] int side_of(NodeId u) const {
     const NodeId label = std::atomic_ref(parts_->labels[u]).load(std::memory_order_relaxed);
     return kElsewhere - 2 * (label == ids_[0]) - (label == ids_[1]);
-  }
-  void assign(NodeId u, int side) const {
-    std::atomic_ref(parts_->labels[u]).store(ids_[side], std::memory_order_relaxed);
   }
 
   /// Counts a move that lowers the cut by `gain`, of a node whose edges to third parts weigh
@@ -117,6 +117,12 @@ class Pair {
   }
 
  private:
+  void assign(const Move& move) const {
+    std::atomic_ref(parts_->labels[move.node]).store(ids_[move.side], std::memory_order_relaxed);
+  }
+  void store_totals() const;
+  void replay(const Move& move);
+
   Parts* parts_ = nullptr;
   std::array<NodeId, 2> ids_{};
   std::array<Tally, 2> tallies_;

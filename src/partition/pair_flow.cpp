@@ -6,7 +6,8 @@ namespace cutset::partitioning {
 
 bool PairFlow::improve(Parts& parts, const Border& border, const Band& band,
                        const Context& context) {
-  parts_ = &parts;
+  // Each node's pull needs a path of its own, which is not worth finding for a slight one.
+  constexpr double kLeastPull = 0.02;
   pair_.load(parts, border);
   if (index_of_.size() < parts.level.nodes()) index_of_.assign(parts.level.nodes(), kNoNode);
   const Quality first = best_ = pair_.quality();
@@ -18,18 +19,17 @@ bool PairFlow::improve(Parts& parts, const Border& border, const Band& band,
     gather(view, border, 1, band);
     for (NodeId index = 0; index < members_.size(); ++index)
       index_of_[members_[index].node] = index;
-    search(build(view), context);
-
-    for (const Member& member : members_) {
-      index_of_[member.node] = kNoNode;
-      if (member.side == pair_.side_of(member.node)) continue;
-      pair_.assign(member.node, member.side);
-      parts.near_cut[member.node] = 1;
-      for (const auto neighbor : view.neighbors(member.node))
-        if (pair_.side_of(neighbor.node) != Pair::kElsewhere) parts.near_cut[neighbor.node] = 1;
-    }
+    search(build(view, kLeastPull * parts.level.mean_edge_weight()), context);
   });
-  pair_.store();
+  moves_.clear();
+  for (const Member& member : members_) {
+    index_of_[member.node] = kNoNode;
+    if (member.side != pair_.side_of(member.node)) moves_.push_back({member.node, member.side});
+  }
+  if (border.patches == 1) {
+    pair_.load(parts, border);
+    pair_.adopt(moves_);
+  }
   constexpr double kClearly = 1 - 1e-9;  // Beyond the rounding of so many trial moves.
   return best_ < Quality{first.excess, kClearly * first.value};
 }
@@ -38,11 +38,12 @@ bool PairFlow::improve(Parts& parts, const Border& border, const Band& band,
 template <class View>
 void PairFlow::gather(const View& view, const Border& border, int side, const Band& band) {
   std::size_t next = members_.size();
-  const std::size_t most = next + static_cast<std::size_t>(band.share * pair_.tally(side).size);
+  const std::size_t most =
+      next + static_cast<std::size_t>(band.share * pair_.tally(side).size / border.patches);
   double entries = 0;
   const auto take = [&](NodeId u) {
     if (index_of_[u] != kNoNode || pair_.side_of(u) != side || members_.size() == most ||
-        entries + view.neighbor_count(u) > band.entries)
+        entries + view.neighbor_count(u) > band.entries / border.patches)
       return;
     entries += view.neighbor_count(u);
     index_of_[u] = 0;
@@ -56,7 +57,7 @@ void PairFlow::gather(const View& view, const Border& border, int side, const Ba
 
 // Returns the capacity of the present border in the network.
 template <class View>
-double PairFlow::build(const View& view) {
+double PairFlow::build(const View& view, double least_pull) {
   edges_.clear();
   supplies_.clear();
   double present = 0;
@@ -74,7 +75,8 @@ double PairFlow::build(const View& view) {
         member.beyond += side == 0 ? weight : -weight;
       }
     }
-    const double supply = member.beyond - pair_.pull(member.node, member.outside);
+    const double pull = pair_.pull(member.node, member.outside);
+    const double supply = member.beyond - (std::abs(pull) < least_pull ? 0 : pull);
     supplies_.push_back(supply);
     present += std::max(0.0, member.side == 0 ? -supply : supply);
   }

@@ -11,8 +11,10 @@ namespace cutset::partitioning {
 /// Strasser's FlowCutter.
 class PairFlow {
  public:
-  /// Returns whether the pair became better; it never becomes worse, and no side is emptied.
+  /// Returns whether the pair became better; it never becomes worse, and no side is emptied. For a
+  /// patch nothing is changed, and moves() is for the caller to adopt.
   bool improve(Parts& parts, const Border& border, const Band& band, const Context& context);
+  [[nodiscard]] const std::vector<Move>& moves() const { return moves_; }
 
  private:
   struct Member {
@@ -25,7 +27,7 @@ class PairFlow {
   template <class View>
   void gather(const View& view, const Border& border, int side, const Band& band);
   template <class View>
-  double build(const View& view);
+  double build(const View& view, double least_pull);
   void search(double bound, const Context& context);
   void try_minimum_cuts();
   bool pin_to(int side, std::size_t count);
@@ -33,7 +35,6 @@ class PairFlow {
   void consider();
   [[nodiscard]] double least_room() const { return std::min(pair_.room(0), pair_.room(1)); }
 
-  Parts* parts_ = nullptr;
   Pair pair_;
   Network network_;
   Array<NodeId> index_of_;
@@ -41,6 +42,7 @@ class PairFlow {
   std::vector<Network::Edge> edges_;
   std::vector<double> supplies_;
   std::vector<NodeId> flipped_;  // Since the best state.
+  std::vector<Move> moves_;
   Quality best_;
   double best_room_ = 0;
   bool met_limits_ = false;

@@ -14,13 +14,14 @@ constexpr std::size_t kLeastPatience = 8;
 bool PairSearch::improve(Parts& parts, const Border& border, const Patience& patience,
                          std::uint64_t seed) {
   parts_ = &parts;
+  whole_ = border.patches == 1;
   pair_.load(parts, border);
   if (slot_of_.size() < parts.level.nodes()) slot_of_.assign(parts.level.nodes(), kNoNode);
   Random random(seed);
   const bool better = with_view(*parts.level.graph, [&](const auto& view) {
     return improve(view, border, patience, random);
   });
-  commit();
+  finish();
   return better;
 }
 
@@ -66,7 +67,8 @@ NodeId PairSearch::touch(const View& view, NodeId u, int side) {
   }
   const auto byte = static_cast<std::uint8_t>(side);
   slots_.push_back({u, GainQueue::kNoTicket, static_cast<double>(across) - own,
-                    static_cast<double>(across), static_cast<double>(outside), byte, byte, false});
+                    static_cast<double>(across), static_cast<double>(outside), byte, byte, false,
+                    false});
   return slot_of_[u] = slots_.size() - 1;
 }
 
@@ -93,6 +95,8 @@ void PairSearch::flip(const View& view, NodeId index) {
       const int side = pair_.side_of(v);
       if (side == Pair::kElsewhere) continue;
       at = touch(view, v, side);
+      if (Slot& met = slots_[at]; !whole_)
+        met.locked = met.foreign = met.across > kLeastTie * (met.across - met.gain);
     }
     Slot& slot = slots_[at];
     const double change = static_cast<double>(weight) * (slot.side == from ? 1 : -1);
@@ -107,8 +111,9 @@ std::size_t PairSearch::fill_queues(Random& random) {
   if (parts_->goal.objective != Objective::kCut) pair_.linearize();
   excursion_.clear();
   for (NodeId index = 0; index < slots_.size(); ++index) {
-    slots_[index].locked = false;
-    if (slots_[index].across > 0) excursion_.push_back(index);
+    Slot& slot = slots_[index];
+    slot.locked = slot.foreign;
+    if (slot.across > 0 && !slot.foreign) excursion_.push_back(index);
   }
   random.shuffle(excursion_);
   for (const NodeId index : excursion_) enqueue(index);
@@ -161,7 +166,10 @@ bool PairSearch::pass(const View& view, const Patience& patience, Random& random
       continue;
     }
     slots_[index].ticket = GainQueue::kNoTicket;
-    if (pair_.of_wrong_kind(slots_[index].node, slots_[index].side)) continue;
+    const Slot& slot = slots_[index];
+    const bool dear_loss =
+        slot.gain < 0 && view.neighbor_count(slot.node) > allowed_work && best.excess == 0;
+    if (dear_loss || pair_.of_wrong_kind(slot.node, slot.side)) continue;
     slots_[index].locked = true;
     flip(view, index);
     const Quality now = judge();
@@ -179,14 +187,15 @@ bool PairSearch::pass(const View& view, const Patience& patience, Random& random
   return best < first;
 }
 
-void PairSearch::commit() {
-  pair_.store();
+void PairSearch::finish() {
+  moves_.clear();
   for (const Slot& slot : slots_) {
     slot_of_[slot.node] = kNoNode;
-    if (slot.side != slot.first_side) pair_.assign(slot.node, slot.side);
-    if (slot.across != 0) parts_->near_cut[slot.node] = 1;
+    if (slot.side != slot.first_side) moves_.push_back({slot.node, slot.side});
+    if (whole_) parts_->near_cut[slot.node] = slot.across != 0 || slot.outside != 0;
   }
   slots_.clear();
+  if (whole_) pair_.commit(moves_);
 }
 
 }  // namespace cutset::partitioning

@@ -12,8 +12,13 @@ namespace cutset::partitioning {
 /// A side may go over its limit by one node, which lets full parts trade nodes.
 class PairSearch {
  public:
-  /// Returns whether the pair became better; it never becomes worse, and no side is emptied.
+  /// Nodes with less weight across than this share of that at home are no starting points.
+  static constexpr double kLeastTie = 0.3;
+
+  /// Returns whether the pair became better; it never becomes worse, and no side is emptied. For a
+  /// patch nothing is changed, and moves() is for the caller to adopt.
   bool improve(Parts& parts, const Border& border, const Patience& patience, std::uint64_t seed);
+  [[nodiscard]] const std::vector<Move>& moves() const { return moves_; }
 
  private:
   struct Slot {
@@ -25,6 +30,7 @@ class PairSearch {
     std::uint8_t side;
     std::uint8_t first_side;
     bool locked;
+    bool foreign;  // On the border, but in another patch.
   };
 
   template <class View>
@@ -39,14 +45,16 @@ class PairSearch {
   void enqueue(NodeId index);
   NodeId next();
   [[nodiscard]] Quality judge() const;
-  void commit();
+  void finish();
 
   Parts* parts_ = nullptr;
   Pair pair_;
+  bool whole_ = true;  // Whether the border is no patch.
   Array<NodeId> slot_of_;
   std::vector<Slot> slots_;
   std::array<GainQueue, 2> queues_;
   std::vector<NodeId> excursion_;
+  std::vector<Move> moves_;
   double mean_tie_ = 1;  // Of a border node to the other side.
   double units_per_weight_ = 1;
   std::size_t work_ = 0;  // Edges visited.

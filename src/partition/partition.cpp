@@ -1,5 +1,6 @@
 #include "cutset/partition.hpp"
 
+#include <bit>
 #include <cmath>
 
 #include "base/parallel.hpp"
@@ -113,6 +114,18 @@ Relaxation relax(const Graph& graph, const PartitionOptions& options, const Cont
   return {round_by_pivoted_qr(pairs.vectors, mass, context), pairs.values, pairs.residuals, bound};
 }
 
+// Threads take longer to start than they would save on a job of a millisecond or two.
+Context context_for(const Graph& graph, const PartitionOptions& options, Execution execution) {
+  constexpr double kLeastWork = 2.5e5;
+  const Context asked(execution);
+  const double work = Level{&graph.adjacency()}.work() * std::bit_width<NodeId>(options.k - 1);
+  if (work > kLeastWork || options.effort == Effort::kBest ||
+      options.method == PartitionMethod::kSpectral)
+    return asked;
+  execution.threads = 1;
+  return Context(execution);
+}
+
 void number_by_first_node(Array<NodeId>& labels, NodeId parts, const Context& context) {
   std::vector<NodeId> number(parts, kNoNode);
   for (NodeId u = 0, seen = 0; seen < parts; ++u)
@@ -125,7 +138,7 @@ void number_by_first_node(Array<NodeId>& labels, NodeId parts, const Context& co
 Partitioning partition(const Graph& graph, const PartitionOptions& given,
                        const Execution& execution) {
   const PartitionOptions options = with_defaults(graph, given);
-  const Context context(execution);
+  const Context context = context_for(graph, options, execution);
   Array<double> mass;
   if (options.objective == PartitionObjective::kNcut) mass = volumes(graph, context);
   if (options.objective == PartitionObjective::kRatio) mass = node_weights(graph, context);

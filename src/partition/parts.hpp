@@ -31,7 +31,8 @@ struct Parts {
   Array<NodeId> labels;
   Array<std::uint8_t> near_cut;  ///< 1 for each node with a neighbour elsewhere, and some others.
   std::vector<Tally> tallies;
-  std::vector<double> loads;  ///< Laid out as the goal's limits.
+  std::vector<double> loads;   ///< Laid out as the goal's limits.
+  std::vector<double> prices;  ///< Likewise: what annealing last charged for a unit of load.
 
   /// Sums the totals afresh: running ones lose light edges beside very heavy ones.
   void measure(const Context& context);

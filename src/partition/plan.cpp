@@ -20,8 +20,8 @@ NodeId coarsest_size(const Level& level, const Goal& goal) {
   constexpr double kNodesPerPart = 24;
   constexpr double kLeastNodes = 200;
   constexpr double kMostShrinkage = 200;  // Coarser levels would tell good starts from bad poorly.
-  // Balancing several weights at once needs many more nodes to choose from.
-  const double choice = goal.constraints() * goal.constraints();
+  // Balancing several weights at once needs more nodes to choose from.
+  const double choice = goal.constraints();
   return std::min<double>(level.nodes(), std::max({kNodesPerPart * choice * goal.parts, kLeastNodes,
                                                    level.nodes() / kMostShrinkage}));
 }
@@ -45,24 +45,32 @@ Plan make_plan(const Level& level, const Goal& goal, Effort effort, const Contex
   Plan plan{.irregular = irregular,
             .coarsest = coarsest_size(level, goal),
             .spared = goal.objective == Objective::kCut ? 0 : 2 * goal.parts,
-            .start_work = 0.1 * level.work(),
-            .intensity = {.sweeps = irregular ? 8 : 6,
-                          .anneal_from = 0.7,
-                          .rounds = 2,
-                          .patience = {.share = 0.3, .passes = 2},
-                          .band = {.depth = 6, .share = 0.3, .entries = band_entries}}};
+            .start_work = 0.05 * level.work(),
+            .intensity = {
+                .sweeps = irregular ? 8 : 6,
+                .anneal_from = 0.7,
+                .rounds = 2,
+                .patience = {.share = 0.3, .passes = 2},
+                .band = {.depth = 6, .share = 0.3, .entries = band_entries, .least_gain = 0.002},
+                .coarse_work = level.work() / 4}};
   Intensity& intensity = plan.intensity;
   if (effort == Effort::kFast) {
-    plan.start_work /= 4;
-    intensity = {intensity.sweeps / 2, intensity.anneal_from, 1, {.share = 0.1, .passes = 1}};
+    plan.start_work /= 2;
+    intensity.sweeps /= 2;
+    intensity.rounds = 1;
+    intensity.patience = {.share = 0.1, .passes = 1};
+    intensity.band = {};
   } else if (effort == Effort::kBest) {
     plan.population = population_size(level, goal);
     plan.last_band = {.depth = 4, .share = 0.3, .entries = 1e7, .rounds = goal.parts == 2 ? 4 : 2};
     intensity.sweeps *= 4;
     intensity.anneal_from = 0.15;
-  } else if (goal.constraints() > 1) {
-    plan.population = 2;  // One cycle can be unlucky in how it meets all the limits.
-    plan.last_band = intensity.band;
+    plan.start_work *= 2;
+  }
+  if (goal.constraints() > 1) {
+    // Only prices can pass overloads of several kinds on from part to part.
+    intensity.anneal_from = 0;
+    if (effort != Effort::kBest) intensity.sweeps *= 2;
   }
   return plan;
 }

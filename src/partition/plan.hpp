@@ -13,10 +13,11 @@ struct Patience {
 
 /// How far a band for flows reaches to each side of a border.
 struct Band {
-  int depth = 0;       ///< In edges.
-  double share = 0;    ///< Of the side's nodes.
-  double entries = 0;  ///< The most edge ends; 0 for no flows at all.
-  int rounds = 1;      ///< Over all borders.
+  int depth = 0;          ///< In edges.
+  double share = 0;       ///< Of the side's nodes.
+  double entries = 0;     ///< The most edge ends; 0 for no flows at all.
+  int rounds = 1;         ///< Over all borders.
+  double least_gain = 0;  ///< Flows that gain a smaller share are left out on the next levels.
 };
 
 /// How hard to refine each level.
@@ -26,6 +27,7 @@ struct Intensity {
   int rounds = 1;          ///< Of searches over all borders.
   Patience patience;
   Band band;
+  double coarse_work = kUnlimited;  ///< Coarse levels that cost more get fewer sweeps.
 };
 
 /// All that depends on the effort and on the kind of graph.

@@ -61,6 +61,7 @@ struct Goal {
   std::vector<double> limits;  ///< One for each constraint, for each part in turn.
   std::vector<double> totals;  ///< The whole graph's weight under each constraint.
   double least_mass = 1;       ///< Half of the least positive mass: anything lower is rounding.
+  bool coarse = false;         ///< Whether finer levels follow.
   bool soft = false;           ///< Whether slight overloads may be left to finer levels.
 
   [[nodiscard]] std::size_t constraints() const { return totals.size(); }

@@ -80,7 +80,12 @@ class Rebalancer {
     return after < kClearly * before;
   }
 
-  // A neighbouring part with room, else the emptiest, else one that is better off with u.
+  // With several weights, few parts have room in all of them.
+  [[nodiscard]] bool can_take(NodeId part, NodeId u) const {
+    return parts_.fits(u, part) || (parts_.level.constraints > 1 && lowers_excess(u, part));
+  }
+
+  // A neighbouring part that can take u, else the emptiest, else one that is better off with u.
   NodeId destination(NodeId u, double& loss) {
     const NodeId from = parts_.labels[u];
     ties_.add_row(view_, u, [labels = parts_.labels.data()](NodeId v) { return labels[v]; });
@@ -88,7 +93,7 @@ class Rebalancer {
     NodeId best = kNoNode;
     double strongest = 0;
     ties_.drain([&](NodeId part, double tie) {
-      if (tie > strongest && part != from && parts_.fits(u, part))
+      if (tie > strongest && part != from && can_take(part, u))
         std::tie(best, strongest) = std::pair(part, tie);
     });
     loss = own - strongest;

@@ -1,8 +1,12 @@
 #include "partition/refinement.hpp"
 
+#include <cmath>
+
 #include "partition/annealing.hpp"
 #include "partition/borders.hpp"
+#include "partition/patches.hpp"
 #include "partition/rebalance.hpp"
+#include "partition/shifting.hpp"
 
 namespace cutset::partitioning {
 namespace {
@@ -11,24 +15,73 @@ namespace {
 double cut_entries(const Parts& parts) { return 2 * parts.cut() / parts.level.mean_edge_weight(); }
 
 // Soft limits let parts be about one node too heavy.
-bool needs_rebalancing(const Parts& parts, bool searched) {
+bool needs_rebalancing(const Parts& parts) {
   const double nodes = parts.level.nodes();
-  return parts.quality().excess > (parts.goal.soft && searched ? parts.count() / nodes / nodes : 0);
+  return parts.quality().excess > (parts.goal.soft ? parts.count() / nodes / nodes : 0);
 }
 
-// Calls improve(border, round, worker) for all borders, then for those of the parts that gained.
-template <class Improve>
-void visit_borders(Parts& parts, int rounds, double least_tie, const Context& context,
-                   const Improve& improve) {
+// Passing overloads on to neighbours suits meshes. Elsewhere it may cost far less to send whole
+// twigs to a distant part.
+void shift_or_rebalance(Parts& parts, std::uint64_t seed, const Context& context) {
+  if (parts.count() == 2 || parts.level.constraints > 1) return rebalance(parts, context);
+  Parts shifted = parts;
+  shift_overloads(shifted, nullptr, 0, seed, context);
+  if (needs_rebalancing(shifted)) rebalance(shifted, context);
+  if (shifted.quality().value > parts.quality().value) {
+    rebalance(parts, context);
+    if (parts.quality().value <= shifted.quality().value) return;
+  }
+  parts = std::move(shifted);
+}
+
+// Coarse levels that have shed few edges gain little for their cost.
+int sweeps_for(const Parts& parts, const Intensity& intensity) {
+  if (!parts.goal.coarse) return intensity.sweeps;
+  const double share = std::clamp(intensity.coarse_work / parts.level.work(), 0.5, 1.0);
+  return static_cast<int>(std::ceil(share * intensity.sweeps));
+}
+
+// How to go over the borders.
+struct Tour {
+  int rounds;
+  double least_tie;        // See Borders.
+  std::size_t patch_size;  // In nodes.
+  std::uint64_t seed;
+};
+
+// Calls improve(improver, border, round) for all borders, then for those of the parts that gained.
+template <class Improver, class Improve>
+void visit_borders(Parts& parts, const Tour& tour, PerWorker<Improver>& improvers,
+                   const Context& context, const Improve& improve) {
   std::vector<std::uint8_t> active(parts.count(), 1);
-  for (int round = 0; round < rounds; ++round) {
-    const Borders borders(parts, active, least_tie, context);
+  const auto activate = [&](const Border& border) {
+    for (const NodeId part : border.parts) active[part] = 1;
+  };
+  for (int round = 0; round < tour.rounds; ++round) {
+    const Borders borders(parts, active, tour.least_tie, context);
     std::fill(active.begin(), active.end(), 0);
-    for (const std::vector<Border>& apart : borders.rounds())
-      context.run(apart.size(), [&](std::size_t index, int worker) {
-        if (improve(apart[index], round, worker))
-          for (const NodeId part : apart[index].parts) active[part] = 1;
+    for (const std::vector<Border>& apart : borders.rounds()) {
+      const Patches patches(parts, apart, tour.patch_size, hash(tour.seed, round), context);
+      std::vector<std::vector<Move>> proposals(patches.divided() > 0 ? patches.all().size() : 0);
+      context.run(patches.all().size(), [&](std::size_t index, int worker) {
+        const Border& patch = patches.all()[index];
+        Improver& improver = improvers.get(worker);
+        const bool gained = improve(improver, patch, round);
+        if (patch.patches > 1) {
+          proposals[index] = improver.moves();
+        } else if (gained) {
+          activate(patch);
+        }
       });
+      context.run(patches.divided(), [&](std::size_t border, int) {
+        Pair pair;
+        for (std::size_t index = patches.first(border); index < patches.first(border + 1);
+             ++index) {
+          pair.load(parts, apart[border]);
+          if (pair.adopt(proposals[index])) activate(apart[border]);
+        }
+      });
+    }
     if (std::find(active.begin(), active.end(), 1) == active.end()) break;
   }
 }
@@ -36,50 +89,65 @@ void visit_borders(Parts& parts, int rounds, double least_tie, const Context& co
 }  // namespace
 
 void Refiner::search_borders(Parts& parts, const Intensity& intensity, std::uint64_t seed) {
-  if (parts.count() == 2) {
+  constexpr std::size_t kPatchSize = 600;
+  if (parts.count() == 2 && parts.level.nodes() < kLightGrain) {
     const Array<NodeId> nodes = nodes_near_cut(parts);
     Patience patience = intensity.patience;
     patience.passes *= intensity.rounds;
     searches_.get(0).improve(parts, {{0, 1}, nodes}, patience, seed);
     return;
   }
-  constexpr double kLeastTie = 0.3;  // Nodes with less are reached only by way of their neighbours.
-  visit_borders(parts, intensity.rounds, kLeastTie, context_,
-                [&](const Border& border, int round, int worker) {
-                  return searches_.get(worker).improve(
-                      parts, border, intensity.patience,
-                      hash(seed, round, border.parts[0], border.parts[1]));
+  const double least_tie = parts.count() == 2 ? 0 : PairSearch::kLeastTie;
+  visit_borders(parts, {intensity.rounds, least_tie, kPatchSize, seed}, searches_, context_,
+                [&](PairSearch& search, const Border& border, int round) {
+                  return search.improve(parts, border, intensity.patience,
+                                        hash(seed, round, border.parts[0], border.parts[1]));
                 });
 }
 
 void Refiner::flow_across_borders(Parts& parts, const Band& band) {
-  visit_borders(parts, band.rounds, 0, context_, [&](const Border& border, int, int worker) {
-    return flows_.get(worker).improve(parts, border, band, context_);
-  });
+  constexpr std::size_t kPatchSize = 200;
+  visit_borders(parts, {band.rounds, 0, kPatchSize, parts.level.nodes()}, flows_, context_,
+                [&](PairFlow& flow, const Border& border, int) {
+                  return flow.improve(parts, border, band, context_);
+                });
+}
+
+// After each level on which flows gain little, one more level goes without them.
+void Refiner::flow_if_promising(Parts& parts, const Band& band) {
+  if (flows_paused_ > 0) {
+    --flows_paused_;
+    return;
+  }
+  const double before = parts.quality().value;
+  flow_across_borders(parts, band);
+  if (before - parts.quality().value < band.least_gain * before) flows_paused_ = ++flow_failures_;
 }
 
 // Annealing suits levels on which most nodes lie at a border, and searches suit thin borders.
 void Refiner::refine(Parts& parts, const Intensity& intensity, std::uint64_t seed) {
   constexpr double kMostCutPerNode = 1.5;
-  constexpr double kMostCutPerNodeOfTwo = 0.7;  // One pair keeps only one thread busy.
+  constexpr double kMostCutPerNodeOfTwo = 0.7;
   constexpr NodeId kFewNodes = 64;
   constexpr double kMostCutShare = 0.2;
   constexpr double kBandPerCutEntry = 20;
   const double cut = cut_entries(parts);
   const double per_node = cut / parts.level.nodes();
-  if (intensity.sweeps > 0 && per_node > intensity.anneal_from)
-    anneal(parts, intensity.sweeps, seed, context_);
-
-  const bool thin = intensity.sweeps == 0 || parts.level.nodes() <= kFewNodes ||
+  const bool few = parts.level.nodes() <= kFewNodes;
+  if (intensity.sweeps > 0 && per_node > intensity.anneal_from) {
+    anneal(parts, sweeps_for(parts, intensity), seed, context_);
+    if (parts.goal.soft && !few) return;  // The prices go on to work on the next level.
+  }
+  const bool thin = intensity.sweeps == 0 || few ||
                     per_node < (parts.count() == 2 ? kMostCutPerNodeOfTwo : kMostCutPerNode);
   if (thin) search_borders(parts, intensity, seed);
-  if (needs_rebalancing(parts, thin)) {
-    rebalance(parts, context_);
+  if (needs_rebalancing(parts)) {
+    thin ? shift_or_rebalance(parts, seed, context_) : rebalance(parts, context_);
     if (thin) search_borders(parts, intensity, hash(seed));
   }
   if (thin && cut < kMostCutShare * parts.level.graph->entries() &&
       kBandPerCutEntry * cut < intensity.band.entries * parts.count())
-    flow_across_borders(parts, intensity.band);
+    flow_if_promising(parts, intensity.band);
 }
 
 }  // namespace cutset::partitioning

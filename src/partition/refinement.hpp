@@ -20,9 +20,13 @@ class Refiner {
   void flow_across_borders(Parts& parts, const Band& band);
 
  private:
+  void flow_if_promising(Parts& parts, const Band& band);
+
   const Context& context_;
   PerWorker<PairSearch> searches_;
   PerWorker<PairFlow> flows_;
+  int flow_failures_ = 0;
+  int flows_paused_ = 0;  // For this many more levels.
 };
 
 }  // namespace cutset::partitioning

@@ -14,6 +14,7 @@ namespace {
 struct Crossing {
   Border border;
   double amount = 0;
+  std::vector<NodeId> bared;  // Nodes that crossings have since put on the border.
 
   [[nodiscard]] NodeId beyond(NodeId part) const { return border.parts[border.parts[0] == part]; }
   [[nodiscard]] double sign(NodeId from) const { return border.parts[0] == from ? 1 : -1; }
@@ -29,7 +30,7 @@ std::size_t worst_constraint(const Parts& parts) {
 
 class Shifter {
  public:
-  Shifter(Parts& parts, BranchFinder& branches, int boldness, std::uint64_t seed,
+  Shifter(Parts& parts, BranchFinder* branches, int boldness, std::uint64_t seed,
           const Context& context)
       : parts_(parts),
         branches_(branches),
@@ -108,6 +109,8 @@ class Shifter {
       if (parts_.labels[u] == from) heap.emplace(gain_of(u), entries++, u);
     };
     for (const NodeId u : crossing.border.nodes) enqueue(u);
+    const std::size_t listed = entries;
+    for (const NodeId u : std::exchange(crossing.bared, {})) enqueue(u);
     const NodeId size = parts_.tallies[from].size;
     double left = std::abs(crossing.amount);
     while (!heap.empty() && room(from) < 0 && left > 0 && parts_.tallies[from].size > 1) {
@@ -119,6 +122,8 @@ class Shifter {
       for (const auto neighbor : view.neighbors(u))
         if (view.neighbor_count(neighbor.node) <= kHubDegree) enqueue(neighbor.node);
     }
+    for (; !heap.empty(); heap.pop())
+      if (std::get<1>(heap.top()) >= listed) crossing.bared.push_back(std::get<2>(heap.top()));
     crossing.amount = crossing.sign(from) * std::max(left, 0.0);
     return parts_.tallies[from].size < size;
   }
@@ -126,7 +131,8 @@ class Shifter {
   // Returns the weight that moved.
   double move_with_branch(NodeId u, NodeId to, double wanted) {
     const std::span<const NodeId> nodes =
-        branches_.find(u, kBranchBudget * (1 + boldness_ * boldness_));
+        branches_ ? branches_->find(u, kBranchBudget * (1 + boldness_ * boldness_))
+                  : std::span(&u, 1);
     double weight = 0;
     for (const NodeId v : nodes) weight += parts_.level.weight(v, constraint_);
     if (nodes.size() > 1 &&
@@ -140,7 +146,7 @@ class Shifter {
   static constexpr std::size_t kBranchBudget = 512;
 
   Parts& parts_;
-  BranchFinder& branches_;
+  BranchFinder* branches_;
   int boldness_;
   const Context& context_;
   Random random_;
@@ -152,7 +158,7 @@ class Shifter {
 
 }  // namespace
 
-void shift_overloads(Parts& parts, BranchFinder& branches, int boldness, std::uint64_t seed,
+void shift_overloads(Parts& parts, BranchFinder* branches, int boldness, std::uint64_t seed,
                      const Context& context) {
   Shifter(parts, branches, boldness, seed, context).run();
 }

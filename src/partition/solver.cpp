@@ -17,13 +17,6 @@
 namespace cutset::partitioning {
 namespace {
 
-[[noreturn]] void throw_not_found(const PartitionOptions& options) {
-  throw InvalidArgument(fmt::format(
-      "no partition into {} {}parts within imbalance {} was found, though one may exist; try a "
-      "larger imbalance, another seed or the best effort",
-      options.k, options.connected ? "connected " : "", options.imbalance.value_or(0)));
-}
-
 Parts refine_start(const Level& level, const Goal& goal, Plan plan, std::span<const NodeId> start,
                    std::uint64_t seed, const Context& context) {
   Parts parts(level, goal, {start.begin(), start.end()}, context);
@@ -36,38 +29,38 @@ Parts refine_start(const Level& level, const Goal& goal, Plan plan, std::span<co
 }
 
 void meet_limits(Parts& parts, const Plan& plan, const PartitionOptions& options,
-                 const Context& context) {
+                 std::uint64_t seed, const Context& context) {
   if (parts.quality().excess == 0) return;
-  const Packing packing = pack(parts, options.seed, context);
+  const Packing packing = pack(parts, seed, context);
   require(
       packing != Packing::kImpossible,
       "no partition exists: the node weights cannot be packed into {} parts within imbalance {}",
       options.k, options.imbalance.value_or(0));
-  if (packing == Packing::kNotFound) throw_not_found(options);
-  parts = recombine(parts, parts.labels, plan, options.seed, context);
+  if (packing == Packing::kFound) parts = recombine(parts, parts.labels, plan, seed, context);
 }
 
 // Under `connected`, the graph is connected.
 Array<NodeId> solve_whole(const Level& level, const Goal& goal, const PartitionOptions& options,
                           std::span<const NodeId> start, const Context& context) {
+  constexpr double kWorkOfAttempts = 3e6;
   if (goal.parts == 1) return Array<NodeId>(level.nodes(), 0);
   if (goal.parts == level.nodes()) return tabulate<NodeId>(context, goal.parts, std::identity());
   const Plan plan = make_plan(level, goal, options.effort, context);
-  Parts parts = start.empty() ? multilevel(level, goal, plan, options.seed, context)
-                              : refine_start(level, goal, plan, start, options.seed, context);
-  if (!options.connected) {
-    meet_limits(parts, plan, options, context);
-    return std::move(parts.labels);
-  }
-  constexpr double kWorkOfRetries = 3e6;
-  const double attempts = std::clamp(kWorkOfRetries / level.work(), 2.0, 32.0);
+  const double most_attempts = options.connected ? 32 : 6;  // Packing takes long on any graph.
+  const double attempts = std::clamp(kWorkOfAttempts / level.work(), 2.0, most_attempts);
   for (int attempt = 0; attempt < attempts; ++attempt) {
-    const std::uint64_t seed = hash(options.seed, attempt);
-    if (attempt > 0) parts = multilevel(level, goal, plan, seed, context);
-    connect_parts(parts, seed, context);
+    const std::uint64_t seed = attempt == 0 ? options.seed : hash(options.seed, attempt);
+    Parts parts = attempt > 0 || start.empty()
+                      ? multilevel(level, goal, plan, seed, context)
+                      : refine_start(level, goal, plan, start, seed, context);
+    options.connected ? connect_parts(parts, seed, context)
+                      : meet_limits(parts, plan, options, seed, context);
     if (parts.quality().excess == 0) return std::move(parts.labels);
   }
-  throw_not_found(options);
+  throw InvalidArgument(fmt::format(
+      "no partition into {} {}parts within imbalance {} was found, though one may exist; try a "
+      "larger imbalance, another seed or the best effort",
+      options.k, options.connected ? "connected " : "", options.imbalance.value_or(0)));
 }
 
 // No edge is cut. The heaviest component goes first, each to the lightest part.

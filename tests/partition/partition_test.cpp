@@ -135,6 +135,8 @@ TEST(Partition, MatchesExhaustiveSearch) {
 
 TEST(Partition, FindsKnownOptima) {
   EXPECT_EQ(checked(path(4000), {.k = 8}).scores.cut, 7);
+  for (const PartId k : {16, 300})
+    EXPECT_EQ(checked(path(60000), {.k = k, .imbalance = 0.0}).scores.cut, k - 1);
   EXPECT_EQ(checked(ring_of_cliques(64), {.k = 16, .effort = Effort::kBest}).scores.cut, 16);
   EXPECT_EQ(checked(matching(3000), {.k = 10}).scores.cut, 0);
   EXPECT_EQ(checked(hypercube(7), {.k = 2, .imbalance = 0.0, .effort = Effort::kBest}).scores.cut,

@@ -93,6 +93,32 @@ TEST(Refiners, ImproveAndKeepTheirTotalsTrue) {
     }
 }
 
+// The borders are divided into patches, and annealing runs in waves.
+TEST(Refiners, KeepTheirTotalsTrueOnLongBordersOnAnyThreads) {
+  const Graph graph = reweighted(grid(6, 3000), Weights::kReal, 1);
+  const Goal goal{Objective::kCut, 3, std::vector<double>(3, 6100), {18000}};
+  const auto refined = [&](int threads) {
+    const Context context({.threads = threads});
+    Parts parts({&graph.adjacency()}, goal, stripes(18000, 3), context);
+    Refiner refiner(context);
+    for (int step = 0; step < 3; ++step) {
+      const double before = parts.cut();
+      if (step == 0) refiner.flow_across_borders(parts, {1, 0.6, 1e6});
+      if (step == 1) refiner.search_borders(parts, {.patience = {0.1}}, 1);
+      if (step == 2) anneal(parts, 3, 1, context);
+      const Parts measured(parts.level, goal, parts.labels, context);
+      EXPECT_LT(measured.cut(), before) << step;
+      EXPECT_EQ(measured.quality().excess, 0);
+      EXPECT_NEAR(parts.cut(), measured.cut(), 1e-9 * before);
+      EXPECT_EQ(parts.loads, measured.loads);
+      EXPECT_TRUE(std::equal(parts.near_cut.begin(), parts.near_cut.end(),
+                             measured.near_cut.begin(), std::greater_equal()));
+    }
+    return parts.labels;
+  };
+  EXPECT_TRUE(refined(1) == refined(7));
+}
+
 TEST(BranchFinder, LeavesTheRestConnected) {
   const Context context;
   for (std::uint64_t seed = 0; seed < 20; ++seed) {
