@@ -32,7 +32,7 @@ from bench.table import Table
 GENERAL = """astro-ph:10 email-Enron:5 musae-github:10 soc-Slashdot0902:10 fb-Cornell5:20
     NotreDame_www:6 hyperbolic:10 delaunay grid2d mdual wave copter2 bcsstk29 lfr lfr-integer
     delaunay-integer delaunay-real knn-real planted-lfr planted-mesh planted-knn planted-regular"""
-NEAR_REGULAR = "knn knn-small torus3d regular ring cycle"
+NEAR_REGULAR = "knn knn-small torus3d regular ring band cycle"
 KARGER_STEIN = "jazz:5 email:5 astro-ph:10 3elt lfr-small knn-small"
 CAP = 5.0  # seconds for each peer, reading included
 READING = 1.0  # seconds; more than any peer takes to read any of these graphs
@@ -62,6 +62,14 @@ def planted(make: Maker) -> Maker:
     return make_planted
 
 
+def band(random: Generator, nodes: int) -> Matrix:
+    """A cycle with chords to the second next node, and weights from 1 to 2."""
+    sources = np.tile(np.arange(nodes), 2)
+    targets = (sources + np.repeat([1, 2], nodes)) % nodes
+    arcs = Matrix((1 + random.random(2 * nodes), (sources, targets)), shape=(nodes, nodes))
+    return arcs + arcs.T
+
+
 GENERATORS.update(
     {
         "planted-lfr": ("planted", planted(partial(lfr, nodes=50_000))),
@@ -69,6 +77,7 @@ GENERATORS.update(
         "planted-knn": ("planted", planted(partial(uniform_neighbours, nodes=50_000))),
         "planted-regular": ("planted", planted(partial(regular, nodes=50_000, degree=12))),
         "cycle": ("regular", partial(lattice, sides=(1_000_000,), wrap=True)),
+        "band": ("regular", partial(band, nodes=50_000)),
         "ring": ("regular", partial(lattice, sides=(3, 30_000), wrap=True)),
     }
 )

@@ -7,10 +7,18 @@ from bench.measure import run_program
 from bench.table import Table
 
 GRAPHS = "hyperbolic lfr delaunay soc-Slashdot0902"
+DRAWN_WHOLE = "karate 3elt 4elt"
 JOBS = ["communities", "partition -k 64", "bisect", "mincut"]
 
 
-def run(bench: Bench) -> None:
+def time_layouts(bench: Bench) -> None:
+    table = Table("`communities --plot` of a graph drawn whole", ["graph", "nodes", "seconds"])
+    for graph in bench.graphs(DRAWN_WHOLE.split()):
+        run = bench.command("communities", graph.file(), "--plot", bench.scratch / "plot.svg")
+        table.row(graph, graph.nodes, run.report["seconds"]["write"])
+
+
+def time_reports(bench: Bench) -> None:
     ratio = "report / (read + solve)"
     columns = ["graph", "edges", "job", "read", "solve", "report", ratio, "MB"]
     table = Table("`--report`: seconds and size", columns, [ratio])
@@ -27,3 +35,8 @@ def run(bench: Bench) -> None:
                 graph, graph.edges, job, read, solve, write, write / (read + solve), megabytes
             )
     table.finish()
+
+
+def run(bench: Bench) -> None:
+    time_reports(bench)
+    time_layouts(bench)
