@@ -1,20 +1,22 @@
 """From file to graph in memory: cutset against SciPy, pandas and igraph."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import scipy.io
 
-from bench.graphs import CACHE, Graph, whole_file
+from bench.files import NODE_FILES, file_of
+from bench.graphs import Graph
 from bench.harness import DEFAULT_CAP, Bench
 from bench.measure import Run, best_of, run_program
+from bench.suites.shapes import SHAPES
 from bench.table import Table
 
 GRAPHS = "hyperbolic lfr knn-real wave"
-IGRAPH_GRAPHS = ("wave", "knn-real")  # a million edges each, without and with weights
+EVERY_FORM = ("wave", "knn-real")  # a million edges each, without and with weights
 IGRAPH_READERS = {
     ".edges": "Read_Edgelist",
     ".ncol": "Read_Ncol",
@@ -23,59 +25,28 @@ IGRAPH_READERS = {
     ".gml": "Read_GML",
     ".graphml": "Read_GraphML",
 }
+COLUMNS = ["graph", "file", "peer", "peer's seconds", "seconds", "speed-up", "bytes an edge"]
 
 
-def write_list(graph: Graph, suffix: str, path: Path) -> None:
-    """Integers in order, unless shuffled; .csv and .ncol are shuffled and have text names."""
-    import pandas as pd
+def timed(bench: Bench, stage: str, *arguments: object, piped: Path | None = None) -> Run:
+    """`seconds.STAGE` of `cutset ARGUMENTS`."""
+    line = [bench.options.cutset, *arguments, "--json", "--threads", bench.threads]
+    if piped:
+        line = ["sh", "-c", 'cat "$0" | "$@"', piped, *line]
 
-    entries = graph.matrix.tocoo()
-    keep = (entries.row < entries.col) | (suffix == ".mirrored.edges")
-    ends = np.stack([entries.row[keep], entries.col[keep]], axis=1)
-    weights = entries.data[keep]
-    if suffix in (".shuffled.edges", ".csv", ".ncol"):
-        rng = np.random.default_rng(0)
-        order = rng.permutation(len(ends))
-        names = rng.permutation(graph.nodes)
-        if suffix != ".shuffled.edges":
-            names = np.array([f"user_{name:x}" for name in names], dtype=object)
-        ends, weights = names[rng.permuted(ends[order], axis=1)], weights[order]
-    table = pd.DataFrame(ends, columns=["source", "target"])
-    if graph.weighted or suffix == ".max":
-        table["weight"] = weights if graph.weighted else 1
-    with path.open("w") as file:
-        if suffix == ".max":
-            file.write(f"p max {graph.nodes} {graph.edges}\nn 1 s\nn 2 t\n")
-            table[["source", "target"]] += 1
-            table.insert(0, "kind", "a")
-        table.to_csv(
-            file, sep="," if suffix == ".csv" else " ", header=suffix == ".csv", index=False
-        )
-
-
-def file_of(bench: Bench, graph: Graph, suffix: str) -> Path:
-    if suffix in (".mtx", ".graph"):
-        return graph.file(suffix)
-    path = CACHE / "read" / f"{graph.name}{suffix}"
-    if not path.exists():
-        with whole_file(path) as partial:
-            if suffix in (".net", ".gml", ".graphml"):
-                run_program([bench.options.cutset, "convert", graph.file(), partial], DEFAULT_CAP)
-            else:
-                write_list(graph, suffix, partial)
-    return path
-
-
-def cutset_read(bench: Bench, graph: Graph, path: Path) -> Run:
     def once() -> Run:
-        line = [bench.options.cutset, "info", path, "--json", "--threads", bench.threads]
         text, peak_bytes = run_program(line, DEFAULT_CAP)
         report = json.loads(text)
-        if report["graph"]["edges"] != graph.edges:
-            raise RuntimeError(f"{path} was read with {report['graph']['edges']} edges")
-        return Run(report["seconds"]["read"], peak_bytes=peak_bytes)
+        return Run(report["seconds"][stage], peak_bytes=peak_bytes, report=report)
 
     return best_of(bench.options.repeats, once)
+
+
+def add_row(table: Table, graph: Graph, form: str, name: str, peer: Run | None, ours: Run) -> None:
+    if ours.report["graph"]["edges"] != graph.edges:
+        raise RuntimeError(f"{graph.name}, {form}: {ours.report['graph']['edges']} edges were read")
+    ratio = peer.seconds / ours.seconds if peer else None
+    table.row(graph, form, name, peer, ours, ratio, ours.peak_bytes / graph.edges)
 
 
 def scipy_read(path: Path) -> Callable[[], Any]:
@@ -86,11 +57,21 @@ def pandas_read(path: Path) -> Callable[[], Any]:
     """Stops at numbered ends, so it builds no rows as cutset does."""
     import pandas as pd
 
+    text = {"dtype": {"source": object, "target": object}}
+    layout: dict[str, Any] = text if path.suffix == ".csv" else {"sep": " ", "header": None}
+
     def read() -> int:
-        table = pd.read_csv(path, na_filter=False, dtype={"source": object, "target": object})
-        return len(pd.factorize(np.concatenate([table["source"], table["target"]]))[1])
+        table = pd.read_csv(path, na_filter=False, **layout)
+        return len(pd.factorize(np.concatenate([table.iloc[:, 0], table.iloc[:, 1]]))[1])
 
     return read
+
+
+def pandas_read_nodes(path: Path) -> Callable[[], Any]:
+    """Stops at the table, so it looks up no node as cutset does."""
+    import pandas as pd
+
+    return lambda: len(pd.read_csv(path, header=None if path.suffix == ".part" else 0))
 
 
 def igraph_read(path: Path, reader: str) -> Callable[[], Any]:
@@ -99,30 +80,76 @@ def igraph_read(path: Path, reader: str) -> Callable[[], Any]:
     return lambda: getattr(igraph.Graph, reader)(str(path)).ecount()
 
 
-def run(bench: Bench) -> None:
-    columns = ["graph", "file", "peer", "peer's seconds", "seconds", "speed-up", "bytes an edge"]
+def read(bench: Bench, graph: Graph, suffix: str, *options: str) -> Run:
+    return timed(bench, "read", "info", file_of(bench, graph, suffix), *options)
 
-    def compare(table: Table, graph: Graph, suffix: str, name: str, peer: Run) -> None:
-        ours = cutset_read(bench, graph, file_of(bench, graph, suffix))
-        ratio = peer.seconds / ours.seconds
-        table.row(graph, suffix, name, peer, ours, ratio, ours.peak_bytes / graph.edges)
 
-    table = Table("Reading, against SciPy and pandas", columns, ["speed-up"])
-    graphs = list(bench.graphs(GRAPHS.split()))
+def lists(bench: Bench, title: str, graphs: Sequence[Graph]) -> None:
+    table = Table(f"{title}, against SciPy and pandas", COLUMNS, ["speed-up"])
     for graph in graphs:
         peer = bench.peer(scipy_read, graph.file(".mtx"))
         for suffix in (".mtx", ".graph", ".edges", ".shuffled.edges", ".mirrored.edges"):
             if suffix != ".graph" or graph.integral:
-                compare(table, graph, suffix, "SciPy", peer)
-        compare(
-            table, graph, ".csv", "pandas", bench.peer(pandas_read, file_of(bench, graph, ".csv"))
-        )
+                add_row(table, graph, suffix, "SciPy", peer, read(bench, graph, suffix))
+        for suffix in (".sparse.edges", ".csv"):
+            peer = bench.peer(pandas_read, file_of(bench, graph, suffix))
+            add_row(table, graph, suffix, "pandas", peer, read(bench, graph, suffix))
     table.finish()
 
-    table = Table("Reading, against igraph", columns, ["speed-up"])
-    for graph in (graph for graph in graphs if graph.name.split(".")[0] in IGRAPH_GRAPHS):
+
+def formats(bench: Bench, graphs: Sequence[Graph]) -> None:
+    table = Table("Reading, against igraph", COLUMNS, ["speed-up"])
+    for graph in graphs:
         for suffix, reader in IGRAPH_READERS.items():
             if not (graph.weighted and suffix == ".edges"):  # That reader takes no weights.
                 peer = bench.peer(igraph_read, file_of(bench, graph, suffix), reader)
-                compare(table, graph, suffix, "igraph", peer)
+                add_row(table, graph, suffix, "igraph", peer, read(bench, graph, suffix))
+        for suffix in (".gexf", ".dot"):
+            add_row(table, graph, suffix, "-", None, read(bench, graph, suffix))
     table.finish()
+
+
+def other_ways(bench: Bench, graphs: Sequence[Graph]) -> None:
+    table = Table("Reading compressed, piped, quoted and directed lists", COLUMNS, ["speed-up"])
+    for graph in graphs:
+        for suffix in (".edges.gz", ".edges.bz2", ".edges.xz", ".quoted.csv"):
+            peer = bench.peer(pandas_read, file_of(bench, graph, suffix))
+            add_row(table, graph, suffix, "pandas", peer, read(bench, graph, suffix))
+        add_row(table, graph, ".edges.zst", "-", None, read(bench, graph, ".edges.zst"))
+        peer = bench.peer(scipy_read, file_of(bench, graph, ".mtx.gz"))
+        add_row(table, graph, ".mtx.gz", "SciPy", peer, read(bench, graph, ".mtx.gz"))
+        peer = bench.peer(scipy_read, graph.file(".mtx"))
+        ours = timed(bench, "read", "info", "-", piped=file_of(bench, graph, ".edges"))
+        add_row(table, graph, ".edges, piped", "SciPy", peer, ours)
+        for suffix in (".edges", ".shuffled.edges"):
+            ours = read(bench, graph, suffix, "--directed")
+            add_row(table, graph, f"{suffix}, directed", "SciPy", peer, ours)
+    table.finish()
+
+
+def node_files(bench: Bench, graph: Graph) -> None:
+    table = Table("Reading a .csv graph and a file about its nodes", COLUMNS, ["speed-up"])
+    edges = file_of(bench, graph, ".csv")
+    alone = bench.peer(pandas_read, edges)
+    add_row(table, graph, "none", "pandas", alone, read(bench, graph, ".csv"))
+    for suffix in NODE_FILES:
+        path = file_of(bench, graph, suffix)
+        job = ["info", edges, "--node-weights"] if "weights" in suffix else ["score", edges]
+        peer = Run(alone.seconds + bench.peer(pandas_read_nodes, path).seconds)
+        add_row(table, graph, suffix, "pandas", peer, timed(bench, "read", *job, path))
+    table.finish()
+
+
+def shape(name: str) -> Graph:
+    return Graph.cached(name, "shape", lambda: SHAPES[name](np.random.default_rng(0)))
+
+
+def run(bench: Bench) -> None:
+    graphs = list(bench.graphs(GRAPHS.split()))
+    lists(bench, "Reading", graphs)
+    chosen = [graph for graph in graphs if graph.name.split(".")[0] in EVERY_FORM]
+    formats(bench, chosen)
+    other_ways(bench, chosen)
+    if not bench.options.graphs:
+        lists(bench, "Reading awkward shapes", [shape("star"), shape("clique")])
+        node_files(bench, shape("star"))
