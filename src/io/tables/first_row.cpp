@@ -1,7 +1,10 @@
 #include "io/tables/first_row.hpp"
 
 #include <algorithm>
+#include <array>
 #include <set>
+
+#include "io/tables/header.hpp"
 
 namespace cutset::io {
 namespace {
@@ -13,15 +16,53 @@ std::string_view kind_of(std::string_view name) {
   return name.substr(0, name.find_last_not_of("0123456789") + 1);
 }
 
-// Whether the first cell stands out by its capital or its digits, as Gene above g1, g2.
+// A name's capitals, digits and other signs.
+std::array<bool, 4> style_of(std::string_view name) {
+  const auto has = [&](const auto& test) { return std::any_of(name.begin(), name.end(), test); };
+  const auto is_small = [](char c) { return c >= 'a' && c <= 'z'; };
+  const auto is_sign = [](char c) { return !is_letter(c) && !is_digit(c) && (c & 0x80) == 0; };
+  return {!name.empty() && is_small(name[0]), has(is_small), has(is_digit), has(is_sign)};
+}
+
+// Whether the first cell has a style of its own, as Gene above g1, g2, or Airport above JFK.
 bool stands_out(SampleRows body, std::size_t column) {
-  const auto style = [&](const SampleRow& row) {
-    const std::string_view cell = row[column];
-    return std::pair(!cell.empty() && cell[0] >= 'a' && cell[0] <= 'z',
-                     std::any_of(cell.begin(), cell.end(), is_digit));
-  };
-  return std::none_of(body.begin() + 1, body.end(),
-                      [&](const SampleRow& row) { return style(row) == style(body[0]); });
+  return std::none_of(body.begin() + 1, body.end(), [&](const SampleRow& row) {
+    return style_of(row[column]) == style_of(body[0][column]);
+  });
+}
+
+// Nodes may be called these too, so they only raise a question.
+bool is_heading(std::string_view cell) {
+  constexpr std::string_view kHeadings =
+      "doctor patient student teacher tutor mentor mentee advisor buyer seller customer client "
+      "supplier product employer employee manager husband wife spouse partner owner donor "
+      "recipient lender borrower importer exporter winner loser home away drug disease compound "
+      "ligand receptor tf regulator host parasite predator plant pollinator species country "
+      "company station movie film source target origin destination first second left right";
+  return is_role(cell) || is_one_of(column_key(cell), kHeadings);
+}
+
+// No column is called ann@example.org or P04637.
+bool is_code(std::string_view cell) {
+  return cell.find('@') != cell.npos || cell.find("://") != cell.npos ||
+         std::count_if(cell.begin(), cell.end(), is_digit) > 2;
+}
+
+// Whether the rows are in the order of this column, and the first falls in right at their start.
+bool heads_sorted_rows(SampleRows body, std::size_t column) {
+  constexpr std::size_t kBeyondChance = 20;
+  std::size_t steps = 0;
+  for (std::size_t i = 1; i < body.size(); ++i) {
+    if (body[i][column] < body[i - 1][column]) return false;
+    steps += body[i][column] != body[i - 1][column];
+  }
+  return steps >= kBeyondChance && body[0][column].substr(0, 1) == body[1][column].substr(0, 1);
+}
+
+// Whether the first row is more like a header than like the others, whatever their graph.
+bool looks_like_header(SampleRows body, std::size_t source, std::size_t target) {
+  return (stands_out(body, source) && stands_out(body, target)) ||
+         (is_heading(body[0][source]) && is_heading(body[0][target]));
 }
 
 [[noreturn]] void refuse_first_row(const SampleRow& row, std::string_view perhaps,
@@ -41,13 +82,17 @@ bool has_kin(std::string_view name, SampleRows rows) {
 }
 
 bool could_be_header(SampleRows body, std::size_t source, std::size_t target) {
-  if (body.size() < 3 || looks_numeric(body[0][source]) || looks_numeric(body[0][target + 1]))
+  if (body.size() < 2 || looks_numeric(body[0][source]) || looks_numeric(body[0][target + 1]))
     return false;
+  if (looks_like_header(body, source, target)) return true;
   const auto is_strange = [&](std::size_t column) {
+    const std::string_view cell = body[0][column];
     return stands_out(body, column) ||
-           (!looks_numeric(body[0][column]) && !has_kin(body[0][column], body.subspan(1)));
+           (!looks_numeric(cell) && !is_code(cell) && !has_kin(cell, body.subspan(1)));
   };
-  return is_strange(source) && is_strange(target);
+  return body.size() > 2 && is_strange(source) && is_strange(target) &&
+         (is_heading(body[0][source]) || stands_out(body, source) ||
+          !heads_sorted_rows(body, source));
 }
 
 void check_for_header(SampleRows body, std::size_t source, std::size_t target,
@@ -63,7 +108,7 @@ void check_for_header(SampleRows body, std::size_t source, std::size_t target,
   if (body[0][source] == body[0][target] ? degree(0) > 0 : !is_in_lone_pair(0)) return;
   NodeId paired = 0;
   for (NodeId u = 2; u < rows.nodes(); ++u) paired += is_in_lone_pair(u);
-  if (paired < kRareShare * rows.nodes() || (stands_out(body, source) && stands_out(body, target)))
+  if (paired < kRareShare * rows.nodes() || looks_like_header(body, source, target))
     refuse_first_row(body[0], "a header");
 }
 
@@ -72,7 +117,15 @@ void check_for_counts(SampleRows body, const Records& records) {
   constexpr std::int64_t kBeyondChance = 10;
   const std::int64_t nodes = plain_integer(body[0][0]).value_or(0);
   const auto edges = static_cast<std::int64_t>(count_records(records)) - 1;
-  if (edges < kFewestEdges || plain_integer(body[0][1]) != edges) return;
+  if (edges == 0 || plain_integer(body[0][1]) != edges) return;
+  // A few edges often fit by chance, so the first must also be the only one that runs downwards.
+  // "2 1" above "1 2" is one edge either way.
+  const auto runs_up = [](const SampleRow& row) {
+    return plain_integer(row[0]) < plain_integer(row[1]);
+  };
+  if (edges < kFewestEdges && (!std::all_of(body.begin() + 1, body.end(), runs_up) ||
+                               (edges == 1 && body.back()[0] == "1")))
+    return;
 
   std::int64_t least = 1;
   std::int64_t most = 0;
@@ -87,7 +140,8 @@ void check_for_counts(SampleRows body, const Records& records) {
     }
   }
   if (most - least >= nodes) return;  // They are numbered neither from 0 nor from 1.
-  if (edges >= kBeyondChance || edges > nodes || std::ssize(named) == nodes)
+  if (edges >= kBeyondChance || (edges > nodes && edges >= kFewestEdges) ||
+      std::ssize(named) == nodes)
     refuse_first_row(body[0], "the counts of nodes and edges",
                      edges == nodes ? ", or use --format metis for lists of neighbours" : "");
 }
