@@ -138,7 +138,8 @@ const GraphInfo& Job::graph_info() {
 
 Labelling Job::read_labels(const std::string& path, decltype(read_partition)& reader) {
   const Timer timer(seconds_.read);
-  Labelling parts = reader(path, whole_, read_options_, execution_);
+  Labelling parts = reader(path, whole_, read_options_, execution_,
+                           largest_ ? largest_->original : std::span<const NodeId>());
   if (largest_) {
     for (NodeId u = 0; u < graph().nodes(); ++u)
       parts.labels[u] = parts.labels[largest_->original[u]];

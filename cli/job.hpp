@@ -28,7 +28,7 @@ class Job {
   [[nodiscard]] const Execution& execution() const { return execution_; }
   [[nodiscard]] const WriteOptions& write_options() const { return write_options_; }
 
-  /// Reads labels of the whole graph's nodes, and keeps those of graph().
+  /// Reads labels of the whole graph or of graph(), and keeps those of graph().
   [[nodiscard]] Labelling read_labels(const std::string& path,
                                       decltype(read_partition)& reader = read_partition);
   /// Has -o write a value for each node of graph() beside its part.

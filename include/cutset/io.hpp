@@ -71,14 +71,17 @@ struct Labelling {
 };
 
 /// Reads a partition or known labels of `graph`. Every node must be there, and no other.
+/// With `needed`, the ascending nodes of a subgraph, the file may have only those; the rest get −1.
 [[nodiscard]] Labelling read_partition(const std::string& path, const Graph& graph,
                                        const ReadOptions& options = {},
-                                       const Execution& execution = {});
+                                       const Execution& execution = {},
+                                       std::span<const NodeId> needed = {});
 
 /// The same, but nodes that the file lacks get −1, and rows for unknown nodes are only counted.
 [[nodiscard]] Labelling read_partial_partition(const std::string& path, const Graph& graph,
                                                const ReadOptions& options = {},
-                                               const Execution& execution = {});
+                                               const Execution& execution = {},
+                                               std::span<const NodeId> needed = {});
 
 /// A number for each node, under a name.
 struct Column {

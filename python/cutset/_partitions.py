@@ -24,7 +24,9 @@ def _label_values(
     if isinstance(given, str | os.PathLike):
         keywords = only(options, RunOptions) | {name: options.get(name) for name in ALWAYS_APPLY}
         partial = default is not REQUIRED
-        numbers, names = _core.read_partition(existing(given), graph._whole, partial, keywords)
+        needed = np.empty(0, np.uint32) if graph._kept is None else graph._kept
+        path = existing(given)
+        numbers, names = _core.read_partition(path, graph._whole, partial, needed, keywords)
         values = objects([*names, default])[numbers] if names else numbers
     elif isinstance(given, np.ndarray) and given.shape == (len(graph),):
         values = given

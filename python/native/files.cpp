@@ -31,11 +31,12 @@ Graph read_file(const Path& path, const nb::dict& keywords) {
 }
 
 nb::tuple read_labels(const Path& path, const Graph& graph, bool partial,
-                      const nb::dict& keywords) {
+                      const Vector<NodeId>& needed, const nb::dict& keywords) {
   Call call(keywords);
   const ReadOptions options = take_read_options(call);
   const Labelling labelling = call.run([&](const Execution& how) {
-    return (partial ? read_partial_partition : read_partition)(path, graph, options, how);
+    return (partial ? read_partial_partition : read_partition)(path, graph, options, how,
+                                                               span_of(needed));
   });
   return nb::make_tuple(to_numpy(labelling.labels), labelling.names);
 }

@@ -46,14 +46,15 @@ void set_edges(GraphData& data, NodeId nodes, Records records, Repeats repeats,
   Adjacency triangle = lower_triangle(nodes, std::move(records), context);
   keep_leftovers(data, tidy(triangle, repeats, context), repeats);
   undirect_weightless(data);
-  data.adjacency = with_transpose(triangle, context);
+  data.adjacency = with_transpose(std::move(triangle), context);
 }
 
-[[noreturn]] void refuse_nearly_mirrored(const Names& names, const Unmatched& record) {
-  refuse(record.line,
+[[noreturn]] void refuse_nearly_mirrored(const Names& names, const RecordBlock& block,
+                                         std::size_t record) {
+  refuse(block.lines[record],
          "over 99% of the edges are listed from both ends with one weight, but not the edge from "
          "'{}' to '{}'; use --repeats max to count each pair once, or --repeats sum to add all up",
-         names[record.source], names[record.target]);
+         names[block.source(record)], names[block.target(record)]);
 }
 
 Records records_of(const Adjacency& rows, const Leftovers& leftovers) {
@@ -70,7 +71,7 @@ Records records_of(const Adjacency& rows, const Leftovers& leftovers) {
 
 }  // namespace
 
-void assemble(GraphData& data, NodeId nodes, Records records, Listing listing,
+void assemble(GraphData& data, NumberNodes number, Records records, Listing listing,
               const BuildOptions& options, const Context& context) {
   const bool matrix = listing == Listing::kMatrix;
   const bool as_arcs =
@@ -78,15 +79,6 @@ void assemble(GraphData& data, NodeId nodes, Records records, Listing listing,
   const bool automatic = options.repeats == Repeats::kAuto && listing != Listing::kMixed;
   const Mirroring mirroring =
       !as_arcs && (automatic || matrix) ? find_mirroring(records, context) : Mirroring{};
-
-  if (as_arcs || (matrix && !mirroring.whole && !options.directed)) {
-    Adjacency rows = rows_by_source(nodes, std::move(records), context);
-    Leftovers leftovers = tidy(rows, options.repeats, context);
-    const bool symmetric = !as_arcs && is_symmetric(rows, context);
-    return assemble(data, std::move(rows), std::move(leftovers), symmetric, options, context);
-  }
-
-  if (mirroring.nearly && automatic) refuse_nearly_mirrored(data.names, *mirroring.nearly);
   if (mirroring.whole) {
     const EdgeId listed = count_records(records);
     records = without_mirrors(std::move(records), context);
@@ -95,10 +87,28 @@ void assemble(GraphData& data, NodeId nodes, Records records, Listing listing,
       data.notes.push_back(fmt::format("Each edge is listed from both ends and counts once: {}.",
                                        counted(mirrors, "row is a mirror", "rows are mirrors")));
   }
+  auto [nodes, names] = number(records);
+  data.names = std::move(names);
+
+  if (as_arcs || (matrix && !mirroring.whole && !options.directed)) {
+    Adjacency rows = rows_by_source(nodes, std::move(records), context);
+    Leftovers leftovers = tidy(rows, options.repeats, context);
+    const bool symmetric = !as_arcs && is_symmetric(rows, context);
+    return assemble(data, std::move(rows), std::move(leftovers), symmetric, options, context);
+  }
+
+  if (mirroring.nearly && automatic)
+    refuse_nearly_mirrored(data.names, records[mirroring.nearly->first], mirroring.nearly->second);
   if (listing == Listing::kMixed)
     data.notes.emplace_back("The file mixes edges and arcs, so each of them counts as one edge.");
   set_edges(data, nodes, std::move(records), options.repeats, context);
   if (options.directed == true) direct_both_ways(data, context);
+}
+
+void assemble(GraphData& data, NodeId nodes, Records records, Listing listing,
+              const BuildOptions& options, const Context& context) {
+  const auto as_they_are = [&](Records&) { return Numbering{nodes, std::move(data.names)}; };
+  assemble(data, NumberNodes(as_they_are), std::move(records), listing, options, context);
 }
 
 void assemble(GraphData& data, Adjacency rows, Leftovers leftovers, bool symmetric,

@@ -30,8 +30,18 @@ struct DirectionCount {
   }
 };
 
-/// Gives `data`, which has its names, the edges of `records`, and notes what was decided.
+struct Numbering {
+  NodeId nodes = 0;
+  Names names;
+};
+/// Turns the ends of the records into nodes. Until then any numbers may stand for them.
+using NumberNodes = FunctionRef<Numbering(Records&)>;
+
+/// Gives `data` the names and the edges of `records`, and notes what was decided.
 /// Throws BadRecord for a list that is nearly mirrored.
+void assemble(GraphData& data, NumberNodes number, Records records, Listing listing,
+              const BuildOptions& options, const Context& context);
+/// The same where the ends are nodes, and `data` has their names.
 void assemble(GraphData& data, NodeId nodes, Records records, Listing listing,
               const BuildOptions& options, const Context& context);
 

@@ -1,6 +1,7 @@
 #include "graph/mirrors.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
 #include <random>
 #include <tuple>
@@ -21,62 +22,96 @@ std::uint64_t random_key() {
   return kKey;
 }
 
-std::uint64_t pair_hash(std::uint64_t key, NodeId u, NodeId v) {
-  return mix(key + (std::uint64_t{std::min(u, v)} << 32 | std::max(u, v)));
+// The same for both directions. `weight_key` stands for the weight.
+std::uint64_t edge_hash(std::uint64_t weight_key, NodeId u, NodeId v) {
+  return mix(weight_key + (std::uint64_t{std::min(u, v)} << 32 | std::max(u, v)));
 }
 
-std::uint64_t with_weight(std::uint64_t pair, double weight) {
-  return mix(pair ^ std::bit_cast<std::uint64_t>(weight));
+// 1, 0 or −1, in a form that becomes vector code.
+std::int64_t direction(NodeId u, NodeId v) {
+  const std::int64_t rise = std::int64_t{v} - u;
+  return (rise >> 63) - (-rise >> 63);
 }
 
-int direction(NodeId u, NodeId v) { return int{u < v} - int{v < u}; }
-
-// The sum of the signed hashes of the entries.
-template <bool kWeighted>
-std::uint64_t imbalance(std::uint64_t key, std::span<const NodeId> owners, const NodeId* targets,
-                        const double* weights) {
-  std::uint64_t sum = 0;
-  for (std::size_t i = 0; i < owners.size(); ++i) {
-    std::uint64_t bits = pair_hash(key, owners[i], targets[i]);
-    if constexpr (kWeighted) bits = with_weight(bits, weights[i]);
-    sum += owners[i] < targets[i] ? bits : -bits;
-  }
-  return sum;
-}
-
-// Mirrors cancel in the total, and in the bucket that their hash picks.
-struct alignas(64) Balance {
-  std::uint64_t total = 0;
-  std::vector<std::int64_t> buckets;
-  Array<std::uint64_t> hashes;
-
-  void add(const RecordBlock& block, std::uint64_t key) {
-    const std::size_t size = block.size();
-    hashes.resize(size);
-    std::uint64_t* const bits = hashes.data();
-    const NodeId* const ends = block.ends.data();
-    const double* const weights = block.weights.data();
-    for (std::size_t i = 0; i < size; ++i) bits[i] = pair_hash(key, ends[2 * i], ends[2 * i + 1]);
-    for (std::size_t i = 0; i < size; ++i)
-      bits[i] = with_weight(bits[i], weights == nullptr ? 1 : weights[i]);
-    const std::size_t mask = buckets.size() - 1;
-    std::uint64_t sum = 0;
+// Calls use(i, hash, source, target) for each edge ends_of(i). Null weights are all 1.
+template <class EndsOf, class Use>
+void hash_each(std::size_t size, const EndsOf& ends_of, const double* weights, const Use& use) {
+  const auto run = [&, key = random_key()](const auto& weight) {
     for (std::size_t i = 0; i < size; ++i) {
-      const std::int64_t sign = direction(ends[2 * i], ends[2 * i + 1]);
-      sum += bits[i] * sign;
-      buckets[bits[i] & mask] += sign;
+      const auto [u, v] = ends_of(i);
+      use(i, edge_hash(mix(key ^ std::bit_cast<std::uint64_t>(weight(i))), u, v), u, v);
     }
-    total += sum;
-  }
-};
+  };
+  if (weights == nullptr) return run([](std::size_t /*i*/) { return 1.0; });
+  run([&](std::size_t i) { return weights[i]; });
+}
+
+// The sum of the hashes, with one sign for each direction, in which mirrors cancel.
+template <class EndsOf>
+std::uint64_t imbalance(std::size_t size, const EndsOf& ends_of, const double* weights,
+                        const Context& context) {
+  return vectorized(context, [&] {
+    std::uint64_t sum = 0;
+    hash_each(size, ends_of, weights, [&](std::size_t, std::uint64_t bits, NodeId u, NodeId v) {
+      sum += bits * direction(u, v);
+    });
+    return sum;
+  });
+}
+
+auto ends_in(const RecordBlock& block) {
+  return
+      [ends = block.ends.data()](std::size_t i) { return std::pair(ends[2 * i], ends[2 * i + 1]); };
+}
+
+bool is_wholly_mirrored(const Records& records, const Context& context) {
+  const auto of_block = [&](std::size_t index) {
+    const RecordBlock& block = records[index];
+    return imbalance(block.size(), ends_in(block), block.weights.data(), context);
+  };
+  return sum_over<std::uint64_t>(context, records.size(), of_block, 1) == 0;
+}
+
+// Mirrors also cancel in the bucket that their hash picks, so what is left there lacks them.
+EdgeId least_unmatched(const Records& records, const Context& context) {
+  // With this many a bucket, a list without mirrors leaves 2% or more of its records uncancelled.
+  constexpr EdgeId kRecordsABucket = 1024;
+  constexpr EdgeId kFewestBuckets = 256;
+  const std::size_t buckets =
+      std::bit_ceil(count_records(records) / kRecordsABucket + kFewestBuckets);
+  struct alignas(64) Balance {
+    std::vector<std::int64_t> excess;
+    Array<std::uint32_t> picks;  // A bucket, and in the lowest two bits the direction plus 1.
+  };
+  std::vector<Balance> balances(context.threads());
+  context.run(records.size(), [&](std::size_t index, int worker) {
+    const RecordBlock& block = records[index];
+    auto& [excess, picks] = balances[worker];
+    excess.resize(buckets);
+    picks.resize(block.size());
+    const auto pick = [to = picks.data(), mask = buckets - 1](std::size_t i, std::uint64_t bits,
+                                                              NodeId u, NodeId v) {
+      to[i] = static_cast<std::uint32_t>(bits & mask) * 4 + direction(u, v) + 1;
+    };
+    vectorized(context,
+               [&] { hash_each(block.size(), ends_in(block), block.weights.data(), pick); });
+    for (const std::int64_t each : picks) excess[each / 4] += each % 4 - 1;
+  });
+  return sum_over<EdgeId>(context, buckets, [&](std::size_t bucket) {
+    std::int64_t sum = 0;
+    for (const Balance& balance : balances)
+      if (!balance.excess.empty()) sum += balance.excess[bucket];
+    return std::abs(sum);
+  });
+}
 
 // How many more records go up than down, or down than up: all these lack a mirror.
 EdgeId excess_of_one_direction(const Records& records, const Context& context) {
   const auto of_block = [&](std::size_t index) {
     return vectorized(context, [ends = std::span(records[index].ends)] {
-      std::int64_t sum = 0;
+      std::int32_t sum = 0;
       for (std::size_t i = 0; i < ends.size() / 2; ++i)
-        sum += direction(ends[2 * i], ends[2 * i + 1]);
+        sum += int{ends[2 * i] < ends[2 * i + 1]} - int{ends[2 * i] > ends[2 * i + 1]};
       return sum;
     });
   };
@@ -88,19 +123,20 @@ std::optional<Unmatched> nearly_mirrored(const Records& records, const Context& 
   struct Entry {
     std::tuple<NodeId, NodeId, double> edge;
     bool reversed;
-    std::uint64_t line;
+    Unmatched place;
   };
   std::vector<Entry> entries;
-  for (const RecordBlock& block : records) {
+  for (std::size_t index = 0; index < records.size(); ++index) {
+    const RecordBlock& block = records[index];
     for (std::size_t i = 0; i < block.size(); ++i) {
       const auto [low, high] = std::minmax({block.source(i), block.target(i)});
       if (low != high)
-        entries.push_back({{low, high, block.weight(i)}, block.source(i) == high, block.lines[i]});
+        entries.push_back({{low, high, block.weight(i)}, block.source(i) == high, {index, i}});
     }
   }
   std::sort(entries.begin(), entries.end(), [&, steps = 0U](const auto& a, const auto& b) mutable {
     if (++steps % kLightGrain == 0) context.check_cancelled();
-    return std::tie(a.edge, a.reversed, a.line) < std::tie(b.edge, b.reversed, b.line);
+    return std::tie(a.edge, a.reversed, a.place) < std::tie(b.edge, b.reversed, b.place);
   });
 
   EdgeId unmatched = 0;
@@ -113,7 +149,7 @@ std::optional<Unmatched> nearly_mirrored(const Records& records, const Context& 
     if (2 * pairs < end - run) {
       unmatched += end - run - 2 * pairs;
       const Entry& odd = back - run > pairs ? run[pairs] : back[pairs];
-      if (first == nullptr || odd.line < first->line) first = &odd;
+      if (first == nullptr || odd.place < first->place) first = &odd;
     }
     run = end;
   }
@@ -121,52 +157,38 @@ std::optional<Unmatched> nearly_mirrored(const Records& records, const Context& 
   if (first == nullptr || unmatched == entries.size() ||
       unmatched * kNearly >= count_records(records))
     return {};
-  const auto [low, high, weight] = first->edge;
-  return Unmatched{first->reversed ? high : low, first->reversed ? low : high, first->line};
+  return first->place;
 }
 
 }  // namespace
 
 Mirroring find_mirroring(const Records& records, const Context& context) {
-  // With this many a bucket, a list without mirrors leaves 5% or more of its records uncancelled.
-  constexpr EdgeId kRecordsABucket = 256;
   const EdgeId count = count_records(records);
-  if (count == 0 || excess_of_one_direction(records, context) * kNearly >= count)
-    return {.whole = count == 0};
-  const std::size_t buckets = std::bit_ceil(count / kRecordsABucket + 1);
-  const std::uint64_t key = random_key();
-  std::vector<Balance> balances(context.threads());
-  context.run(records.size(), [&](std::size_t index, int worker) {
-    balances[worker].buckets.resize(buckets);
-    vectorized(context, [&] { balances[worker].add(records[index], key); });
-  });
-
-  Balance all{0, std::vector<std::int64_t>(buckets)};
-  for (const Balance& balance : balances) {
-    all.total += balance.total;
-    for (std::size_t i = 0; i < balance.buckets.size(); ++i) all.buckets[i] += balance.buckets[i];
-  }
-  if (all.total == 0) return {.whole = true};
-  EdgeId least_unmatched = 0;
-  for (const std::int64_t excess : all.buckets) least_unmatched += std::abs(excess);
-  if (least_unmatched * kNearly >= count) return {};
+  const EdgeId excess = excess_of_one_direction(records, context);
+  if (excess == 0 && is_wholly_mirrored(records, context)) return {.whole = true};
+  if (excess * kNearly >= count || least_unmatched(records, context) * kNearly >= count) return {};
   return {.nearly = nearly_mirrored(records, context)};
 }
 
 Records without_mirrors(Records records, const Context& context) {
   RecordStore store;
   PerWorker<RecordBuffer> buffers(context);
-  context.run(records.size(), [&](std::size_t index, int worker) {
+  // In order, so that the first slab is free by the time that the new records need a second.
+  std::atomic<std::size_t> next = 0;
+  context.run(records.size(), [&](std::size_t /*task*/, int worker) {
+    const std::size_t index = next++;
     const RecordBlock block = std::move(records[index]);
     RecordBuffer& buffer = buffers.get(worker);
     buffer.ends.resize(block.ends.size());
     buffer.weights.resize(block.weights.size());
     std::size_t kept = 0;
+    NodeId* const ends = buffer.ends.data();
     for (std::size_t i = 0; i < block.size(); ++i) {
-      buffer.ends[2 * kept] = block.source(i);
-      buffer.ends[2 * kept + 1] = block.target(i);
+      const auto [source, target] = ends_in(block)(i);
+      ends[2 * kept] = source;
+      ends[2 * kept + 1] = target;
       if (!block.weights.empty()) buffer.weights[kept] = block.weights[i];
-      kept += block.source(i) >= block.target(i);
+      kept += source >= target;
     }
     buffer.ends.resize(2 * kept);
     if (!block.weights.empty()) buffer.weights.resize(kept);
@@ -176,17 +198,15 @@ Records without_mirrors(Records records, const Context& context) {
 }
 
 bool is_symmetric(const Adjacency& rows, const Context& context) {
-  const std::uint64_t key = random_key();
   PerWorker<Array<NodeId>> scratch(context);
   const auto of_chunk = [&](const Chunk& chunk) {
     Array<NodeId>& owners = scratch.get(chunk.worker);
     list_owners(rows, chunk.begin, chunk.end, owners, context);
     const EdgeId begin = rows.offsets[chunk.begin];
-    const NodeId* const targets = rows.targets.data() + begin;
-    return vectorized(context, [&] {
-      return rows.weighted() ? imbalance<true>(key, owners, targets, rows.weights.data() + begin)
-                             : imbalance<false>(key, owners, targets, nullptr);
-    });
+    const auto ends_of = [sources = owners.data(), targets = rows.targets.data() + begin](
+                             std::size_t i) { return std::pair(sources[i], targets[i]); };
+    return imbalance(owners.size(), ends_of,
+                     rows.weighted() ? rows.weights.data() + begin : nullptr, context);
   };
   return reduce_chunks(context, rows.nodes(), row_grain(rows), std::uint64_t{0}, of_chunk) == 0;
 }

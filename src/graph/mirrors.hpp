@@ -13,11 +13,8 @@
 
 namespace cutset {
 
-struct Unmatched {
-  NodeId source;
-  NodeId target;
-  std::uint64_t line;
-};
+/// The number of a block, and of a record in it.
+using Unmatched = std::pair<std::size_t, std::size_t>;
 
 struct Mirroring {
   bool whole = false;

@@ -14,7 +14,7 @@ void refuse_weight(std::uint64_t line, double weight) {
 
 std::pair<void*, std::shared_ptr<void>> Arena::take(std::size_t bytes) {
   constexpr std::size_t kWord = sizeof(std::uint64_t);
-  constexpr std::size_t kSlabWords = 4'100'000 / kWord;  // Just fits two huge pages.
+  constexpr std::size_t kSlabWords = 4'180'000 / kWord;  // Just fits two huge pages.
   const std::size_t words = (bytes + kWord - 1) / kWord;
   const std::lock_guard lock(mutex_);
   if (!slab_ || used_ + words > slab_->size()) {

@@ -29,8 +29,10 @@ struct Entries {
   FunctionRef<Batch(std::size_t index, bool counting, Scratch&)> batch;
   /// Slice i of n starts at this batch.
   FunctionRef<std::size_t(std::size_t i, std::size_t n)> first_batch;
-  /// If not null, as many places are left free at the start of each row as these offsets give it.
-  const EdgeId* room;
+  /// If not null, each row starts with the one that it has here.
+  const Adjacency* leading;
+  /// Called once no batch and no leading row is needed, to free them before the last allocation.
+  FunctionRef<void()> release;
 };
 
 template <bool kWeighted, class Cursor>
@@ -46,6 +48,18 @@ void place_batch(const Batch batch, Cursor* next, NodeId* targets, double* weigh
       weights[place] = batch.weights == nullptr ? 1 : batch.weights[i];
     }
   }
+}
+
+template <class Offset>
+void copy_rows(const Adjacency& from, Adjacency& to, const Offset& offset, const Context& context) {
+  const auto copy_row = [&](NodeId u) {
+    const EdgeId begin = from.offsets[u];
+    const EdgeId length = from.offsets[u + 1] - begin;
+    std::copy_n(from.targets.data() + begin, length, to.targets.data() + offset(u));
+    if (from.weighted())
+      std::copy_n(from.weights.data() + begin, length, to.weights.data() + offset(u));
+  };
+  for_each_index(context, from.nodes(), copy_row, row_grain(from));
 }
 
 // A stable counting sort into rows. The batches are cut into slices, one a thread, and each slice
@@ -71,31 +85,34 @@ Adjacency scatter_with(const Entries& entries, std::size_t slices, const Context
     for (const NodeId row : batch.rows) ++counts[row];
   });
 
-  Adjacency rows;
-  rows.offsets.resize(nodes + std::size_t{1});
-  const auto room = [offsets = entries.room](NodeId row) {
-    return offsets == nullptr ? 0 : offsets[row + 1] - offsets[row];
+  const auto room = [leading = entries.leading](NodeId row) {
+    return leading == nullptr ? 0 : leading->offsets[row + 1] - leading->offsets[row];
   };
   const auto length = [=, counts = cursors.data()](NodeId row) {
     EdgeId sum = room(row);
     for (std::size_t slice = 0; slice < slices; ++slice) sum += counts[slice * nodes + row];
     return sum;
   };
-  const auto start_row = [=, counts = cursors.data(), offsets = rows.offsets.data()](NodeId row,
-                                                                                     EdgeId place) {
-    offsets[row] = place;
+  const auto start_row = [=, counts = cursors.data()](NodeId row, EdgeId place) {
     place += room(row);
     for (std::size_t slice = 0; slice < slices; ++slice)
       place += std::exchange(counts[slice * nodes + row], static_cast<Cursor>(place));
   };
-  rows.offsets[nodes] = scan<EdgeId>(context, nodes, length, start_row);
-
-  rows.targets.resize(rows.offsets[nodes]);
-  if (entries.weighted) rows.weights.resize(rows.offsets[nodes]);
+  Adjacency rows;
+  rows.targets.resize(scan<EdgeId>(context, nodes, length, start_row));
+  if (entries.weighted) rows.weights.resize(rows.targets.size());
   const auto place = entries.weighted ? place_batch<true, Cursor> : place_batch<false, Cursor>;
   for_batches(false, [&](const Batch& batch, Cursor* next) {
     place(batch, next, rows.targets.data(), rows.weights.data());
   });
+
+  // The last slice's cursors have come to the ends of the rows.
+  const auto offset = [ends = cursors.data() + (slices - 1) * nodes](std::size_t row) {
+    return row == 0 ? 0 : ends[row - 1];
+  };
+  if (entries.leading != nullptr) copy_rows(*entries.leading, rows, offset, context);
+  entries.release();
+  rows.offsets = tabulate<EdgeId>(context, nodes + std::size_t{1}, offset);
   return rows;
 }
 
@@ -110,7 +127,7 @@ Adjacency scatter(const Entries& entries, const Context& context) {
   return scatter_with<EdgeId>(entries, slices, context);
 }
 
-Adjacency rows_of(NodeId nodes, const Records& records, bool lower, const Context& context) {
+Adjacency rows_of(NodeId nodes, Records records, bool lower, const Context& context) {
   const auto batch = [&](std::size_t index, bool /*counting*/, Scratch& scratch) {
     const RecordBlock& block = records[index];
     scratch.rows.resize(block.size());
@@ -132,8 +149,29 @@ Adjacency rows_of(NodeId nodes, const Records& records, bool lower, const Contex
   const auto has_weights = [](const RecordBlock& block) { return !block.weights.empty(); };
   return scatter(
       {nodes, count_records(records), std::any_of(records.begin(), records.end(), has_weights),
-       records.size(), batch, first_batch, nullptr},
+       records.size(), batch, first_batch, nullptr, [&] { records.clear(); }},
       context);
+}
+
+Adjacency add_transpose(const Adjacency& rows, FunctionRef<void()> release,
+                        const Context& context) {
+  const NodeId nodes = rows.nodes();
+  const std::size_t grain = row_grain(rows);
+  const EdgeId* const offsets = rows.offsets.data();
+  const auto batch = [&](std::size_t index, bool counting, Scratch& scratch) {
+    const std::size_t first = index * grain;
+    const std::size_t last = std::min<std::size_t>(first + grain, nodes);
+    if (!counting) list_owners(rows, first, last, scratch.targets, context);
+    return Batch{{rows.targets.data() + offsets[first], rows.targets.data() + offsets[last]},
+                 scratch.targets.data(),
+                 rows.weighted() ? rows.weights.data() + offsets[first] : nullptr};
+  };
+  const auto first_batch = [&](std::size_t i, std::size_t n) {
+    return (std::lower_bound(offsets, offsets + nodes, rows.entries() * i / n) - offsets) / grain;
+  };
+  return scatter({nodes, rows.entries(), rows.weighted(), chunk_count(nodes, grain), batch,
+                  first_batch, &rows, release},
+                 context);
 }
 
 }  // namespace
@@ -160,42 +198,22 @@ void list_owners(const Adjacency& rows, std::size_t first, std::size_t last, Arr
   owners.resize(owners.size() - kRun);
 }
 
-// The records are moved into a temporary, so that they are freed on return and not later.
 Adjacency rows_by_source(NodeId nodes, Records records, const Context& context) {
-  return rows_of(nodes, Records(std::move(records)), false, context);
+  return rows_of(nodes, std::move(records), false, context);
 }
 
 Adjacency lower_triangle(NodeId nodes, Records records, const Context& context) {
-  return rows_of(nodes, Records(std::move(records)), true, context);
+  return rows_of(nodes, std::move(records), true, context);
 }
 
 Adjacency with_transpose(const Adjacency& rows, const Context& context) {
-  const NodeId nodes = rows.nodes();
-  const std::size_t grain = row_grain(rows);
-  const EdgeId* const offsets = rows.offsets.data();
-  const auto batch = [&](std::size_t index, bool counting, Scratch& scratch) {
-    const std::size_t first = index * grain;
-    const std::size_t last = std::min<std::size_t>(first + grain, nodes);
-    if (!counting) list_owners(rows, first, last, scratch.targets, context);
-    return Batch{{rows.targets.data() + offsets[first], rows.targets.data() + offsets[last]},
-                 scratch.targets.data(),
-                 rows.weighted() ? rows.weights.data() + offsets[first] : nullptr};
-  };
-  const auto first_batch = [&](std::size_t i, std::size_t n) {
-    return (std::lower_bound(offsets, offsets + nodes, rows.entries() * i / n) - offsets) / grain;
-  };
-  Adjacency both = scatter({nodes, rows.entries(), rows.weighted(), chunk_count(nodes, grain),
-                            batch, first_batch, offsets},
-                           context);
+  const auto keep = [] {};
+  return add_transpose(rows, keep, context);
+}
 
-  const auto copy_row = [&](NodeId u) {
-    const EdgeId length = offsets[u + 1] - offsets[u];
-    std::copy_n(rows.targets.data() + offsets[u], length, both.targets.data() + both.offsets[u]);
-    if (rows.weighted())
-      std::copy_n(rows.weights.data() + offsets[u], length, both.weights.data() + both.offsets[u]);
-  };
-  for_each_index(context, nodes, copy_row, grain);
-  return both;
+Adjacency with_transpose(Adjacency&& rows, const Context& context) {
+  const auto release = [&] { rows = {}; };
+  return add_transpose(rows, release, context);
 }
 
 }  // namespace cutset

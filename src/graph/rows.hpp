@@ -25,6 +25,7 @@ void list_owners(const Adjacency& rows, std::size_t first, std::size_t last, Arr
 [[nodiscard]] Adjacency lower_triangle(NodeId nodes, Records records, const Context& context);
 /// Each row, followed by the column of the same number. That of a tidy lower triangle is tidy.
 [[nodiscard]] Adjacency with_transpose(const Adjacency& rows, const Context& context);
+[[nodiscard]] Adjacency with_transpose(Adjacency&& rows, const Context& context);
 
 /// What `tidy` takes out of the rows.
 struct Leftovers {

@@ -6,8 +6,8 @@
 namespace cutset {
 
 Subgraph subgraph(const Graph& graph, Array<NodeId> nodes, const Context& context) {
-  Array<NodeId> number(graph.nodes(), kNoNode);
-  for (NodeId i = 0; i < nodes.size(); ++i) number[nodes[i]] = i;
+  auto number = tabulate<NodeId>(context, graph.nodes(), [](NodeId) { return kNoNode; });
+  for_each_index(context, nodes.size(), [&](std::size_t i) { number[nodes[i]] = i; });
   const auto renumber = [&](NodeId u) { return number[u]; };
   const auto pick = [&](const Array<double>& values) {
     return tabulate<double>(context, nodes.size(), [&](std::size_t i) { return values[nodes[i]]; });

@@ -1,59 +1,71 @@
 #include <algorithm>
-#include <array>
+#include <bit>
 
 #include "base/parallel.hpp"
 #include "base/simd.hpp"
+#include "graph/radix_sort.hpp"
 #include "graph/rows.hpp"
 #include "graph/view.hpp"
 
 namespace cutset {
 namespace {
 
-// A short row is sorted without a branch: each entry's place is the count of those before it.
-constexpr int kShortRow = 128;
-constexpr int kLanes = 16;
+struct UnitEntry {
+  NodeId owner;
+  NodeId target;
+};
+struct WeightedEntry : UnitEntry {
+  double weight;
+};
 
-void sort_short_row(NodeId* targets, double* weights, int length) {
-  std::array<std::int32_t, kShortRow> keys;
-  std::array<std::int32_t, kShortRow> places;
-  std::array<double, kShortRow> old_weights;
-  for (int first = 0; first < length; first += kLanes) std::fill_n(&keys[first], kLanes, 0);
-  std::memcpy(keys.data(), targets, length * sizeof(NodeId));
-  for (int first = 0; first < length; first += kLanes) {
-    std::array<std::int32_t, kLanes> before{};
-    for (int j = 0; j < length; ++j) {
-#pragma GCC unroll 1  // Unrolled, it would not become vector code.
-      for (int lane = 0; lane < kLanes; ++lane)
-        before[lane] += keys[j] < keys[first + lane] + (j < first + lane ? 1 : 0) ? 1 : 0;
+// Sorts a run of rows at once: all entries by their targets, and then back into their rows. That
+// takes no branches, and the same time for rows of any length.
+template <class Entry>
+class RowSorter {
+ public:
+  void sort(Adjacency& rows, const Chunk& chunk, std::span<const NodeId> owners,
+            const Context& context) {
+    constexpr bool kWeighted = std::is_same_v<Entry, WeightedEntry>;
+    NodeId* const targets = rows.targets.data();
+    double* const weights = rows.weights.data();
+    const EdgeId begin = rows.offsets[chunk.begin];
+    entries_.resize(owners.size());
+    for (std::size_t i = 0; i < owners.size(); ++i) {
+      entries_[i].owner = owners[i];
+      entries_[i].target = targets[begin + i];
+      if constexpr (kWeighted) entries_[i].weight = weights[begin + i];
     }
-    std::memcpy(&places[first], before.data(), sizeof before);
+    radix_sort(entries_, spare_, std::bit_width(rows.nodes()), std::mem_fn(&Entry::target),
+               context.serial());
+    next_.assign(&rows.offsets[chunk.begin], &rows.offsets[chunk.end]);
+    const std::size_t first = chunk.begin;
+    for (const Entry& entry : entries_) {
+      const EdgeId place = next_[entry.owner - first]++;
+      targets[place] = entry.target;
+      if constexpr (kWeighted) weights[place] = entry.weight;
+    }
   }
-  for (int i = 0; i < length; ++i) targets[places[i]] = keys[i];
-  if (weights == nullptr) return;
-  std::memcpy(old_weights.data(), weights, length * sizeof(double));
-  for (int i = 0; i < length; ++i) weights[places[i]] = old_weights[i];
-}
 
-[[gnu::noinline]] void sort_any_row(NodeId* targets, double* weights, EdgeId length) {
-  if (weights == nullptr) return std::sort(targets, targets + length);
-  std::vector<std::pair<NodeId, double>> pairs(length);
-  for (EdgeId i = 0; i < length; ++i) pairs[i] = {targets[i], weights[i]};
-  std::sort(pairs.begin(), pairs.end());
-  for (EdgeId i = 0; i < length; ++i) std::tie(targets[i], weights[i]) = pairs[i];
-}
+ private:
+  Array<Entry> entries_;
+  Array<Entry> spare_;
+  Array<EdgeId> next_;
+};
 
-// Repeats end up in the order of their weights.
-void sort_row(Adjacency& rows, std::size_t u) {
-  const EdgeId length = rows.offsets[u + 1] - rows.offsets[u];
-  NodeId* const targets = rows.targets.data() + rows.offsets[u];
-  double* const weights = rows.weighted() ? rows.weights.data() + rows.offsets[u] : nullptr;
-  if (length < 2) return;
-  if (length <= kShortRow) {
-    sort_short_row(targets, weights, static_cast<int>(length));
-    if (weights == nullptr || std::adjacent_find(targets, targets + length) == targets + length)
-      return;
+struct Scratch {
+  Array<NodeId> owners;
+  RowSorter<UnitEntry> unit;
+  RowSorter<WeightedEntry> weighted;
+};
+
+// So that their sum does not depend on the order in which they came.
+void sort_weights_of_repeats(std::span<const NodeId> owners, const NodeId* targets,
+                             double* weights) {
+  for (std::size_t first = 0, end = 0; first < owners.size(); first = end) {
+    while (end < owners.size() && owners[end] == owners[first] && targets[end] == targets[first])
+      ++end;
+    if (end - first > 1) std::sort(weights + first, weights + end);
   }
-  sort_any_row(targets, weights, length);
 }
 
 // How many entries of a range of rows are out of the ordinary.
@@ -67,25 +79,32 @@ struct Oddities {
   }
 };
 
-Oddities sort_rows(Adjacency& rows, const Chunk& chunk, std::span<const NodeId> owners) {
-  const EdgeId begin = rows.offsets[chunk.begin];
-  const NodeId* const targets = rows.targets.data() + begin;
-  const auto count_neighbors = [=](const auto& relation) {
-    EdgeId count = 0;
-    for (std::size_t i = 1; i < owners.size(); ++i)
-      count += static_cast<NodeId>(owners[i - 1] == owners[i]) &
-               static_cast<NodeId>(relation(targets[i - 1], targets[i]));
-    return count;
+Oddities sort_rows(Adjacency& rows, const Chunk& chunk, Scratch& scratch, const Context& context) {
+  list_owners(rows, chunk.begin, chunk.end, scratch.owners, context);
+  const std::span<const NodeId> owners = scratch.owners;
+  const NodeId* const targets = rows.targets.data() + rows.offsets[chunk.begin];
+  const auto count = [&](std::size_t first, const auto& holds) {
+    return vectorized(context, [&] {
+      EdgeId sum = 0;
+      for (std::size_t i = first; i < owners.size(); ++i) sum += holds(i);
+      return sum;
+    });
   };
-  Oddities found;
-  for (std::size_t i = 0; i < owners.size(); ++i) found.loops += targets[i] == owners[i];
-  if (rows.weighted()) {
-    const double* const weights = rows.weights.data() + begin;
-    for (std::size_t i = 0; i < owners.size(); ++i) found.zeros += weights[i] == 0;
+  const auto count_neighbors = [&](const auto& relation) {
+    return count(1, [=](std::size_t i) {
+      return NodeId{owners[i - 1] == owners[i]} & NodeId{relation(targets[i - 1], targets[i])};
+    });
+  };
+  Oddities found{.loops = count(0, [=](std::size_t i) { return targets[i] == owners[i]; })};
+  if (count_neighbors(std::greater_equal<>()) > 0) {
+    rows.weighted() ? scratch.weighted.sort(rows, chunk, owners, context)
+                    : scratch.unit.sort(rows, chunk, owners, context);
+    found.repeats = count_neighbors(std::equal_to<>());
   }
-  if (count_neighbors(std::greater_equal<>()) == 0) return found;
-  for (std::size_t u = chunk.begin; u < chunk.end; ++u) sort_row(rows, u);
-  found.repeats = count_neighbors(std::equal_to<>());
+  if (!rows.weighted()) return found;
+  double* const weights = rows.weights.data() + rows.offsets[chunk.begin];
+  found.zeros = count(0, [=](std::size_t i) { return weights[i] == 0; });
+  if (found.repeats > 0) sort_weights_of_repeats(owners, targets, weights);
   return found;
 }
 
@@ -102,17 +121,18 @@ void for_each_run(const View& view, NodeId u, Repeats repeats, const Visit& visi
 }
 
 template <class View>
-Adjacency merge_runs(const View& view, Repeats repeats, const Oddities& found, Leftovers& leftovers,
-                     const Context& context) {
+Adjacency merge_runs(const View& view, std::size_t grain, Repeats repeats, const Oddities& found,
+                     Leftovers& leftovers, const Context& context) {
   const NodeId nodes = view.nodes();
   Adjacency merged;
   merged.offsets.resize(nodes + std::size_t{1});
-  if (found.loops > 0) leftovers.loops.assign(nodes, 0);
-  std::vector<std::vector<std::pair<NodeId, NodeId>>> weightless(chunk_count(nodes, kNodeGrain));
+  if (found.loops > 0) leftovers.loops.resize(nodes);
+  std::vector<std::vector<std::pair<NodeId, NodeId>>> weightless(chunk_count(nodes, grain));
   const auto count_chunk = [&](const Chunk& chunk) {
     EdgeId not_one = 0;
     for (auto u = static_cast<NodeId>(chunk.begin); u < chunk.end; ++u) {
       EdgeId kept = 0;
+      if (found.loops > 0) leftovers.loops[u] = 0;
       for_each_run(view, u, repeats, [&](NodeId v, double weight) {
         if (weight == 0) {
           weightless[chunk.index].emplace_back(u, v);
@@ -127,7 +147,7 @@ Adjacency merge_runs(const View& view, Repeats repeats, const Oddities& found, L
     }
     return not_one;
   };
-  const bool weighted = reduce_chunks(context, nodes, kNodeGrain, EdgeId{0}, count_chunk) > 0;
+  const bool weighted = reduce_chunks(context, nodes, grain, EdgeId{0}, count_chunk) > 0;
   for (const auto& pairs : weightless)
     leftovers.weightless.insert(leftovers.weightless.end(), pairs.begin(), pairs.end());
 
@@ -142,7 +162,7 @@ Adjacency merge_runs(const View& view, Repeats repeats, const Oddities& found, L
       merged.targets[next++] = v;
     });
   };
-  for_each_index(context, nodes, fill_row, kNodeGrain);
+  for_each_index(context, nodes, fill_row, grain);
   return merged;
 }
 
@@ -153,18 +173,16 @@ bool has_positive(const Array<double>& values) {
 }  // namespace
 
 Leftovers tidy(Adjacency& rows, Repeats repeats, const Context& context) {
-  PerWorker<Array<NodeId>> scratch(context);
+  PerWorker<Scratch> scratch(context);
   const auto sort_chunk = [&](const Chunk& chunk) {
-    Array<NodeId>& owners = scratch.get(chunk.worker);
-    list_owners(rows, chunk.begin, chunk.end, owners, context);
-    return vectorized(context, [&] { return sort_rows(rows, chunk, owners); });
+    return sort_rows(rows, chunk, scratch.get(chunk.worker), context);
   };
   const Oddities found =
       reduce_chunks(context, rows.nodes(), row_grain(rows), Oddities{}, sort_chunk);
   Leftovers leftovers{.repeats = found.repeats};
   if (found.repeats + found.loops + found.zeros > 0) {
     rows = with_view(rows, [&](const auto& view) {
-      return merge_runs(view, repeats, found, leftovers, context);
+      return merge_runs(view, row_grain(rows), repeats, found, leftovers, context);
     });
     if (!has_positive(leftovers.loops)) leftovers.loops = Array<double>();
   } else if (std::all_of(rows.weights.begin(), rows.weights.end(),

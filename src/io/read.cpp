@@ -1,5 +1,7 @@
+#include <algorithm>
 #include <filesystem>
 
+#include "base/require.hpp"
 #include "cutset/io.hpp"
 #include "io/formats/formats.hpp"
 #include "io/tables/node_table.hpp"
@@ -45,28 +47,37 @@ void check_options_apply(const io::FormatInfo& info, const io::Input& input,
     refuse(0, "--weight names a column or an attribute, and {} has neither", info.title);
 }
 
-// The graph in a file of values for nodes, if it has one and is not a table.
-std::optional<GraphData> graph_with_values(const std::string& path, io::Input& input,
-                                           const std::string& encoding, const Context& context) {
-  const io::FormatInfo* const info = io::format_by_extension(path);
-  if (info == nullptr || (info->holds & io::kResults) == 0) {
-    input.require_text();
-    return {};
-  }
-  const ReadOptions nodes_only{.repeats = Repeats::kMax, .unweighted = true, .encoding = encoding};
-  return info->read({input, nodes_only, context});
+// Gives use(values, numbers) what a table, a list or a graph's attribute has for each node.
+template <class Use>
+auto with_node_values(const std::string& path, const io::Wanted& wanted, const ReadOptions& options,
+                      const io::Limits& limits, const Context& context, const Use& use) {
+  const std::string encoding = node_file_encoding(path, options, context);
+  return with_input(path, encoding, context, limits, [&](io::Input& input) {
+    const io::FormatInfo* const info = io::format_by_extension(path);
+    if (info == nullptr || (info->holds & io::kResults) == 0) {
+      input.require_text();
+      const io::NodeTable table = io::read_node_table({input, options, context}, wanted);
+      return use(table.values, io::TableNumbers(table.delimiter, options.decimal));
+    }
+    const ReadOptions nodes_only{
+        .repeats = Repeats::kMax, .unweighted = true, .encoding = encoding};
+    const GraphData other = info->read({input, nodes_only, context});
+    const std::string attribute = &wanted.kind == &io::kParts ? options.part_column : "";
+    return use(io::values_of_attribute(other, attribute, wanted, context),
+               io::TableNumbers(io::kSpaces, Decimal::kPoint));
+  });
 }
 
-Labelling read_labelling(const std::string& path, const Graph& graph, const ReadOptions& options,
-                         const Execution& execution, bool partial) {
-  const Context context(execution);
-  const std::string encoding = node_file_encoding(path, options, context);
-  return with_input(path, encoding, context, {}, [&](io::Input& input) {
-    const std::optional<GraphData> other = graph_with_values(path, input, encoding, context);
-    if (!other) return io::read_labels(input, graph, options, partial);
-    return io::to_labelling(
-        io::values_of_attribute(*other, graph, io::kParts, options.part_column, partial));
-  });
+Labelling read_labelling(const std::string& path, const io::Wanted& wanted,
+                         const ReadOptions& options, const Execution& execution) {
+  const std::span<const NodeId> needed = wanted.needed;
+  require(
+      std::adjacent_find(needed.begin(), needed.end(), std::greater_equal<>()) == needed.end() &&
+          (needed.empty() || needed.back() < wanted.graph.nodes()),
+      "the needed nodes must ascend, and be below {}", wanted.graph.nodes());
+  return with_node_values(
+      path, wanted, options, {}, Context(execution),
+      [](const io::NodeValues& values, io::TableNumbers) { return values.to_labelling(); });
 }
 
 }  // namespace
@@ -86,13 +97,9 @@ Graph io::read_within(const Limits& limits, const std::string& path, const ReadO
   });
   if (options.node_weights.empty()) return graph;
 
-  const std::string& source = options.node_weights;
-  const std::string encoding = node_file_encoding(source, options, context);
-  Array<double> weights = with_input(source, encoding, context, limits, [&](Input& input) {
-    const std::optional<GraphData> other = graph_with_values(source, input, encoding, context);
-    if (!other) return read_node_weights(input, graph, options);
-    return to_weights(values_of_attribute(*other, graph, kWeights, "", false), Decimal::kPoint);
-  });
+  Array<double> weights = with_node_values(
+      options.node_weights, {graph, kWeights}, options, limits, context,
+      [](const NodeValues& values, TableNumbers numbers) { return values.to_weights(numbers); });
   GraphData data = std::move(graph).release();
   if (!data.node_weights.empty())
     data.notes.emplace_back("--node-weights replaces the file's own node weights.");
@@ -105,13 +112,14 @@ Graph read(const std::string& path, const ReadOptions& options, const Execution&
 }
 
 Labelling read_partition(const std::string& path, const Graph& graph, const ReadOptions& options,
-                         const Execution& execution) {
-  return read_labelling(path, graph, options, execution, false);
+                         const Execution& execution, std::span<const NodeId> needed) {
+  return read_labelling(path, {graph, io::kParts, false, needed}, options, execution);
 }
 
 Labelling read_partial_partition(const std::string& path, const Graph& graph,
-                                 const ReadOptions& options, const Execution& execution) {
-  return read_labelling(path, graph, options, execution, true);
+                                 const ReadOptions& options, const Execution& execution,
+                                 std::span<const NodeId> needed) {
+  return read_labelling(path, {graph, io::kParts, true, needed}, options, execution);
 }
 
 }  // namespace cutset

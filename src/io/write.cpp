@@ -2,11 +2,12 @@
 
 #include <algorithm>
 
+#include "base/parallel.hpp"
 #include "base/require.hpp"
 #include "base/wording.hpp"
 #include "cutset/io.hpp"
 #include "cutset/laplacian.hpp"
-#include "io/nodes/name_table.hpp"
+#include "io/nodes/make_names.hpp"
 #include "io/tables/rows.hpp"
 #include "io/tables/table_writer.hpp"
 
@@ -27,28 +28,22 @@ struct Result {
     values.empty() ? text.add(parts[u]) : text.add(values[u * stride]);
   }
 
-  [[nodiscard]] NodeAttribute as_attribute(NodeId nodes) const {
-    Text text;
-    const auto format = [&](NodeId u) {
-      text.clear();
-      add(text, u);
-      return text.view();
-    };
-    return {name, values.empty() ? "int" : "double", io::make_names(nodes, format)};
+  [[nodiscard]] NodeAttribute as_attribute(NodeId nodes, const Context& context) const {
+    const auto add_value = [&](NodeId u, Text& text) { add(text, u); };
+    return {name, values.empty() ? "int" : "double", io::format_names(nodes, add_value, context)};
   }
 };
 
-NodeId count_nodes_without_edges(const Graph& graph) {
+NodeId count_nodes_without_edges(const Graph& graph, const Context& context) {
   std::vector<bool> listed(graph.nodes());
   for (const auto& [u, v] : graph.data().weightless) listed[u] = listed[v] = true;
   const Array<EdgeId>& offsets = graph.adjacency().offsets;
-  NodeId count = 0;
-  for (NodeId u = 0; u < graph.nodes(); ++u)
-    count += !listed[u] && offsets[u] == offsets[u + 1] && graph.loop(u) == 0;
-  return count;
+  return sum_over<NodeId>(context, graph.nodes(), [&](NodeId u) {
+    return offsets[u] == offsets[u + 1] && !listed[u] && graph.loop(u) == 0;
+  });
 }
 
-Notes what_is_lost(const Graph& graph, const FormatInfo& info) {
+Notes what_is_lost(const Graph& graph, const FormatInfo& info, const Context& context) {
   const GraphData& data = graph.data();
   Notes notes;
   const auto lacks = [&](unsigned feature) { return (info.holds & feature) == 0; };
@@ -58,7 +53,8 @@ Notes what_is_lost(const Graph& graph, const FormatInfo& info) {
   if (lacks(io::kNames) && !io::named_from_one(graph))
     say("names: the nodes are numbered from 1 in their order");
   if (lacks(io::kLabels) && data.labels) say("labels beside the names; they are left out");
-  if (const NodeId count = lacks(io::kIsolatedNodes) ? count_nodes_without_edges(graph) : 0;
+  if (const NodeId count =
+          lacks(io::kIsolatedNodes) ? count_nodes_without_edges(graph, context) : 0;
       count > 0)
     say(fmt::format("nodes without edges: {} left out", counted(count, "is", "are")));
   if (lacks(io::kDirection) && graph.directed())
@@ -100,7 +96,7 @@ void add_attribute(io::Writing& writing, NodeAttribute attribute, Format format)
 Notes write_as(const FormatInfo& info, const std::string& path, const Graph& graph,
                std::vector<Result> results, const WriteOptions& options, const Context& context) {
   io::Output output(path, context);
-  io::Writing writing{graph, options, context, output, {}, what_is_lost(graph, info)};
+  io::Writing writing{graph, options, context, output, {}, what_is_lost(graph, info, context)};
   if ((info.holds & io::kAttributes) != 0)
     for (const NodeAttribute& attribute : graph.data().attributes)
       add_attribute(writing, attribute, info.format);
@@ -112,7 +108,7 @@ Notes write_as(const FormatInfo& info, const std::string& path, const Graph& gra
     writing.notes.emplace_back("The node weights are written as the attribute 'nodeweight'.");
   }
   for (const Result& result : results)
-    add_attribute(writing, result.as_attribute(graph.nodes()), info.format);
+    add_attribute(writing, result.as_attribute(graph.nodes(), context), info.format);
   info.write(writing);
   output.commit();
   return std::move(writing.notes);
@@ -167,7 +163,7 @@ Notes write_results(const std::string& path, const Graph& graph, std::vector<Res
   io::Output output(path, context);
   std::optional<io::Spelling> names;
   if (!bare) {
-    names.emplace(io::names_as_cells(graph, delimiter, options, notes));
+    names.emplace(io::names_as_cells(graph, delimiter, options, notes, context));
     if (graph.data().labels)
       notes.emplace_back(
           "The table has the nodes' ids, not their labels; .graphml and .gexf hold both.");

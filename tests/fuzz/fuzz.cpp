@@ -73,10 +73,14 @@ void read_node_table(const std::string& path, const ReadOptions& options, const 
                               .labels = Names::texts(labels)});
   try {
     io::Input input(path, "", context, {.chunk_bytes = 16});
-    const std::size_t values =
-        options.unweighted
-            ? io::read_node_weights(input, graph, options).size()
-            : io::read_labels(input, graph, options, options.abs_weights).labels.size();
+    const std::vector<NodeId> needed = {0, 2};
+    io::Wanted wanted{graph, options.unweighted ? io::kWeights : io::kParts};
+    wanted.partial = !options.unweighted && options.abs_weights;
+    if (!options.unweighted && options.directed) wanted.needed = needed;
+    const auto [read, delimiter] = io::read_node_table({input, options, context}, wanted);
+    const std::size_t values = options.unweighted
+                                   ? read.to_weights({delimiter, options.decimal}).size()
+                                   : read.to_labelling().labels.size();
     check(values == graph.nodes(), "each node has a value");
   } catch (const Error&) {
     return;

@@ -172,17 +172,17 @@ TEST(Files, ChunksAndThreadsChangeNothing) {
     words[u] = u % 5 == 0 ? std::to_string(u) : fmt::format("node \"{}\"\n", u);
     sparse[u] = (std::int64_t{u} - 9) * u * u * 7919 + u;
   }
-  const std::vector<std::pair<std::string, Names>> cases = {{".graph", Names::counting_from(1)},
-                                                            {".mtx.zst", Names::counting_from(1)},
-                                                            {".edges", Names::counting_from(5)},
-                                                            {".edges", Names::integers(sparse)},
-                                                            {".csv", Names::texts(words)}};
+  const std::vector<std::pair<std::string, Names>> cases = {
+      {".graph", Names::counting_from(1)}, {".mtx.zst", Names::counting_from(1)},
+      {".graphml", Names::texts(words)},   {".gexf.gz", Names::integers(sparse)},
+      {".edges", Names::counting_from(5)}, {".edges", Names::integers(sparse)},
+      {".csv", Names::texts(words)}};
   for (const auto& [extension, names] : cases) {
     const Graph graph = renamed(plain, names);
     const File file(extension);
     write_graph(file, graph, {}, {.threads = 3});
     const Graph whole = read(file, {}, {.threads = 1});
-    const Graph pieces = io::read_within({.chunk_bytes = 50}, file, {}, Context({.threads = 7}));
+    const Graph pieces = io::read_within({.chunk_bytes = 500}, file, {}, Context({.threads = 7}));
     EXPECT_TRUE(named_edges(whole) == named_edges(graph)) << extension;
     EXPECT_TRUE(named_edges(pieces) == named_edges(graph)) << extension;
     EXPECT_TRUE(names_of(pieces) == names_of(whole)) << extension;
@@ -209,6 +209,90 @@ TEST(Files, OnlyRealXmlElementsCount) {
                   ThrowsMessage<ParseError>(HasSubstr("line 18:")))
           << bytes << fault;
   }
+}
+
+// With chunks of 100 bytes most are parsed on their own; in one chunk, none is.
+TEST(Files, XmlMeansTheSameInChunksOfAnySize) {
+  const std::vector<std::string> starts = {
+      "", "<?xml version='1.0' encoding='ISO-8859-1'?>\n", "<!DOCTYPE graphml SYSTEM 'a.dtd'>",
+      "<!DOCTYPE graphml [<!ATTLIST edge directed CDATA 'true'><!ENTITY b 'b'>]>"};
+  const std::string edge = "<edge source='é' target='&#98;'/>\r\n";
+  const std::string edges = edge + edge + edge + edge + edge;
+  const std::vector<std::string> pieces = {
+      edges,
+      "<edge source='b' target='b'>\r<data key='w'>2<!-- -->5</data></edge>\n",
+      "<!-- " + edges + " -->",
+      "<![CDATA[" + edges + "]]>",
+      "<?note " + edges + "?>",
+      "<desc>" + edges + "</desc>",
+      "<edge source='é' target='b'><graph edgedefault='directed'>" + edges + "</graph></edge>",
+      "<edge source='b' target='é'><data key='w'><edge />3<edge />4" + edges + "</data></edge>",
+      "a > b\r"};
+  const std::vector<std::string> faults = {"<edge source='&b;' target='b'/>", "</run><run>", "]]>",
+                                           "<edge source='b' target='c'/>", "<node id='b'/>"};
+  for (std::uint64_t seed = 0; seed < 200; ++seed) {
+    Random random(seed);
+    std::string text =
+        starts[seed % starts.size()] +
+        "<graphml><key id='w' attr.name='weight'/><graph><node id='é'/><node id='b'/>";
+    for (int i = 0; i < 12; ++i) {
+      const auto& choice = random.below(24) == 0 ? faults : pieces;
+      text += choice[random.below(choice.size())];
+    }
+    const File file(".graphml", text + "</graph></graphml>");
+    const auto outcome = [&](std::size_t bytes, int threads) {
+      try {
+        const Graph graph =
+            io::read_within({.chunk_bytes = bytes}, file, {}, Context({.threads = threads}));
+        return ::testing::PrintToString(std::pair(named_edges(graph), graph.data().notes));
+      } catch (const ParseError& error) {
+        return std::string(error.what());
+      }
+    };
+    ASSERT_EQ(outcome(60 + seed, 3), outcome(1 << 16, 1)) << text;
+  }
+}
+
+// Chunks of 16 bytes are too short for the quick way through rows of one shape.
+TEST(Files, LikeRowsAreReadAsAnyOthers) {
+  const std::vector<std::string> names = {
+      "0",   "7",    "07",    "99999999", "100000000", "2147483648",          "-1",
+      "1:",  "a",    "'=1+1", "\"a,b\"",  "\"1\"",     "\"a\"\"b\"",          "source",
+      "a b", " 12 ", "é",     "a!",       "{",         "a-name-of-many-bytes"};
+  for (std::uint64_t seed = 0; seed < 40; ++seed) {
+    Random random(seed);
+    const std::string end = seed % 2 == 0 ? "\n" : "\r\n";
+    const std::string header = "source,target,note,weight" + end;
+    std::string text = header;
+    for (int run = 0; run < 40; ++run) {
+      const std::size_t kinds = 1 + random.below(names.size());
+      for (int row = 0; row < 12; ++row)
+        text += fmt::format("{},{},x,{}{}", names[random.below(kinds)], names[random.below(kinds)],
+                            random.below(9) / 2.0, end);
+      if (run % 8 == 7) text += header;
+    }
+    const File file(".csv", text);
+    const Graph quick = read(file);
+    const Graph slow = io::read_within({.chunk_bytes = 16}, file, {}, Context({.threads = 1}));
+    ASSERT_EQ(names_of(quick), names_of(slow)) << seed;
+    ASSERT_EQ(named_edges(quick), named_edges(slow)) << seed;
+  }
+}
+
+TEST(Files, LongTablesOfPartsInAnyOrder) {
+  constexpr NodeId kNodes = 40000;
+  std::vector<std::string> names(kNodes);
+  for (NodeId u = 0; u < kNodes; ++u) names[u] = fmt::format("{:x<{}}", u, 6 + u % 14);
+  const Graph graph = renamed(testing::path(kNodes), Names::texts(names));
+  std::vector<PartId> parts(kNodes);
+  std::string text = "node,part\n";
+  for (NodeId row = 0; row < kNodes; ++row) {
+    const NodeId u = row < kNodes / 2 ? row : kNodes / 2 + row * 7 % (kNodes / 2);
+    text += fmt::format("{},{}\n", names[u], parts[u] = static_cast<PartId>(hash(u) % 9));
+  }
+  EXPECT_EQ(read_partition(File(".csv", text), graph, {}, {.threads = 3}).labels, parts);
+  EXPECT_THAT([&] { return read_partition(File(".csv", text + names[0] + ",9\n1,2,3\n"), graph); },
+              ThrowsMessage<ParseError>(HasSubstr("line 40002: the node '0xxxxx' has the part")));
 }
 
 TEST(Files, NodeOrder) {

@@ -33,6 +33,14 @@ class Lookalikes(FileTest):
                 ("ann,bob\ncy,di\ned,flo\n", (6, 3, 3)),
                 ("Ann,Bob\nCy,Di\nEd,Flo\nFlo,Gus\n", (7, 4, 4)),
                 ("a,b\nc,d\nd,e\n", (5, 3, 3)),
+                ("ann,bob\ncy,di\n", (4, 2, 2)),
+                ("doctor,patient\npatient,nurse\n", (3, 2, 2)),
+                ("zoe@a.org,yan@b.org\n" + TRIANGLE.replace(",", "@c.org,x@"), (8, 4, 4)),
+                ("P04637,Q00987\n" + lines(lambda i: f"O1{i}A2,O1{i + 1}A2", 9), (12, 10, 10)),
+                ("aa,zoe\n" + lines(lambda i: f"a{chr(98 + i)},hub", 24), (27, 25, 25)),
+                ("2 1\n1 2\n", (2, 1, 1)),
+                ("3 2\n2 1\n1 3\n", (3, 3, 3)),
+                ("7 2\n1 2\n2 3\n", (4, 3, 3)),
                 ("9 3\n1 2\n2 3\n2 9\n", (4, 4, 4)),
                 ("1 3\n1 2\n2 3\n3 4\n", (4, 4, 4)),
                 (lines(lambda i: f"12 {11 - i}", 12), (13, 12, 12)),
@@ -50,6 +58,11 @@ class Lookalikes(FileTest):
             [(f"{head}\n{TRIANGLE}", (3, 3, 3)) for head in heads]
             + [
                 ("Doctor,Patient\nann,bob\ncy,di\n", (4, 2, 2)),
+                ("Von,Nach\nann,bob\n", (2, 1, 1)),
+                ("doctor,patient\nann,bob\n", (2, 1, 1)),
+                ("mentor,mentee\nann,bob\ncy,di\ned,flo\n", (6, 3, 3)),
+                ("Abflug,Ankunft\nJFK,LAX\nFRA,MUC\n", (4, 2, 2)),
+                ("Braut,Mann\nAnn Lee,Bob Ray\nCy Fox,Di Orr\n", (4, 2, 2)),
                 ("TF,Gene\n" + lines(lambda i: f"TF{i},Gene{i}", 300), (600, 300, 300)),
                 ("von,nach\nx,y\n" + lines(lambda i: f"hub,{'a' * (i + 1)}", 9), (12, 10, 10)),
             ],
@@ -60,6 +73,9 @@ class Lookalikes(FileTest):
             ["--header"],
             [
                 ("5 4\n1 2\n2 3\n3 4\n3 5\n", (5, 4, 4)),
+                ("3 2\n1 2\n2 3\n", (3, 2, 2)),
+                ("4 2\n0 1\n2 3\n", (4, 2, 2)),
+                ("2 1\n0 1\n", (2, 1, 1)),
                 ("4 4\n0 1\n1 2\n2 3\n3 0\n", (4, 4, 4)),
                 ("500 299\n" + lines(lambda i: f"{i} {i + 1}", 299), (300, 299, 299)),
             ],
@@ -140,6 +156,23 @@ class Lookalikes(FileTest):
         self.assertIn("'2.0' is not the same node as '2'", self.notes(graph))
         for text, parts in [("0\n0.0\n1\n1.0\n", 2), ("7\n007\n1\n1\n", 3)]:
             self.assertEqual(self.report("score", graph, self.file("p.part", text))["parts"], parts)
+
+    def test_parts_of_the_largest_component_alone(self):
+        graph = self.file("a.csv", "source,target\nx,y\nann,bob\nbob,cy\n")
+        for name, text in [
+            ("whole.csv", "node,part\nx,5\ny,5\nann,0\nbob,0\ncy,1\n"),
+            ("blank.csv", "node,part\nx,\ny,\nann,0\nbob,0\ncy,1\n"),
+            ("own.csv", "node,part\ncy,1\nann,0\nbob,0\n"),
+            ("whole.part", "5\n5\n0\n0\n1\n"),
+            ("own.part", "0\n0\n1\n"),
+            ("own.labels", "kind\nred\nred\nblue\n"),
+        ]:
+            with self.subTest(name):
+                report = self.report("score", graph, self.file(name, text), "--largest-component")
+                self.assertEqual((sorted(report["sizes"]), report["scores"]["cut"]), ([1, 2], 1))
+        for text, node in [("node,part\nx,0\nann,0\nbob,0\n", "cy"), ("0\n0\n1\n1\n", "cy")]:
+            parts = self.file("short.txt", text)
+            self.assert_refused(f"node '{node}'", "score", graph, parts, "--largest-component")
 
     def test_our_own_files_read_back(self):
         edges = self.folder / "a.edges"

@@ -125,9 +125,9 @@ void add_edges(Agraph_t* parsed, std::string_view text, const Reading& reading, 
   reading.require_weight(weight != nullptr);
   for (Agnode_t* node = agfstnode(parsed); node != nullptr; node = agnxtnode(parsed, node)) {
     reading.context.check_cancelled();
-    const NodeId source = graph.mention(agnameof(node), 0);
     for (Agedge_t* edge = agfstout(parsed, node); edge != nullptr; edge = agnxtout(parsed, edge)) {
       const std::string_view value = weight == nullptr ? "" : agxget(edge, weight);
+      const NodeId source = graph.mention(agnameof(node), 0);
       const NodeId target = graph.mention(agnameof(aghead(edge)), 0);
       try {
         graph.add_edge(source, target, value.empty() ? 1 : parse_weight(value, reading.options, 0),
@@ -190,8 +190,7 @@ GraphData read_dot(const Reading& reading) {
 
 void write_dot(Writing& writing) {
   const Graph& graph = writing.graph;
-  const Spelling names(graph.names(), graph.nodes(),
-                       [](std::string_view name) { return escaped_name(name); });
+  const Spelling names(graph, &escaped_name, writing.context);
   writing.output.write(graph.directed() ? "digraph {\n" : "graph {\n");
   writing.nodes([&](NodeId u, Text& text) {
     text.add("  ");

@@ -23,6 +23,13 @@ struct Reading {
   /// `data`, with the edges of `records`.
   [[nodiscard]] GraphData finish(GraphData data, NodeId nodes, Records records,
                                  Listing listing) const;
+  [[nodiscard]] std::string_view weight_name() const {
+    return options.weight.empty() ? "weight" : std::string_view(options.weight);
+  }
+  /// The weight that the options make of a number.
+  [[nodiscard]] double weight(double value, std::uint64_t line) const {
+    return options.unweighted ? 1 : checked_weight(value, options.abs_weights, line);
+  }
   /// Whether edges take their weight from the attribute of this name.
   [[nodiscard]] bool is_weight(std::string_view attribute) const;
   /// Refuses a --weight that no attribute answered to.
@@ -42,7 +49,7 @@ void check_record_count(const Records& records, EdgeId declared, std::uint64_t h
 /// GML and Pajek number their nodes. After this comment, a file's labels are the names.
 constexpr std::string_view kNamedByLabels = "The nodes are named by their labels.";
 /// Makes the labels the names, unless two are alike.
-void name_by_labels(GraphData& data, NodeId nodes);
+void name_by_labels(GraphData& data, NodeId nodes, const Context& context);
 
 GraphData read_table(const Reading& reading);
 GraphData read_metis(const Reading& reading);

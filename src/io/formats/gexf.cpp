@@ -259,8 +259,7 @@ void write_gexf(Writing& writing) {
       "xmlns:viz=\"http://www.gexf.net/1.2draft/viz\" version=\"1.2\">\n"
       "<graph mode=\"static\" defaultedgetype=\"",
       graph.directed() ? "" : "un", "directed\">\n");
-  const Spelling names(graph.names(), graph.nodes(),
-                       [](std::string_view name) { return xml_escaped(name); });
+  const Spelling names(graph, &xml_escaped, writing.context);
   write_gexf_nodes(writing, names);
   writing.output.write("  <edges>\n");
   const bool weighted = is_weighted(graph);

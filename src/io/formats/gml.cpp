@@ -100,9 +100,6 @@ class GmlReader {
     reading_.require_weight(has_weight_);
     if (!has_weight_ && bad_value_ && numeric_values_) throw BadRecord(*bad_value_);
     if (has_weight_ && has_value_) graph_.leave_out_of_edges("value");
-    for (const Edge& edge : edges_)
-      graph_.add_edge(edge.source, edge.target, has_weight_ ? edge.weight : edge.value, edge.line);
-    edges_ = {};
 
     GraphData data =
         graph_.finish(directions_.listing(directed_ ? Listing::kArcs : Listing::kEdges), reading_);
@@ -111,7 +108,7 @@ class GmlReader {
                                   ? "The weights are the edges' attribute 'value'."
                                   : "The edges' attribute 'value' is text, not a weight.");
     if (tokens_.named_by_labels()) {
-      name_by_labels(data, data.adjacency.nodes());
+      name_by_labels(data, data.adjacency.nodes(), reading_.context);
       if (!data.attributes.empty() && data.attributes[0].name == "title") {
         data.labels = std::move(data.attributes[0].values);
         data.attributes.erase(data.attributes.begin());
@@ -121,7 +118,6 @@ class GmlReader {
   }
 
  private:
-  // Which of `weight` and `value` counts is known only at the end.
   struct Edge {
     NodeId source = kNoNode;
     NodeId target = kNoNode;
@@ -161,7 +157,7 @@ class GmlReader {
       key == "node" ? read_node() : read_edge();
       return true;
     });
-    if (edges_.size() > directions_.arcs + directions_.edges) directions_.add(directed_);
+    if (edges_ > directions_.arcs + directions_.edges) directions_.add(directed_);
   }
 
   [[nodiscard]] bool is_true() const { return is_one_of(lowercase(tokens_.text()), "1 true"); }
@@ -207,7 +203,7 @@ class GmlReader {
       if (key == "source" || key == "target") {
         (key == "source" ? edge.source : edge.target) = graph_.mention(id(value), tokens_.line());
       } else if (reading_.is_weight(key)) {
-        has_weight_ = true;
+        if (!std::exchange(has_weight_, true)) graph_.forget_weights();  // Those from `value`.
         edge.weight = parse_weight(tokens_.text(), reading_.options, tokens_.line());
       } else if (key == "value") {
         edge.value = read_value();
@@ -220,7 +216,8 @@ class GmlReader {
     });
     if (edge.source == kNoNode || edge.target == kNoNode)
       refuse(edge.line, "the edge has no {}", edge.source == kNoNode ? "source" : "target");
-    edges_.push_back(edge);
+    graph_.add_edge(edge.source, edge.target, has_weight_ ? edge.weight : edge.value, edge.line);
+    ++edges_;
   }
 
   // A bad value is a fault only if the values turn out to be the weights.
@@ -240,7 +237,7 @@ class GmlReader {
   Tokens tokens_;
   NamedGraph graph_;
   std::vector<std::pair<std::size_t, std::string>> values_;  // Of the node being read.
-  std::vector<Edge> edges_;
+  EdgeId edges_ = 0;
   NameTable node_keys_;
   DirectionCount directions_;
   std::optional<BadRecord> bad_value_;

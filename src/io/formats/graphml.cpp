@@ -125,8 +125,8 @@ class GraphmlReader : public XmlHandler {
       graph_.leave_out("the attributes of the graph itself");
       return Content::kIgnored;
     }
-    if (key_ids_.find(element["key"]) == kNoNode) declare_missing_key(element["key"]);
     key_ = key_ids_.find(element["key"]);
+    if (key_ == kNoNode) declare_missing_key(element["key"]);
     Key& key = keys_[key_];
     const bool on_edge = scopes_.back().kind == Scope::kEdge;
     if (on_edge ? key.is_weight : key.is_label || key.attribute != kNoAttribute)
@@ -141,9 +141,8 @@ class GraphmlReader : public XmlHandler {
 
   // Data without a key is taken to be named by its id, so that no weight is missed.
   void declare_missing_key(std::string_view id) {
-    const std::string text(id);
-    std::array<const char*, 3> attributes{"id", text.c_str(), nullptr};
-    declare_key({"key", attributes.data(), line_});
+    const std::array<std::string_view, 2> attributes{"id", id};
+    declare_key({"key", attributes, line_});
   }
 
   void close_data(std::string_view text, bool had_children) {
@@ -203,8 +202,7 @@ void write_graphml(Writing& writing) {
   if (weighted) declare("weight", "edge", "weight", "double");
   writing.output.write("  <graph edgedefault=\"", graph.directed() ? "" : "un", "directed\">\n");
 
-  const Spelling names(graph.names(), graph.nodes(),
-                       [](std::string_view name) { return xml_escaped(name); });
+  const Spelling names(graph, &xml_escaped, writing.context);
   writing.nodes([&](NodeId u, Text& text) {
     text.add("    <node id=\"");
     names.add(text, u);

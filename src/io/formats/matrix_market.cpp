@@ -82,8 +82,7 @@ Records read_coordinates(const Reading& reading, const Header& header) {
       if (reading.options.unweighted) {
         scanner.rest_of_line();
       } else if (!header.pattern) {
-        weight = checked_weight(read_value(scanner, header), reading.options.abs_weights,
-                                scanner.line());
+        weight = reading.weight(read_value(scanner, header), scanner.line());
       }
       buffer.add(row, column, weight, scanner.line());
       scanner.end_line();
@@ -109,11 +108,8 @@ Records read_array(const Reading& reading, const Header& header) {
           refuse(scanner.line(), "the matrix has more values than line {} declares",
                  header.size_line);
         const double value = read_value(scanner, header);
-        const double weight =
-            reading.options.unweighted
-                ? 1
-                : checked_weight(value, reading.options.abs_weights, scanner.line());
-        if (value != 0) store.add(row, column, weight, scanner.line());
+        if (value != 0)
+          store.add(row, column, reading.weight(value, scanner.line()), scanner.line());
         if (++row == header.nodes) row = first_row(++column);
       }
     }

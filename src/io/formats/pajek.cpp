@@ -2,7 +2,7 @@
 // and *Matrix. What follows a label or a weight is about drawing.
 
 #include "io/formats/writing.hpp"
-#include "io/nodes/name_table.hpp"
+#include "io/nodes/make_names.hpp"
 #include "io/text/scanner.hpp"
 
 namespace cutset::io {
@@ -143,19 +143,17 @@ class PajekReader {
         refuse(scanner.line(), "the matrix has more than its {} values", cells());
       const double value = scanner.number();
       if (value == 0) continue;
-      const ReadOptions& options = reading_.options;
       if (!square_matrix_) directions_.add(false);
-      store_.add(
-          cell_ / columns(), first_mode_ + cell_ % columns(),
-          options.unweighted ? 1 : checked_weight(value, options.abs_weights, scanner.line()),
-          scanner.line());
+      store_.add(cell_ / columns(), first_mode_ + cell_ % columns(),
+                 reading_.weight(value, scanner.line()), scanner.line());
     }
   }
 
   [[nodiscard]] Names texts_of(const NodeTexts& texts) const {
     std::vector<std::string_view> each(nodes_);
     for (const auto& [node, text] : texts) each[node] = text;
-    return make_names(nodes_, [&](NodeId u) { return each[u]; });
+    return make_names(
+        nodes_, [&](NodeId u) { return each[u]; }, reading_.context);
   }
 
   [[nodiscard]] GraphData describe_nodes() const {
@@ -164,7 +162,7 @@ class PajekReader {
     if (other_data_) data.unread.emplace_back("the partitions and vectors");
     if (!parts_.empty()) data.attributes.push_back({"part", "string", texts_of(parts_)});
     if (!labels_.empty()) data.labels = texts_of(labels_);
-    if (named_by_labels_) name_by_labels(data, nodes_);
+    if (named_by_labels_) name_by_labels(data, nodes_, reading_.context);
     return data;
   }
 

@@ -3,6 +3,7 @@
 
 #include "base/wording.hpp"
 #include "io/formats/formats.hpp"
+#include "io/nodes/make_names.hpp"
 #include "io/nodes/name_table.hpp"
 #include "io/text/scanner.hpp"
 
@@ -37,9 +38,8 @@ GraphData Reading::finish(GraphData data, NodeId nodes, Records records, Listing
 }
 
 bool Reading::is_weight(std::string_view attribute) const {
-  const std::string_view wanted =
-      options.weight.empty() ? "weight" : std::string_view(options.weight);
-  return attribute.size() == wanted.size() && lowercase(attribute) == lowercase(wanted);
+  return attribute.size() == weight_name().size() &&
+         lowercase(attribute) == lowercase(weight_name());
 }
 
 void Reading::require_weight(bool found) const {
@@ -69,14 +69,15 @@ std::vector<std::string_view> next_words(Input& input, char comment) {
   return {};
 }
 
-void name_by_labels(GraphData& data, NodeId nodes) {
+void name_by_labels(GraphData& data, NodeId nodes, const Context& context) {
   if (!data.labels) return;
   NameTable names;
   for (NodeId u = 0; u < nodes; ++u) {
     const std::string label = (*data.labels)[u];
     if (names.add(label.empty() ? data.names[u] : label) != u) return;
   }
-  data.names = make_names(nodes, [&](NodeId u) { return names[u]; });
+  data.names = make_names(
+      nodes, [&](NodeId u) { return names[u]; }, context);
   data.labels.reset();
 }
 

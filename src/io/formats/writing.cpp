@@ -1,5 +1,6 @@
 #include "io/formats/writing.hpp"
 
+#include "io/nodes/make_names.hpp"
 #include "io/nodes/name_table.hpp"
 #include "io/text/strings.hpp"
 
@@ -44,14 +45,11 @@ std::string with_entities(std::string_view text, bool gml) {
   return spelled;
 }
 
-Spelling::Spelling(const Names& names, NodeId nodes,
-                   FunctionRef<std::string(std::string_view)> spell)
-    : names_(names) {
-  if (names.are_integers()) return;
-  std::string text;
-  Array<std::uint64_t> offsets(nodes + std::size_t{1}, 0);
-  for (NodeId u = 0; u < nodes; ++u) offsets[u + 1] = text.append(spell(names.text(u))).size();
-  spelled_ = Names::texts(std::move(text), std::move(offsets));
+Spelling::Spelling(const Graph& graph, FunctionRef<std::string(std::string_view)> spell,
+                   const Context& context)
+    : names_(graph.names()) {
+  const auto add_spelled = [&](NodeId u, Text& text) { text.add(spell(names_.text(u))); };
+  if (!names_.are_integers()) spelled_ = format_names(graph.nodes(), add_spelled, context);
 }
 
 }  // namespace cutset::io

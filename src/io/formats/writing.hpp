@@ -23,7 +23,9 @@ namespace cutset::io {
 /// The names of the nodes as a format spells them. Integers are the same in all.
 class Spelling {
  public:
-  Spelling(const Names& names, NodeId nodes, FunctionRef<std::string(std::string_view)> spell);
+  /// `spell` is called on all threads.
+  Spelling(const Graph& graph, FunctionRef<std::string(std::string_view)> spell,
+           const Context& context);
 
   void add(Text& text, NodeId node) const {
     if (spelled_) return text.add(spelled_->text(node));

@@ -4,22 +4,9 @@
 #include <string_view>
 
 #include "io/formats/writing.hpp"
+#include "io/formats/xml_events.hpp"
 
 namespace cutset::io {
-
-/// An element's start tag. Names come without their namespace prefix.
-struct XmlElement {
-  std::string_view name;
-  const char** attributes;
-  std::uint64_t line;
-
-  /// Empty if the attribute is absent.
-  [[nodiscard]] std::string_view operator[](std::string_view attribute) const {
-    for (const char** pair = attributes; *pair != nullptr; pair += 2)
-      if (pair[0][0] == attribute[0] && attribute == pair[0]) return pair[1];
-    return {};
-  }
-};
 
 class XmlHandler {
  public:
@@ -35,6 +22,7 @@ class XmlHandler {
 };
 
 /// Streams a document whose root is `root` through expat. Nothing outside the file is ever read.
+/// The handler is called in the order of the text, by one thread at a time.
 void parse_xml(const Reading& reading, std::string_view root, XmlHandler& handler);
 
 /// For an attribute's value or an element's text. Throws InvalidArgument if XML cannot hold it.

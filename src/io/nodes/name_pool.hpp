@@ -1,25 +1,17 @@
 #pragma once
 
-// Names in a list of edges, which many threads read at once. Until all are known, a name is a
-// token: a plain integer below 2³¹ stands for itself, and any other name for a place in the pool.
-
 #include <array>
 #include <mutex>
 #include <vector>
 
-#include "base/context.hpp"
-#include "graph/records.hpp"
 #include "io/nodes/name_table.hpp"
 
 namespace cutset::io {
 
+/// Set in the token of each name in a pool. The other bits are its place there.
 constexpr NodeId kPooled = NodeId{1} << 31;
 
-struct Numbering {
-  NodeId nodes = 0;
-  Names names;
-};
-
+/// Gives each distinct name a token, for many threads at once. Which one depends on their timing.
 class NamePool {
  public:
   static constexpr int kShardBits = 6;
@@ -28,41 +20,45 @@ class NamePool {
   /// One thread's names that wait for their tokens.
   class Batch {
    public:
-    /// `name` must last until `resolve`, which puts its token in ends[place].
-    void add(std::string_view name, std::size_t place) {
-      const std::uint64_t hash = NameTable::hash_of(name);
-      waiting_[hash >> (64 - kShardBits)].push_back({name, hash, place});
+    /// `name` must last until `resolve`, which puts its token in tokens[index].
+    void add(std::string_view name, std::size_t index) {
+      const NameKey key(name);
+      const std::uint64_t hash = key.hash();
+      waiting_[hash >> (64 - kShardBits)].emplace_back(key, hash, index);
     }
 
    private:
     friend NamePool;
-    struct Name {
-      std::string_view text;
-      std::uint64_t hash;
-      std::size_t place;
-    };
-    std::array<std::vector<Name>, kShards> waiting_;
+    std::array<std::vector<NameTable::Lookup>, kShards> waiting_;
   };
 
-  /// Empties the batch, with one lock for each shard of the pool.
-  void resolve(Batch& batch, std::span<NodeId> ends);
-
-  /// Turns the tokens into nodes: in ascending order if all names are plain integers, and otherwise
-  /// in that of first appearance. Empties the pool.
-  Numbering number(Records& records, const Context& context);
-
- private:
-  struct alignas(64) Shard {
-    std::mutex mutex;
-    NameTable table;
+  struct Shard {
+    NameTable names;
+    std::vector<std::uint64_t> first_positions;
   };
 
-  void pool_integers(Records& records, const Context& context);
-  [[nodiscard]] std::string_view name(NodeId place) const {
-    return shards_[place % kShards].table[place / kShards];
+  /// Empties the batch. Its names stand in the input at `position` plus their index.
+  void resolve(Batch& batch, std::span<NodeId> tokens, std::uint64_t position);
+  /// Frees what only `resolve` and the positions need.
+  void keep_only_names();
+
+  /// Name i of shard s has the place i * kShards + s. All are below this.
+  [[nodiscard]] NodeId places() const;
+  [[nodiscard]] const Shard& shard(NodeId index) const { return shards_[index]; }
+  [[nodiscard]] const NameKey& key(NodeId place) const {
+    return shards_[place % kShards].names.key(place / kShards);
   }
 
-  std::array<Shard, kShards> shards_;
+ private:
+  struct alignas(64) LockedShard : Shard {
+    std::mutex mutex;
+    std::uint64_t latest_position = 0;
+  };
+
+  void resolve_in(NodeId index, std::span<const NameTable::Lookup> names, std::span<NodeId> tokens,
+                  std::uint64_t position);
+
+  std::array<LockedShard, kShards> shards_;
 };
 
 }  // namespace cutset::io

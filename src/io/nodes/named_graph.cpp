@@ -1,5 +1,6 @@
 #include "io/nodes/named_graph.hpp"
 
+#include "io/nodes/make_names.hpp"
 #include "io/text/strings.hpp"
 
 namespace cutset::io {
@@ -18,20 +19,60 @@ std::string type_of(const Names& values, NodeId nodes) {
   return type;
 }
 
+void require_name(std::string_view name, std::uint64_t line) {
+  if (name.empty()) refuse(line, "a node's name is missing or empty");
+}
+
 }  // namespace
 
 NodeId NamedGraph::mention(std::string_view name, std::uint64_t line) {
-  if (name.empty()) refuse(line, "a node's name is missing or empty");
-  const NodeId mention = mentioned_.add(name);
-  if (mention == first_lines_.size()) {
-    first_lines_.push_back(line);
-    node_of_mention_.push_back(kNoNode);
+  require_name(name, line);
+  waiting_names_.add(name);
+  waiting_ends_.emplace_back() = {waiting_names_.size(), line};
+  return static_cast<NodeId>(waiting_ends_.size() - 1);
+}
+
+void NamedGraph::add_edge(NodeId source, NodeId target, double weight, std::uint64_t line) {
+  constexpr std::size_t kBlockEdges = 4096;
+  waiting_edges_.add(source, target, weight, line);
+  // An edge that holds others has its ends mentioned long before it is added.
+  if (waiting_edges_.size() >= kBlockEdges && waiting_edges_.ends.size() == waiting_ends_.size())
+    store_waiting_edges();
+}
+
+void NamedGraph::forget_weights() {
+  waiting_edges_.weights.clear();
+  unweighted_blocks_ = blocks_;
+}
+
+void NamedGraph::note_mention(NodeId number, std::uint64_t line) {
+  if (number < first_lines_.size()) return;
+  first_lines_.push_back(line);
+  node_of_mention_.push_back(kNoNode);
+}
+
+void NamedGraph::store_waiting_edges() {
+  lookups_.clear();
+  for (std::size_t i = 0, start = 0; i < waiting_ends_.size();
+       start = waiting_ends_[i++].text_end) {
+    const NameKey key(waiting_names_.view().substr(start, waiting_ends_[i].text_end - start));
+    lookups_.emplace_back(key, key.hash(), i);
   }
-  return mention;
+  numbers_.resize(lookups_.size());
+  mentioned_.add_all(lookups_, [&](std::size_t i, NodeId number) {
+    numbers_[i] = number;
+    note_mention(number, waiting_ends_[i].line);
+  });
+  for (NodeId& end : waiting_edges_.ends) end = numbers_[end];
+  records_.put(blocks_++, waiting_edges_);
+  waiting_names_.clear();
+  waiting_ends_.clear();
 }
 
 NodeId NamedGraph::add_node(std::string_view name, std::uint64_t line) {
-  const NodeId mentioned = mention(name, line);
+  require_name(name, line);
+  const NodeId mentioned = mentioned_.add(name);
+  note_mention(mentioned, line);
   if (node_of_mention_[mentioned] != kNoNode) refuse(line, "two nodes have the id {}", shown(name));
   mention_of_node_.push_back(mentioned);
   return node_of_mention_[mentioned] = static_cast<NodeId>(mention_of_node_.size() - 1);
@@ -65,31 +106,35 @@ void NamedGraph::set_value(std::size_t attribute, NodeId node, std::string_view 
   attributes_[attribute].values.emplace_back(node, value);
 }
 
-Names NamedGraph::values_of(const Attribute& attribute) const {
+Names NamedGraph::values_of(const Attribute& attribute, const Context& context) const {
   std::vector<std::string_view> each(mention_of_node_.size(), attribute.default_value);
   for (const auto& [node, value] : attribute.values) each[node] = value;
   if (is_one_of(attribute.header.type, "boolean int integer long float double"))
     for (std::string_view& value : each) value = trimmed(value);
-  return make_names(each.size(), [&](NodeId u) { return each[u]; });
+  return make_names(
+      each.size(), [&](NodeId u) { return each[u]; }, context);
 }
 
 GraphData NamedGraph::finish(Listing listing, const Reading& reading) {
+  store_waiting_edges();
   for (NodeId i = 0; i < mentioned_.size(); ++i)
     if (node_of_mention_[i] == kNoNode)
       refuse(first_lines_[i], "an edge ends at {}, but no node has that id", shown(mentioned_[i]));
   Records records = records_.finish();
   reading.context.run(records.size(), [&](std::size_t index, int) {
     for (NodeId& end : records[index].ends) end = node_of_mention_[end];
+    if (index < unweighted_blocks_) records[index].weights = {};
   });
 
   GraphData data;
   const NodeId nodes = mentioned_.size();
-  data.names = make_names(nodes, [&](NodeId u) { return mentioned_[mention_of_node_[u]]; });
-  if (!labels_.values.empty()) data.labels = values_of(labels_);
+  data.names = make_names(
+      nodes, [&](NodeId u) { return mentioned_[mention_of_node_[u]]; }, reading.context);
+  if (!labels_.values.empty()) data.labels = values_of(labels_, reading.context);
   for (Attribute& attribute : attributes_) {
     if (attribute.values.empty() && attribute.default_value.empty()) continue;
     reading.context.check_cancelled();
-    attribute.header.values = values_of(attribute);
+    attribute.header.values = values_of(attribute, reading.context);
     if (attribute.header.type.empty())
       attribute.header.type = type_of(attribute.header.values, nodes);
     data.attributes.push_back(std::move(attribute.header));

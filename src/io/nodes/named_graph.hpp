@@ -7,6 +7,7 @@
 #include "graph/assemble.hpp"
 #include "io/formats/formats.hpp"
 #include "io/nodes/name_table.hpp"
+#include "io/text/text.hpp"
 
 namespace cutset::io {
 
@@ -16,11 +17,11 @@ class NamedGraph {
   /// Returns the node's number.
   NodeId add_node(std::string_view name, std::uint64_t line);
   void set_label(NodeId node, std::string_view label);
-  /// What `add_edge` takes for a node of this name.
+  /// What one call of `add_edge` takes for an end of this name.
   NodeId mention(std::string_view name, std::uint64_t line);
-  void add_edge(NodeId source, NodeId target, double weight, std::uint64_t line) {
-    records_.add(source, target, weight, line);
-  }
+  void add_edge(NodeId source, NodeId target, double weight, std::uint64_t line);
+  /// Makes the edges so far weigh 1.
+  void forget_weights();
 
   /// Returns the attribute's number.
   std::size_t add_attribute(NodeAttribute attribute);
@@ -43,7 +44,23 @@ class NamedGraph {
     std::vector<std::pair<NodeId, std::string>> values;
   };
 
-  [[nodiscard]] Names values_of(const Attribute& attribute) const;
+  [[nodiscard]] Names values_of(const Attribute& attribute, const Context& context) const;
+
+  void note_mention(NodeId number, std::uint64_t line);
+  void store_waiting_edges();
+
+  // Ends wait, so that many can be looked up at once.
+  struct End {
+    std::size_t text_end;
+    std::uint64_t line;
+  };
+  Text waiting_names_;
+  std::vector<End> waiting_ends_;
+  RecordBuffer waiting_edges_;
+  std::vector<NameTable::Lookup> lookups_;
+  std::vector<NodeId> numbers_;
+  std::size_t blocks_ = 0;
+  std::size_t unweighted_blocks_ = 0;
 
   NameTable mentioned_;
   std::vector<std::uint64_t> first_lines_;

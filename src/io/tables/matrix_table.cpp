@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/wording.hpp"
+#include "io/nodes/make_names.hpp"
 #include "io/nodes/name_table.hpp"
 #include "io/tables/header.hpp"
 #include "io/tables/numbers.hpp"
@@ -86,7 +87,8 @@ class MatrixReader {
              shown(names_[missing - has_row_.begin()]));
 
     GraphData data{
-        .names = make_names(names_.size(), [&](NodeId u) { return names_[u]; }),
+        .names = make_names(
+            names_.size(), [&](NodeId u) { return names_[u]; }, reading_.context),
         .notes = {"The table is an adjacency matrix, in which 0 or an empty cell is no edge."}};
     return reading_.finish(std::move(data), names_.size(), store_.finish(), Listing::kMatrix);
   }
@@ -127,10 +129,7 @@ class MatrixReader {
       for (std::size_t i = first_value_; i < cells.size(); ++i) {
         const double value =
             cells[i].empty() || cells[i] == "0" ? 0 : numbers_.parse(cells[i], line);
-        if (value == 0) continue;
-        const ReadOptions& options = reading_.options;
-        store_.add(row, i - first_value_,
-                   options.unweighted ? 1 : checked_weight(value, options.abs_weights, line), line);
+        if (value != 0) store_.add(row, i - first_value_, reading_.weight(value, line), line);
       }
     }
   }

@@ -1,10 +1,11 @@
 #include "io/tables/node_table.hpp"
 
 #include <algorithm>
+#include <set>
 
+#include "base/parallel.hpp"
 #include "base/wording.hpp"
-#include "graph/records.hpp"
-#include "io/tables/node_values.hpp"
+#include "io/nodes/node_finder.hpp"
 
 namespace cutset::io {
 namespace {
@@ -13,21 +14,21 @@ constexpr std::string_view kNodeKeys = "node nodeid id name vertex nodename node
 
 class NodeTableReader {
  public:
-  NodeTableReader(Input& input, const Graph& graph, const ValueKind& kind,
-                  const ReadOptions& options, bool partial)
-      : input_(input),
-        graph_(graph),
-        kind_(kind),
-        options_(options),
-        sample_(sample_table(input, [&](const SampleRow& row) { return is_header(row); })),
+  NodeTableReader(const Reading& reading, const Wanted& wanted)
+      : input_(reading.input),
+        options_(reading.options),
+        context_(reading.context),
+        graph_(wanted.graph),
+        kind_(wanted.kind),
+        needed_(wanted.needed.size()),
+        sample_(sample_table(input_, [&](const SampleRow& row) { return is_header(row); })),
         body_(sample_.rows),
-        by_name_(graph, false),
-        by_label_(graph, true),
-        values_{graph, kind, partial} {}
+        by_name_(graph_, false),
+        by_label_(graph_, true),
+        values_(wanted, context_) {}
 
-  NodeValues read() {
+  NodeTable read() {
     if (body_.empty() && graph_.nodes() > 0) refuse(0, "the file has no rows");
-    values_.delimiter = sample_.delimiter;
     if (has_columns()) {
       find_header();
       find_columns();
@@ -35,8 +36,8 @@ class NodeTableReader {
     } else {
       read_lines();
     }
-    values_.check_complete(input_.line() - 1);
-    return std::move(values_);
+    values_.finish(input_.line() - 1);
+    return {std::move(values_), sample_.delimiter};
   }
 
  private:
@@ -50,6 +51,15 @@ class NodeTableReader {
     return node != kNoColumn && value_column_of(row) != kNoColumn && value_column_of(row) != node;
   }
 
+  std::size_t count_known(NodeFinder& nodes, SampleRows rows, std::size_t column) const {
+    std::vector<std::string_view> names;
+    for (const SampleRow& row : rows) names.push_back(without_guard(row[column]));
+    const std::vector<NodeId> found = nodes.find(names, 0, context_);
+    std::set<NodeId> known(found.begin(), found.end());
+    known.erase(kNoNode);
+    return known.size();
+  }
+
   // Labels such as "machine learning", or weights such as 1,5, are not two columns.
   bool has_columns() {
     if (usual_width(body_) < 2) return false;
@@ -57,9 +67,9 @@ class NodeTableReader {
                     [&](const SampleRow& row) { return is_header(row); }))
       return true;
     if (sample_.delimiter != kSpaces && &kind_ == &kParts) return true;
-    return 2 * std::max(by_name_.count_known(body_, 0), by_name_.count_known(body_, 1)) >=
+    return 2 * std::max(count_known(by_name_, body_, 0), count_known(by_name_, body_, 1)) >=
                body_.size() - 1 ||
-           (graph_.data().labels && 2 * by_label_.count_known(body_, 0) >= body_.size() - 1) ||
+           (graph_.data().labels && 2 * count_known(by_label_, body_, 0) >= body_.size() - 1) ||
            sample_.delimiter == ';' || sample_.delimiter == '\t' ||
            !looks_numeric(body_.back()[0]) != !looks_numeric(body_.back()[1]);
   }
@@ -74,7 +84,7 @@ class NodeTableReader {
                          [](const SampleRow& each) { return each.cells.size() > 1; });
       const SampleRows rest = body_.subspan(row - top.begin() + 1);
       const auto is_node = [&](const std::string& cell) {
-        return finder(rest, 0).count_known({&*row, 1}, &cell - row->cells.data()) > 0;
+        return count_known(finder(rest, 0), {&*row, 1}, &cell - row->cells.data()) > 0;
       };
       const auto shares_value = [&](const SampleRow& other) {
         return other.cells.back() == row->cells.back();
@@ -94,8 +104,8 @@ class NodeTableReader {
   }
 
   NodeFinder& finder(SampleRows rows, std::size_t column) {
-    const bool by_label = graph_.data().labels &&
-                          by_label_.count_known(rows, column) > by_name_.count_known(rows, column);
+    const bool by_label = graph_.data().labels && count_known(by_label_, rows, column) >
+                                                      count_known(by_name_, rows, column);
     return by_label ? by_label_ : by_name_;
   }
 
@@ -139,20 +149,45 @@ class NodeTableReader {
         candidates.push_back(column);
     candidates.push_back(columns[0]);
     const auto known = [&](std::size_t column) {
-      return finder(body_, column).count_known(body_, column);
+      return count_known(finder(body_, column), body_, column);
     };
     node_column_ =
         *std::max_element(candidates.begin(), candidates.end(),
                           [&](std::size_t a, std::size_t b) { return known(a) < known(b); });
   }
 
+  // Reads each chunk into rows, on all threads. A fault comes after those of the rows above it.
+  void read_chunks(FunctionRef<void(RowReader&, ValueRows&)> read, NodeFinder* nodes,
+                   WholeRecords whole) {
+    struct Result {
+      RowReader reader;  // Holds the names that had quotes inside.
+      ValueRows rows;
+      std::optional<BadRecord> fault;
+    };
+    std::vector<std::unique_ptr<Result>> results(context_.threads());
+    const std::uint64_t first_line = input_.line();
+    const auto parse = [&](const TextChunk& chunk, int worker) {
+      results[worker] = std::make_unique<Result>(
+          Result{RowReader(chunk.text, chunk.first_line, sample_.delimiter)});
+      auto& [reader, rows, fault] = *results[worker];
+      try {
+        check_utf8(chunk.text, chunk.first_line);
+        read(reader, rows);
+      } catch (const BadRecord& error) {
+        fault = error;
+      }
+      if (nodes != nullptr)
+        rows.nodes = nodes->find(rows.names, chunk.first_line - first_line, context_.serial());
+    };
+    input_.for_chunks(parse, whole, [&](const TextChunk& /*chunk*/, int worker) {
+      values_.take(std::move(results[worker]->rows));
+      if (results[worker]->fault) throw BadRecord(*results[worker]->fault);
+    });
+  }
+
   void read_rows() {
-    NodeFinder& nodes = finder(body_, node_column_);
-    Cells cells;
-    const auto whole = [&](std::string_view text) { return whole_rows(text, sample_.delimiter); };
-    for (TextChunk chunk; input_.next(chunk, whole);) {
-      check_utf8(chunk.text, chunk.first_line);
-      for (RowReader reader(chunk.text, chunk.first_line, sample_.delimiter); !reader.done();) {
+    const auto read = [&](RowReader& reader, ValueRows& rows) {
+      for (Cells cells; !reader.done();) {
         const std::uint64_t line = reader.line();
         if (reader.skip_comment(!sample_.numbered)) continue;
         reader.read(cells);
@@ -161,12 +196,18 @@ class NodeTableReader {
           refuse(line, "the row has {} where the table has {}", counted(cells.size(), "column"),
                  width_);
         cells.resize(std::max({width_, node_column_ + 1, value_column_ + 1}));
-        const bool raw = sample_.delimiter == kSpaces;
-        const std::string_view name =
-            raw ? cells[node_column_] : without_guard(cells[node_column_]);
-        values_.take(nodes.find(name), name, cells[value_column_], line);
+        const std::string_view name = cells[node_column_];
+        rows.names.push_back(sample_.delimiter == kSpaces ? name : without_guard(name));
+        rows.add(cells[value_column_], line);
       }
-    }
+    };
+    read_chunks(read, &finder(body_, node_column_),
+                [&](std::string_view text) { return whole_rows(text, sample_.delimiter); });
+  }
+
+  [[nodiscard]] bool is_one_too_many(std::size_t lines) const {
+    return lines > graph_.nodes() ||
+           (needed_ > 0 && lines == needed_ + 1 && lines < graph_.nodes());
   }
 
   void read_lines() {
@@ -178,7 +219,7 @@ class NodeTableReader {
       return is_word(body_[i]) && !rest.empty() &&
              std::none_of(rest.begin(), rest.end(), is_same) &&
              (sample_.whole
-                  ? rest.size() >= graph_.nodes() || value_column_of(body_[i]) != kNoColumn
+                  ? is_one_too_many(rest.size() + 1) || value_column_of(body_[i]) != kNoColumn
                   : value_column_of(body_[i]) != kNoColumn || body_[i][0] == "x" ||
                         !std::any_of(rest.begin(), rest.end(), is_word));
     };
@@ -186,27 +227,26 @@ class NodeTableReader {
     while (titles < std::min(body_.size(), kMostTitleRows) && is_title(titles)) ++titles;
     if (titles > 0) input_.skip(body_[titles - 1].end);
 
-    NodeId node = 0;
-    while (const std::optional<std::string_view> text = input_.next_line()) {
-      const std::uint64_t line = input_.line() - 1;
-      std::string_view value = trimmed(*text);
-      if (value.empty() || value[0] == '%' ||
-          (value[0] == '#' && (sample_.numbered || value.starts_with("# "))))
-        continue;
-      if (value.size() > 1 && value.front() == '"' && value.back() == '"')
-        value = value.substr(1, value.size() - 2);
-      check_utf8(value, line);
-      if (node == graph_.nodes())
-        refuse(line, "the file has one {} a line, but more lines than the graph's {}", kind_.noun,
-               counted(graph_.nodes(), "node"));
-      values_.take(node++, "", value, line);
-    }
+    const auto read = [&](RowReader& reader, ValueRows& rows) {
+      for (; !reader.done(); reader.skip_line()) {
+        std::string_view value = trimmed(reader.peek_line());
+        if (value.empty() || value[0] == '%' ||
+            (value[0] == '#' && (sample_.numbered || value.starts_with("# "))))
+          continue;
+        if (value.size() > 1 && value.front() == '"' && value.back() == '"')
+          value = value.substr(1, value.size() - 2);
+        rows.add(value, reader.line());
+      }
+    };
+    read_chunks(read, nullptr, kWholeLines);
   }
 
   Input& input_;
+  const ReadOptions& options_;
+  const Context& context_;
   const Graph& graph_;
   const ValueKind& kind_;
-  const ReadOptions& options_;
+  std::size_t needed_;
   Sample sample_;
   SampleRows body_;
   std::optional<SampleRow> header_;
@@ -220,13 +260,8 @@ class NodeTableReader {
 
 }  // namespace
 
-Labelling read_labels(Input& input, const Graph& graph, const ReadOptions& options, bool partial) {
-  return to_labelling(NodeTableReader(input, graph, kParts, options, partial).read());
-}
-
-Array<double> read_node_weights(Input& input, const Graph& graph, const ReadOptions& options) {
-  return to_weights(NodeTableReader(input, graph, kWeights, options, false).read(),
-                    options.decimal);
+NodeTable read_node_table(const Reading& reading, const Wanted& wanted) {
+  return NodeTableReader(reading, wanted).read();
 }
 
 }  // namespace cutset::io

@@ -2,19 +2,17 @@
 
 // A value for each node: from a table that names the nodes, or from one line a node in their order.
 
-#include <string_view>
-#include <vector>
-
-#include "cutset/io.hpp"
-#include "io/text/input.hpp"
+#include "io/formats/formats.hpp"
+#include "io/tables/node_values.hpp"
 
 namespace cutset::io {
 
-/// Throws BadRecord for nodes that are missing or unknown, unless `partial`.
-[[nodiscard]] Labelling read_labels(Input& input, const Graph& graph, const ReadOptions& options,
-                                    bool partial);
+struct NodeTable {
+  NodeValues values;
+  char delimiter;
+};
 
-[[nodiscard]] Array<double> read_node_weights(Input& input, const Graph& graph,
-                                              const ReadOptions& options);
+/// Throws BadRecord for nodes that are missing or unknown, unless those are allowed.
+[[nodiscard]] NodeTable read_node_table(const Reading& reading, const Wanted& wanted);
 
 }  // namespace cutset::io

@@ -2,15 +2,14 @@
 
 // What the readers of parts, labels and node weights collect, whatever the form of the file.
 
-#include <algorithm>
+#include <span>
 #include <string_view>
 #include <vector>
 
-#include "base/wording.hpp"
 #include "cutset/io.hpp"
 #include "graph/records.hpp"
 #include "io/nodes/name_table.hpp"
-#include "io/tables/sample.hpp"
+#include "io/tables/numbers.hpp"
 
 namespace cutset::io {
 
@@ -27,80 +26,63 @@ inline constexpr ValueKind kParts{
 inline constexpr ValueKind kWeights{"weight", "weight nodeweight weights size value",
                                     "call its column 'weight'"};
 
-/// Finds nodes by name or by label. A table in node order needs no look-up.
-class NodeFinder {
- public:
-  NodeFinder(const Graph& graph, bool by_label) : graph_(graph), by_label_(by_label) {}
-
-  NodeId find(std::string_view name) {
-    if (!by_label_ && next_ < graph_.nodes() && graph_.names()[next_] == name) return next_++;
-    for (NodeId u = nodes_.empty() ? 0 : graph_.nodes(); u < graph_.nodes(); ++u) {
-      const NodeId number = table_.add(by_label_ ? graph_.label(u) : graph_.names()[u]);
-      if (number == nodes_.size()) nodes_.push_back(u);
-      if (nodes_[number] != u) nodes_[number] = kNoNode;  // A label of two nodes names neither.
-    }
-    const NodeId number = table_.find(name);
-    return number == kNoNode ? kNoNode : nodes_[number];
-  }
-
-  std::size_t count_known(SampleRows rows, std::size_t column) {
-    next_ = 0;
-    NameTable known;
-    for (const SampleRow& row : rows)
-      if (!row[column].empty() && find(without_guard(row[column])) != kNoNode)
-        known.add(row[column]);
-    next_ = 0;
-    return known.size();
-  }
-
- private:
-  const Graph& graph_;
-  bool by_label_;
-  NodeId next_ = 0;
-  NameTable table_;
-  std::vector<NodeId> nodes_;
-};
-
-struct NodeValues {
+/// Which values a file must have.
+struct Wanted {
   const Graph& graph;
   const ValueKind& kind;
-  bool partial;
-  char delimiter = kSpaces;
-  NameTable texts;
-  std::vector<std::uint64_t> first_lines;  // Of each text.
-  std::vector<NodeId> text_of = std::vector<NodeId>(graph.nodes(), kNoNode);
-  std::uint64_t unknown = 0;
-
-  void take(NodeId node, std::string_view name, std::string_view value, std::uint64_t line) {
-    if (!partial && node == kNoNode) refuse(line, "the graph has no node {}", shown(name));
-    if (!partial && value.empty())
-      refuse(line, "the node {} has no {}", shown(graph.names()[node]), kind.noun);
-    unknown += node == kNoNode;
-    if (node == kNoNode || value.empty()) return;
-    const NodeId text = texts.add(value);
-    if (text == first_lines.size()) first_lines.push_back(line);
-    const NodeId earlier = std::exchange(text_of[node], text);
-    if (earlier != kNoNode && earlier != text)
-      refuse(line, "the node {} has the {} {} here, but {} above", shown(name), kind.noun,
-             shown(value), shown(texts[earlier]));
-  }
-
-  void check_complete(std::uint64_t last_line) const {
-    const auto missing = std::find(text_of.begin(), text_of.end(), kNoNode);
-    if (partial || missing == text_of.end()) return;
-    const auto others = std::count(missing + 1, text_of.end(), kNoNode);
-    refuse(last_line, "the file ends without a {} for the node {}{}", kind.noun,
-           shown(graph.names()[missing - text_of.begin()]),
-           others > 0 ? " and " + counted(others, "other") : "");
-  }
+  bool partial = false;  ///< Nodes may be missing or unknown.
+  /// Ascending. Unless empty, other nodes may be missing, and a list may be of these alone.
+  std::span<const NodeId> needed;
 };
 
-[[nodiscard]] Labelling to_labelling(const NodeValues& values);
-[[nodiscard]] Array<double> to_weights(const NodeValues& values, Decimal decimal);
+/// Some rows of a file, which one thread has read.
+struct ValueRows {
+  std::vector<std::string_view> names;
+  std::vector<NodeId> nodes;   ///< kNoNode for an unknown name.
+  std::vector<NodeId> values;  ///< In `texts`; kNoNode for none.
+  LineIndex lines;
+  NameTable texts;
+  std::vector<std::uint64_t> first_lines;  ///< Of each text.
 
-/// What the nodes of `other` have as the attribute `name`, or else as one that is usual for `kind`.
-[[nodiscard]] NodeValues values_of_attribute(const GraphData& other, const Graph& graph,
-                                             const ValueKind& kind, std::string_view name,
-                                             bool partial);
+  void add(std::string_view value, std::uint64_t line);
+};
+
+class NodeValues {
+ public:
+  NodeValues(const Wanted& wanted, const Context& context);
+
+  /// Takes the next rows of the file. Without nodes they are those of a list, in node order.
+  void take(ValueRows rows);
+  /// Throws BadRecord if a node is missing.
+  void finish(std::uint64_t last_line);
+
+  [[nodiscard]] Labelling to_labelling() const;
+  [[nodiscard]] Array<double> to_weights(TableNumbers numbers) const;
+
+ private:
+  // Texts are numbered through all blocks, and distinct only inside each.
+  struct Block {
+    NodeId first_text;
+    NameTable texts;
+    std::vector<std::uint64_t> first_lines;
+  };
+
+  [[nodiscard]] std::string_view text(NodeId number) const;
+  [[nodiscard]] bool is_needed(NodeId node) const;
+  [[nodiscard]] NodeId count_missing() const;
+  void take_row(const ValueRows& rows, std::size_t row);
+
+  Wanted wanted_;
+  const Context& context_;
+  std::vector<Block> blocks_;
+  NodeId texts_ = 0;
+  Array<NodeId> text_of_;
+  NodeId listed_ = 0;
+  std::uint64_t unknown_ = 0;
+};
+
+/// What the nodes of `other` have as the attribute `name`, or else as one that is usual.
+[[nodiscard]] NodeValues values_of_attribute(const GraphData& other, std::string_view name,
+                                             const Wanted& wanted, const Context& context);
 
 }  // namespace cutset::io

@@ -54,7 +54,8 @@ std::optional<double> with_mark(std::string_view cell, char decimal) {
 }  // namespace
 
 void TableNumbers::observe(std::string_view cell) {
-  if (decimal_ == Decimal::kAuto && looks_numeric(cell)) decimal_ = evidence(cell);
+  if (decimal_ == Decimal::kAuto && evidence(cell) != Decimal::kAuto && looks_numeric(cell))
+    decimal_ = evidence(cell);
 }
 
 double TableNumbers::parse(std::string_view cell, std::uint64_t line) const {

@@ -142,10 +142,14 @@ bool needs_guard(std::string_view name) {
 
 std::string to_cell(std::string_view text, char delimiter) {
   // Any delimiter is quoted, so that neither cutset nor a spreadsheet takes it for the file's own.
+  const auto is_special = [&](char c) {
+    return c == ',' || c == ';' || c == '|' || c == '"' || c == delimiter ||
+           (is_space(c) && c != ' ');
+  };
   const bool plain =
-      !text.empty() && text.find_first_of(",;|\t\"\r\n") == text.npos &&
-      (delimiter != kSpaces || text.find(' ') == text.npos) && text == trimmed(text) &&
-      text[0] != '#' && text[0] != '%' && !text.starts_with("\xEF\xBB\xBF") &&
+      !text.empty() && std::none_of(text.begin(), text.end(), is_special) &&
+      text == trimmed(text) && text[0] != '#' && text[0] != '%' &&
+      !text.starts_with("\xEF\xBB\xBF") &&
       (text != "source" || delimiter == kSpaces);  // So that no edge repeats the header.
   if (plain) return std::string(text);
   std::string cell = "\"";

@@ -1,5 +1,7 @@
 #include "io/tables/table_writer.hpp"
 
+#include <atomic>
+
 #include "base/wording.hpp"
 #include "io/tables/edge_layout.hpp"
 #include "io/tables/first_row.hpp"
@@ -50,7 +52,8 @@ bool explains_itself(const Writing& writing, bool weighted) {
 void write_table(Writing& writing, char delimiter) {
   const bool weighted = is_weighted(writing.graph);
   const bool typed = writing.graph.directed() && delimiter != kSpaces;
-  const Spelling names = names_as_cells(writing.graph, delimiter, writing.options, writing.notes);
+  const Spelling names =
+      names_as_cells(writing.graph, delimiter, writing.options, writing.notes, writing.context);
   if (delimiter != kSpaces) {
     writing.output.write("source", delimiter, "target");
     if (weighted) writing.output.write(delimiter, "weight");
@@ -72,23 +75,24 @@ void write_table(Writing& writing, char delimiter) {
 }  // namespace
 
 Spelling names_as_cells(const Graph& graph, char delimiter, const WriteOptions& options,
-                        Notes& notes) {
-  NodeId guarded = 0;
-  NodeId quoted = 0;
-  Spelling names(graph.names(), graph.nodes(), [&](std::string_view name) {
+                        Notes& notes, const Context& context) {
+  std::atomic<NodeId> guarded = 0;
+  std::atomic<NodeId> quoted = 0;
+  const auto spell = [&](std::string_view name) {
     const bool guard = !options.raw_names && delimiter != kSpaces && needs_guard(name);
     std::string cell =
         guard ? to_cell('\'' + std::string(name), delimiter) : to_cell(name, delimiter);
-    guarded += guard;
-    quoted += cell[0] == '"';
+    if (guard) ++guarded;
+    if (cell[0] == '"' && delimiter == kSpaces) ++quoted;
     return cell;
-  });
+  };
+  Spelling names(graph, spell, context);
   if (guarded > 0)
     notes.push_back(
         fmt::format("An apostrophe keeps {} from running as a formula in a spreadsheet; "
                     "cutset removes it on reading, and --raw-names leaves it out.",
                     counted(guarded, "name")));
-  if (quoted > 0 && delimiter == kSpaces)
+  if (quoted > 0)
     notes.push_back(
         fmt::format("{} in quotes, which few programs expect between spaces; .csv is safer.",
                     counted(quoted, "name is", "names are")));

@@ -18,6 +18,17 @@ namespace {
 
 constexpr std::size_t kBlockBytes = 64 << 10;
 
+template <class ReadSome>
+std::size_t fill(std::span<char> buffer, const ReadSome& read_some) {
+  std::size_t filled = 0;
+  while (filled < buffer.size()) {
+    const std::size_t size = read_some(filled, buffer.subspan(filled));
+    if (size == 0) break;
+    filled += size;
+  }
+  return filled;
+}
+
 }  // namespace
 
 // zlib comes first, since libarchive does not verify gzip's checksum. Each passes on whatever is
@@ -25,12 +36,12 @@ constexpr std::size_t kBlockBytes = 64 << 10;
 class ByteSource::Decompressor {
  public:
   explicit Decompressor(const std::string& path) : name_(path == "-" ? "standard input" : path) {
-    const int descriptor =
-        path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0) fail(std::strerror(errno));
+    descriptor_ = path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC);
+    if (descriptor_ < 0) fail(std::strerror(errno));
     struct stat status {};
-    if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode)) size_ = status.st_size;
-    file_.reset(gzdopen(descriptor, "rb"));
+    if (fstat(descriptor_, &status) == 0 && S_ISREG(status.st_mode)) size_ = status.st_size;
+    start_ = lseek(descriptor_, 0, SEEK_CUR);
+    file_.reset(gzdopen(descriptor_, "rb"));
     if (!file_ || !archive_) throw std::bad_alloc();
     gzbuffer(file_.get(), kBlockBytes / 2);  // Reads of twice this size are not copied.
 
@@ -48,8 +59,21 @@ class ByteSource::Decompressor {
     return empty_ ? 0 : check(archive_read_data(archive_.get(), buffer.data(), buffer.size()));
   }
 
-  [[nodiscard]] double progress() const {
-    return size_ > 0 ? static_cast<double>(gzoffset(file_.get())) / static_cast<double>(size_) : 0;
+  [[nodiscard]] bool is_plain_file() const {
+    return size_ > 0 && start_ >= 0 && gzdirect(file_.get()) == 1 &&
+           archive_filter_code(archive_.get(), 0) == ARCHIVE_FILTER_NONE;
+  }
+
+  [[nodiscard]] std::size_t read_at(std::uint64_t position, std::span<char> buffer) const {
+    const ssize_t size =
+        pread(descriptor_, buffer.data(), buffer.size(), start_ + static_cast<off_t>(position));
+    if (size < 0) fail(std::strerror(errno));
+    return size;
+  }
+
+  [[nodiscard]] std::uint64_t consumed() const { return gzoffset(file_.get()); }
+  [[nodiscard]] double share(std::uint64_t bytes) const {
+    return size_ > 0 ? static_cast<double>(bytes) / static_cast<double>(size_) : 0;
   }
 
  private:
@@ -76,6 +100,8 @@ class ByteSource::Decompressor {
   }
 
   std::string name_;
+  int descriptor_ = -1;  // Closed with `file_`.
+  off_t start_ = 0;
   off_t size_ = 0;
   bool empty_ = false;
   bool failed_ = false;
@@ -131,21 +157,28 @@ class ByteSource::Decoder {
 
 ByteSource::ByteSource(const std::string& path, const std::string& encoding)
     : decompressor_(std::make_unique<Decompressor>(path)),
-      decoder_(encoding.empty() ? nullptr : std::make_unique<Decoder>(*decompressor_, encoding)) {}
+      decoder_(encoding.empty() ? nullptr : std::make_unique<Decoder>(*decompressor_, encoding)),
+      plain_(!decoder_ && decompressor_->is_plain_file()) {}
 
 ByteSource::~ByteSource() = default;
 
 std::size_t ByteSource::read(std::span<char> buffer) {
-  std::size_t total = 0;
-  while (total < buffer.size()) {
-    const std::span<char> rest = buffer.subspan(total);
-    const std::size_t size = decoder_ ? decoder_->read(rest) : decompressor_->read(rest);
-    if (size == 0) break;
-    total += size;
-  }
-  return total;
+  const auto read_some = [&](std::size_t /*filled*/, std::span<char> rest) {
+    return decoder_ ? decoder_->read(rest) : decompressor_->read(rest);
+  };
+  const std::size_t size = plain_ ? read_ahead(0, buffer) : fill(buffer, read_some);
+  position_ += size;
+  return size;
 }
 
-double ByteSource::progress() const { return decompressor_->progress(); }
+std::size_t ByteSource::read_ahead(std::uint64_t skipped, std::span<char> buffer) const {
+  return fill(buffer, [&](std::size_t filled, std::span<char> rest) {
+    return decompressor_->read_at(position_ + skipped + filled, rest);
+  });
+}
+
+double ByteSource::progress(std::uint64_t skipped) const {
+  return decompressor_->share(plain_ ? position_ + skipped : decompressor_->consumed());
+}
 
 }  // namespace cutset::io

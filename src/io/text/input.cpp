@@ -1,10 +1,10 @@
 #include "io/text/input.hpp"
 
 #include <algorithm>
-#include <exception>
-#include <mutex>
 
+#include "base/parallel.hpp"
 #include "graph/records.hpp"
+#include "io/text/relay.hpp"
 #include "io/text/strings.hpp"
 
 namespace cutset::io {
@@ -26,12 +26,13 @@ Input::Input(const std::string& path, const std::string& encoding, const Context
   if (lone_returns_) std::replace(head_.begin(), head_.end(), '\r', '\n');
 }
 
-std::size_t Input::fetch(std::span<char> buffer) {
+// With `skipped`, from that far ahead in a plain file.
+std::size_t Input::fetch(std::span<char> buffer, std::optional<std::uint64_t> skipped) {
   if (ended_) return 0;
-  const std::size_t size = source_.read(buffer);
-  ended_ = size < buffer.size();
+  const std::size_t size = skipped ? source_.read_ahead(*skipped, buffer) : source_.read(buffer);
+  if (!skipped) ended_ = size < buffer.size();
   if (lone_returns_) std::replace(buffer.data(), buffer.data() + size, '\r', '\n');
-  context_.report("reading", source_.progress());
+  context_.report("reading", source_.progress(skipped.value_or(0)));
   return size;
 }
 
@@ -74,61 +75,105 @@ void Input::require_text() const {
     check_utf8(head().substr(0, zero + 1), line_);
 }
 
-std::size_t Input::read(std::span<char> buffer) {
-  const std::size_t size = head().copy(buffer.data(), buffer.size());
-  start_ += size;
-  return size + (size < buffer.size() ? fetch(buffer.subspan(size)) : 0);
+// A fixed share of the unread bytes. All that can be learnt from it alone is learnt before its
+// turn.
+struct Input::Block {
+  std::size_t index = 0;
+  std::string_view text;
+  std::uint64_t lines = 0;
+  std::size_t first_line_end = 0;
+  std::size_t records_end = 0;  // If a record ends where the first line does.
+
+  void survey(WholeRecords whole) {
+    lines = count_lines(text);
+    first_line_end = text.find('\n') + 1;
+    records_end = first_line_end + whole(text.substr(first_line_end));
+  }
+};
+
+// The buffer gets room in front for the start of a record, and behind for a line feed.
+Input::Block Input::read_block(std::size_t index, Array<char>& buffer) {
+  const std::size_t wanted = limits_.chunk_bytes;
+  const std::size_t room = wanted / 4;
+  buffer.resize(room + wanted + 1 + TextChunk::kPadding);
+  const std::span<char> bytes(buffer.data() + room, wanted);
+  const std::uint64_t position = index * wanted;
+  std::size_t size = position < head().size() ? head().copy(bytes.data(), wanted, position) : 0;
+  std::optional<std::uint64_t> skipped;
+  if (source_.is_plain_file()) skipped = position + size - head().size();
+  if (size < wanted) size += fetch(bytes.subspan(size), skipped);
+  return {index, {bytes.data(), size}};
 }
 
-bool Input::next(TextChunk& chunk, WholeRecords whole) {
-  Array<char>& buffer = chunk.buffer;
-  buffer.assign(carried_.begin(), carried_.end());
-  std::size_t size = buffer.size();
-  std::size_t length = 0;
-  while (length == 0) {
-    if (size >= limits_.line_bytes) refuse_long_line();
-    const std::size_t expected = ended_ ? head().size() + 1 : SIZE_MAX;
-    const std::size_t wanted = std::min(std::max(limits_.chunk_bytes, size), expected);
-    buffer.resize(size + wanted + TextChunk::kPadding);
-    const std::size_t added = read({buffer.data() + size, wanted});
-    size += added;
-    if (size == 0) return false;
-    if (added < wanted && buffer[size - 1] != '\n') buffer[size++] = '\n';
-    length = added < wanted ? size : whole({buffer.data(), size});
+// Makes the chunk of the whole records that end in `block`, which may be none. False at the end.
+bool Input::cut(const Block& block, WholeRecords whole, TextChunk& chunk) {
+  if (all_cut_) return false;
+  all_cut_ = block.text.size() < limits_.chunk_bytes;
+  chunk.text = {};
+  const std::size_t carried = carried_.size();
+  std::size_t size = carried + block.text.size();
+  // A long record is searched for its end again only when it has doubled.
+  if (size == 0 || (!all_cut_ && size < std::min(2 * searched_, limits_.line_bytes))) {
+    carried_ += block.text;
+    return true;
   }
-  carried_.assign(buffer.data() + length, size - length);
-  std::fill_n(buffer.data() + length, TextChunk::kPadding, '\n');
-  chunk.text = {buffer.data(), length};
-  chunk.first_line = std::exchange(line_, line_ + count_lines(chunk.text));
-  chunk.index = chunks_++;
+  Array<char>& buffer = chunk.buffer;
+  const std::size_t room = block.text.data() - buffer.data();
+  if (room < carried) buffer.insert(buffer.begin(), carried - room, '\0');
+  char* const text = buffer.data() + std::max(room, carried) - carried;
+  carried_.copy(text, carried);
+
+  chunk.line_feed_added = all_cut_ && text[size - 1] != '\n';
+  if (chunk.line_feed_added) text[size++] = '\n';
+  const std::size_t first_end = carried + block.first_line_end;
+  const std::size_t length = all_cut_ ? size
+                             : block.first_line_end > 0 && whole({text, first_end}) == first_end
+                                 ? carried + block.records_end
+                                 : whole({text, size});
+  if (length == 0 && size >= limits_.line_bytes) refuse_long_line();
+  searched_ = length == 0 ? size : 0;
+  carried_.assign(text + length, size - length);
+  const std::uint64_t lines =
+      count_lines({text, carried}) + block.lines + chunk.line_feed_added - count_lines(carried_);
+  std::fill_n(text + length, TextChunk::kPadding, '\n');
+  chunk.text = {text, length};
+  chunk.first_line = std::exchange(line_, line_ + lines);
+  chunk.index = block.index;
   return true;
 }
 
-void Input::for_chunks(FunctionRef<void(const TextChunk&, int)> parse, WholeRecords whole) {
-  std::mutex mutex;
-  std::exception_ptr error;
-  std::size_t error_index = SIZE_MAX;
-  const auto work = [&](std::size_t, int worker) {
-    TextChunk chunk;
-    std::unique_lock lock(mutex);
-    try {
-      while (!error) {
-        chunk.index = chunks_;
-        if (!next(chunk, whole)) return;
-        lock.unlock();
-        parse(chunk, worker);
-        lock.lock();
-      }
-    } catch (...) {
-      if (!lock.owns_lock()) lock.lock();
-      if (chunk.index > error_index) return;
-      error = std::current_exception();
-      error_index = chunk.index;
-    }
-  };
+bool Input::next(TextChunk& chunk, WholeRecords whole) {
+  do {
+    Block block = read_block(blocks_++, chunk.buffer);
+    block.survey(whole);
+    if (!cut(block, whole, chunk)) return false;
+  } while (chunk.text.empty());
+  return true;
+}
+
+void Input::for_chunks(ChunkStep parse, WholeRecords whole, std::optional<ChunkStep> merge) {
+  PerWorker<TextChunk> chunks(context_);
+  Relay relay;
+  Relay::Gate reading;
+  Relay::Gate cutting;
+  Relay::Gate merging;
   const bool one_chunk = ended_ && head().size() < limits_.chunk_bytes;
-  context_.run(one_chunk ? 1 : context_.threads(), work);
-  if (error) std::rethrow_exception(error);
+  relay.run(one_chunk ? context_.serial() : context_, [&](std::size_t index, int worker) {
+    TextChunk& chunk = chunks.get(worker);
+    Block block;
+    const auto read = [&] { block = read_block(index, chunk.buffer); };
+    source_.is_plain_file() ? read() : relay.in_turn(reading, index, read);
+    block.survey(whole);
+    bool more = false;
+    relay.in_turn(cutting, index, [&] { more = cut(block, whole, chunk); });
+    if (!more) return false;
+    if (!chunk.text.empty()) parse(chunk, worker);
+    if (merge)
+      relay.in_turn(merging, index, [&] {
+        if (!chunk.text.empty()) (*merge)(chunk, worker);
+      });
+    return true;
+  });
 }
 
 }  // namespace cutset::io

@@ -24,13 +24,16 @@ struct TextChunk {
   static constexpr std::size_t kPadding = 8;
   std::string_view text;
   std::uint64_t first_line = 1;
-  std::size_t index = 0;
+  std::size_t index = 0;         ///< Ascending, with gaps.
+  bool line_feed_added = false;  ///< The input ended without one.
   Array<char> buffer;
 };
 
 /// The length of the longest run of whole records at the start of a text.
 using WholeRecords = FunctionRef<std::size_t(std::string_view)>;
 inline constexpr auto kWholeLines = [](std::string_view text) { return text.rfind('\n') + 1; };
+
+using ChunkStep = FunctionRef<void(const TextChunk&, int worker)>;
 
 /// A text that is read once: first its head, which can be looked at, then the rest in chunks. No
 /// more than a chunk for each thread is in memory at a time.
@@ -56,15 +59,19 @@ class Input {
   /// Throws BadRecord if the head shows that this is no text in UTF-8 or a like encoding.
   void require_text() const;
 
-  /// Bytes as they come, for a parser that finds its own way. Short only at the end.
-  std::size_t read(std::span<char> buffer);
+  /// After either of these, the head is not to be used.
   bool next(TextChunk& chunk, WholeRecords whole = kWholeLines);
-  /// Parses the chunks on all threads. Of several errors, the first in the text is thrown.
-  void for_chunks(FunctionRef<void(const TextChunk&, int worker)> parse,
-                  WholeRecords whole = kWholeLines);
+  /// Parses the chunks on all threads. Each is then given to `merge`, in their order and on the
+  /// same worker. Of several errors, the first in the text is thrown.
+  void for_chunks(ChunkStep parse, WholeRecords whole = kWholeLines,
+                  std::optional<ChunkStep> merge = {});
 
  private:
-  std::size_t fetch(std::span<char> buffer);
+  struct Block;
+
+  std::size_t fetch(std::span<char> buffer, std::optional<std::uint64_t> skipped = {});
+  Block read_block(std::size_t index, Array<char>& buffer);
+  bool cut(const Block& block, WholeRecords whole, TextChunk& chunk);
   [[noreturn]] void refuse_long_line() const;
 
   const Context& context_;
@@ -72,9 +79,11 @@ class Input {
   ByteSource source_;
   std::string head_;
   std::size_t start_ = 0;
-  std::string carried_;  // The start of a record that the last chunk did not hold whole.
+  std::string carried_;       // The start of a record that the last chunk did not hold whole.
+  std::size_t searched_ = 0;  // So much of it is known to hold no whole record.
   std::uint64_t line_ = 1;
-  std::size_t chunks_ = 0;
+  std::size_t blocks_ = 0;
+  bool all_cut_ = false;
   bool ended_ = false;
   bool lone_returns_ = false;  // Lines end as on the old Macintosh.
 };

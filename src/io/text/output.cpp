@@ -12,6 +12,7 @@
 #include <filesystem>
 
 #include "base/parallel.hpp"
+#include "io/text/relay.hpp"
 #include "io/text/strings.hpp"
 
 namespace cutset::io {
@@ -52,8 +53,13 @@ Output::Temporary::~Temporary() {
 Output::Output(const std::string& path, const Context& context)
     : context_(context), name_(path), compressor_(nullptr, archive_write_free) {
   open_file();
-  if (const int filter = compression_of(path).filter; filter != ARCHIVE_FILTER_NONE)
+  const int filter = compression_of(path).filter;
+  if (filter == ARCHIVE_FILTER_GZIP) {
+    gzip_.emplace();
+    put(GzipStream::kHeader);
+  } else if (filter != ARCHIVE_FILTER_NONE) {
     start_compression(filter);
+  }
 }
 
 void Output::open_file() {
@@ -99,11 +105,17 @@ void Output::start_compression(int filter) {
   archive_write_add_filter(stream, filter);
   archive_write_set_format_raw(stream);
   archive_write_set_bytes_in_last_block(stream, 1);
-  // Without the time of writing, the same graph gives the same bytes.
-  if (filter == ARCHIVE_FILTER_GZIP) archive_write_set_options(stream, "gzip:!timestamp");
   if (archive_write_open_fd(stream, file_.descriptor) != ARCHIVE_OK ||
       archive_write_header(stream, entry.get()) != ARCHIVE_OK)
     fail(archive_errno(stream));
+}
+
+void Output::compress(Piece& piece) const {
+  if (gzip_) piece.compressed.compress(piece.text.view());
+}
+
+void Output::put(const Piece& piece) {
+  put(gzip_ ? gzip_->add(piece.compressed) : piece.text.view());
 }
 
 void Output::put(std::string_view text) {
@@ -120,36 +132,21 @@ void Output::put(std::string_view text) {
 
 void Output::write_nodes(NodeId nodes, std::uint64_t items,
                          FunctionRef<void(NodeId, Text&)> format) {
-  constexpr std::size_t kChunksAThread = 4;
-  const std::size_t grain = kLightGrain / (items / (nodes + 1) + 1) + 1;
-  struct alignas(64) Slot {
-    Text text;
+  PerWorker<Piece> pieces(context_);
+  const auto make_piece = [&](std::size_t begin, std::size_t end, int worker) {
+    context_.report("writing", static_cast<double>(begin) / nodes);
+    Piece& piece = pieces.get(worker);
+    piece.text.clear();
+    for (auto u = static_cast<NodeId>(begin); u < end; ++u) format(u, piece.text);
+    compress(piece);
   };
-  // While one batch of chunks is formatted, the first task writes out the one before.
-  std::vector<Slot> filling(
-      std::min(kChunksAThread * context_.threads(), chunk_count(nodes, grain)));
-  std::vector<Slot> filled(filling.size());
-  const auto flush = [&] {
-    for (Slot& slot : filled) put(slot.text.view());
-  };
-  for (std::size_t first = 0; first < nodes; first += grain * filling.size()) {
-    context_.report("writing", static_cast<double>(first) / nodes);
-    const std::size_t flushes = first > 0 ? 1 : 0;
-    context_.run(flushes + filling.size(), [&](std::size_t task, int) {
-      if (task < flushes) return flush();
-      Text& text = filling[task - flushes].text;
-      text.clear();
-      const std::size_t begin = first + (task - flushes) * grain;
-      for (std::size_t u = begin; u < std::min<std::size_t>(nodes, begin + grain); ++u)
-        format(static_cast<NodeId>(u), text);
-    });
-    filled.swap(filling);
-  }
-  flush();
+  for_runs(context_, nodes, kLightGrain / (items / (nodes + 1) + 1) + 1, make_piece,
+           [&](int worker) { put(pieces.get(worker)); });
 }
 
 void Output::commit() {
   context_.check_cancelled();
+  if (gzip_) put(gzip_->trailer());
   if (compressor_ && archive_write_close(compressor_.get()) != ARCHIVE_OK)
     fail(archive_errno(compressor_.get()));
   if (close(std::exchange(file_.descriptor, -1)) != 0) fail(errno);

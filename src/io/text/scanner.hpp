@@ -15,28 +15,28 @@
 
 namespace cutset::io {
 
-static_assert(std::endian::native == std::endian::little);
 constexpr std::uint64_t kEachByte = 0x0101010101010101;
 
-inline std::uint64_t load_word(const char* at) {
-  std::uint64_t word = 0;
-  std::memcpy(&word, at, sizeof word);
-  return word;
+/// The top bit of each byte that is no digit, once '0' is taken out of each; sure up to the first.
+constexpr std::uint64_t above_nine(std::uint64_t digits) {
+  return ((digits + 0x76 * kEachByte) | digits) & 0x80 * kEachByte;
+}
+
+/// Neighbouring digits join to pairs, pairs to fours, and fours to the number.
+constexpr std::uint64_t join_digits(std::uint64_t digits) {
+  digits = (digits * (10 << 8 | 1) >> 8) & 0x00FF00FF00FF00FF;
+  digits = (digits * (100 << 16 | 1) >> 16) & 0x0000FFFF0000FFFF;
+  return digits * (std::uint64_t{10000} << 32 | 1) >> 32;
 }
 
 /// Reads up to 15 digits, which a double holds exactly, and returns where they end.
 inline const char* parse_digits(const char* at, std::uint64_t& value) {
   constexpr int kMostDigits = 15;
-  std::uint64_t digits = load_word(at) ^ ('0' * kEachByte);
-  const std::uint64_t above_nine = ((digits + 0x76 * kEachByte) | digits) & 0x80 * kEachByte;
-  int length = std::countr_zero(above_nine) / 8;
+  const std::uint64_t digits = load_word(at) ^ ('0' * kEachByte);
+  int length = std::countr_zero(above_nine(digits)) / 8;
   if (length == 0) return at;
-  // Neighbouring digits join to pairs, pairs to fours, and fours to the number.
-  digits <<= 64 - 8 * length;
-  digits = (digits * (10 << 8 | 1) >> 8) & 0x00FF00FF00FF00FF;
-  digits = (digits * (100 << 16 | 1) >> 16) & 0x0000FFFF0000FFFF;
-  value = digits * (std::uint64_t{10000} << 32 | 1) >> 32;
-  if (above_nine == 0)
+  value = join_digits(digits << (64 - 8 * length));
+  if (above_nine(digits) == 0)
     for (; length < kMostDigits && is_digit(at[length]); ++length)
       value = 10 * value + (at[length] - '0');
   return at + length;

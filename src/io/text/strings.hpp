@@ -1,6 +1,8 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <span>
 #include <string>
@@ -18,6 +20,17 @@ constexpr std::string_view trimmed(std::string_view text) {
   while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
   while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
   return text;
+}
+
+constexpr std::size_t kWordBytes = sizeof(std::uint64_t);
+
+/// The first byte is the lowest.
+template <class Word = std::uint64_t>
+std::uint64_t load_word(const char* at) {
+  static_assert(std::endian::native == std::endian::little);
+  Word word = 0;
+  std::memcpy(&word, at, sizeof word);
+  return word;
 }
 
 [[nodiscard]] std::string lowercase(std::string_view text);

@@ -1,0 +1,59 @@
+#include "io/nodes/make_names.hpp"
+
+#include "base/parallel.hpp"
+#include "io/text/relay.hpp"
+#include "io/text/strings.hpp"
+
+namespace cutset::io {
+namespace {
+
+template <class NameOf>
+Names join_texts(NodeId nodes, const NameOf& name_of, const Context& context) {
+  Array<std::uint64_t> offsets(nodes + std::size_t{1});
+  for_each_index(context, nodes, [&](NodeId u) { offsets[u] = name_of(u).size(); });
+  counts_to_offsets(context, offsets);
+  std::string text(offsets.back(), '\0');
+  for_each_index(context, nodes, [&](NodeId u) { name_of(u).copy(&text[offsets[u]], text.npos); });
+  return Names::texts(std::move(text), std::move(offsets));
+}
+
+}  // namespace
+
+Names make_names(NodeId nodes, FunctionRef<std::string_view(NodeId)> name_of,
+                 const Context& context) {
+  Array<std::int64_t> integers(nodes);
+  const auto has_words = [&](const Chunk& chunk) {
+    for (auto u = static_cast<NodeId>(chunk.begin); u < chunk.end; ++u) {
+      const std::optional<std::int64_t> integer = plain_integer(name_of(u));
+      if (!integer) return true;
+      integers[u] = *integer;
+    }
+    return false;
+  };
+  return reduce_chunks(context, nodes, kLightGrain, false, has_words, std::logical_or<>())
+             ? join_texts(nodes, name_of, context)
+             : Names::integers(std::move(integers));
+}
+
+Names format_names(NodeId nodes, FunctionRef<void(NodeId, Text&)> add, const Context& context) {
+  struct Run {
+    Text text;
+    std::vector<std::size_t> ends = {0};
+  };
+  std::vector<Run> runs(chunk_count(nodes, kNodeGrain));
+  for_runs(context, nodes, kNodeGrain, [&](std::size_t begin, std::size_t end, int /*worker*/) {
+    Run run;
+    for (auto u = static_cast<NodeId>(begin); u < end; ++u) {
+      add(u, run.text);
+      run.ends.push_back(run.text.size());
+    }
+    runs[begin / kNodeGrain] = std::move(run);
+  });
+  const auto name_of = [&](NodeId u) {
+    const auto& [text, ends] = runs[u / kNodeGrain];
+    return text.view().substr(0, ends[u % kNodeGrain + 1]).substr(ends[u % kNodeGrain]);
+  };
+  return join_texts(nodes, name_of, context);
+}
+
+}  // namespace cutset::io

@@ -1,0 +1,49 @@
+#include "io/text/relay.hpp"
+
+#include <algorithm>
+
+namespace cutset::io {
+
+void Relay::run(const Context& context, FunctionRef<bool(std::size_t, int)> body) {
+  context.run(context.threads(), [&](std::size_t, int worker) {
+    for (std::size_t task = started_++; task < failed_; task = started_++) {
+      try {
+        context.check_cancelled();
+        if (!body(task, worker)) return;
+      } catch (...) {
+        const std::lock_guard lock(mutex_);
+        if (task > failed_) return;
+        failed_ = task;
+        error_ = std::current_exception();
+        moved_.notify_all();
+      }
+    }
+  });
+  if (error_) std::rethrow_exception(error_);
+}
+
+void Relay::in_turn(Gate& gate, std::size_t task, FunctionRef<void()> step) {
+  std::unique_lock lock(mutex_);
+  moved_.wait(lock, [&] { return gate.next == task || failed_ < task; });
+  if (failed_ < task) throw Cancelled();
+  lock.unlock();
+  step();
+  lock.lock();
+  ++gate.next;
+  moved_.notify_all();
+}
+
+void for_runs(const Context& context, std::size_t size, std::size_t grain,
+              FunctionRef<void(std::size_t, std::size_t, int)> body,
+              std::optional<FunctionRef<void(int)>> in_order) {
+  Relay relay;
+  Relay::Gate gate;
+  relay.run(size > grain ? context : context.serial(), [&](std::size_t task, int worker) {
+    if (task * grain >= size) return false;
+    body(task * grain, std::min(size, (task + 1) * grain), worker);
+    if (in_order) relay.in_turn(gate, task, [&] { (*in_order)(worker); });
+    return true;
+  });
+}
+
+}  // namespace cutset::io
