@@ -32,7 +32,11 @@ Clustering merge_worst(const View& view, const Level& level, const Goal& goal,
     ranking[u] = {goal.term(tallies[u].cut, tallies[u].mass), u};
   }
   std::sort(ranking.rbegin(), ranking.rend());
-  ranking.resize(std::max<NodeId>(1, kMergingShare * (nodes - goal.parts)));
+  // A round costs a contraction, so the last few of many merges share one.
+  constexpr NodeId kPartsPerLastMerge = 8;
+  NodeId surplus = nodes - goal.parts;
+  if (surplus > goal.parts / kPartsPerLastMerge)
+    ranking.resize(std::max<NodeId>(1, kMergingShare * surplus));
 
   Clustering clusters{tabulate<NodeId>(context, nodes, [](NodeId u) { return u; })};
   LabelAccumulator<typename View::Weight> ties(nodes);
@@ -56,6 +60,7 @@ Clustering merge_worst(const View& view, const Level& level, const Goal& goal,
     }
     clusters.labels[u] = best;
     tallies[best] = merged;
+    if (--surplus == 0) break;
   }
   clusters.count = compact_labels(clusters.labels, nodes, context);
   return clusters;

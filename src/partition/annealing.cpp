@@ -123,11 +123,17 @@ class Annealer {
     constexpr double kLeastHeat = 1e-9;  // Lets nodes move along a plateau.
     const double edge = parts_.level.mean_edge_weight();
     const double warm_sweeps = std::max(1, sweeps - kColdSweeps);
+    const double first = parts_.quality().value;
+    double drift = 0;
     for (int done = 0; done < sweeps; ++done) {
+      // In stars and cliques nodes move for ever, and to no effect.
+      constexpr double kLeastDrift = 2e-4;
+      if (done == 2 && drift < kLeastDrift * first) break;
       heat_ = edge * (std::max(0, sweeps - kColdSweeps - done) / warm_sweeps + kLeastHeat);
       seed_ = hash(seed, done);
       const WaveSchedule schedule(view_.nodes(), parts_.level.work() / 2, seed_);
       schedule.sequential() ? sweep_in_turn() : sweep_in_waves(schedule);
+      drift = std::max(drift, std::abs(parts_.quality().value - first));
     }
     if (erosion_)
       for_chunks(context_, view_.nodes(), kLightGrain,
@@ -325,8 +331,7 @@ void anneal(Parts& parts, int sweeps, std::uint64_t seed, const Context& context
       Annealer<View, SumOfRatios>(view, parts, context).run(sweeps, seed);
     }
   });
-  const bool lighter = parts.goal.soft && parts.quality().value < before.quality().value;
-  if (!lighter && before.quality() < parts.quality()) parts = std::move(before);
+  if (parts.worse_than(before)) parts = std::move(before);
 }
 
 }  // namespace cutset::partitioning

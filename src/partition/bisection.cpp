@@ -119,32 +119,43 @@ Array<NodeId> bisect_recursively(const Level& level, const Goal& goal, const Pla
                                  std::uint64_t seed, const Context& context) {
   const Context serial = context.serial();
   PerWorker<Refiner> refiners(context);
+  constexpr double kLargeWork = 1e6;
+  const bool large = level.work() > kLargeWork;
+  // A few large tasks each get all the threads.
+  const auto share_out = [&](std::size_t tasks, const auto& body) {
+    if (large && 2 * tasks <= static_cast<std::size_t>(context.threads())) {
+      Refiner refiner(context);
+      for (std::size_t task = 0; task < tasks; ++task) body(task, refiner);
+    } else {
+      context.run(tasks,
+                  [&](std::size_t task, int worker) { body(task, refiners.get(worker, serial)); });
+    }
+  };
   Array<NodeId> labels(level.nodes());
   std::vector<Piece> pieces(1);
   Level whole = level;
   if (goal.wants_even_parts()) whole.mass = {};
   pieces[0] = {nullptr, whole, tabulate<NodeId>(context, level.nodes(), [](NodeId u) { return u; }),
                0, goal.parts};
-  const Plan small_plan = bisection_plan(plan);
+  const Plan small_plan = bisection_plan(plan, level);
   constexpr double kMostTries = 16;
   const double affordable = plan.start_work / level.work() / std::bit_width(goal.parts - 1);
   while (!pieces.empty()) {
-    const auto tries = static_cast<std::size_t>(
-        std::clamp(affordable, pieces.size() == 1 ? 2.0 : 1.0, kMostTries));
+    const double least_tries = pieces.size() == 1 && !large ? 2 : 1;
+    const auto tries = static_cast<std::size_t>(std::clamp(affordable, least_tries, kMostTries));
     std::vector<Attempt> attempts(pieces.size() * tries);
-    context.run(attempts.size(), [&](std::size_t task, int worker) {
+    share_out(attempts.size(), [&](std::size_t task, Refiner& refiner) {
       const Piece& piece = pieces[task / tries];
       Parts parts = bisect_once(piece, goal, small_plan,
-                                hash(seed, piece.first_part, piece.parts, task % tries),
-                                refiners.get(worker, serial));
+                                hash(seed, piece.first_part, piece.parts, task % tries), refiner);
       attempts[task] = {parts.quality(), std::move(parts.labels)};
     });
     std::vector<Piece> halves(2 * pieces.size());
-    context.run(halves.size(), [&](std::size_t task, int) {
+    share_out(halves.size(), [&](std::size_t task, Refiner& refiner) {
       const auto first = attempts.begin() + task / 2 * tries;
       const auto best = std::min_element(
           first, first + tries, [](const auto& a, const auto& b) { return a.quality < b.quality; });
-      halves[task] = take_side(pieces[task / 2], best->sides, task % 2, labels, serial);
+      halves[task] = take_side(pieces[task / 2], best->sides, task % 2, labels, refiner.context());
     });
     std::erase_if(halves, [](const Piece& piece) { return piece.parts == 0; });
     pieces = std::move(halves);

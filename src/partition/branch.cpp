@@ -6,13 +6,10 @@ namespace cutset::partitioning {
 namespace {
 constexpr std::uint64_t kBranch = 1;
 constexpr std::uint64_t kTrunk = 2;
-constexpr double kPassesAllowed = 100;
 }  // namespace
 
-BranchFinder::BranchFinder(const Parts& parts)
-    : parts_(parts),
-      marks_(parts.level.nodes(), 0),
-      allowance_(kPassesAllowed * parts.level.work()) {}
+BranchFinder::BranchFinder(const Parts& parts, double passes)
+    : parts_(parts), marks_(parts.level.nodes(), 0), allowance_(passes * parts.level.work()) {}
 
 std::span<const NodeId> BranchFinder::find(NodeId u, std::size_t budget) {
   constexpr std::size_t kFirstBudget = 32;

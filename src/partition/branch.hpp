@@ -7,7 +7,8 @@ namespace cutset::partitioning {
 /// Tells what must leave a connected part together with a node, for the rest to stay connected.
 class BranchFinder {
  public:
-  explicit BranchFinder(const Parts& parts);
+  /// All searches together may cost so many `passes` over the graph.
+  BranchFinder(const Parts& parts, double passes);
 
   /// The node, then all that hangs from it. Empty if the node is its part's last, or if searches of
   /// `budget` edges each cannot tell.

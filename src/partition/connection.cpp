@@ -14,9 +14,10 @@ namespace cutset::partitioning {
 namespace {
 
 // Each part keeps its largest piece. The others join a neighbour, from the kept pieces outwards.
-void absorb_stray_pieces(Parts& parts, const Context& context) {
+// Returns whether there were any.
+bool absorb_stray_pieces(Parts& parts, const Context& context) {
   const Clustering pieces = components_within(*parts.level.graph, parts.labels, context);
-  if (pieces.count == parts.count()) return;
+  if (pieces.count == parts.count()) return false;
   const Grouping members = group_by(pieces.labels, pieces.count, context);
   const Adjacency quotient = contract(*parts.level.graph, pieces.labels, members, context);
   const auto part_of = [&](NodeId piece) { return parts.labels[members[piece].front()]; };
@@ -43,11 +44,15 @@ void absorb_stray_pieces(Parts& parts, const Context& context) {
       order.push_back(stray);
     }
   }
+  return true;
 }
 
-void balance(Parts& parts, BranchFinder& branches, Random& random, const Context& context) {
+void balance(Parts& parts, Random& random, const Context& context) {
   constexpr int kMostIdleRounds = 30;
   constexpr double kProgress = 0.9;
+  constexpr double kPasses = 100;
+  if (parts.quality().excess == 0) return;
+  BranchFinder branches(parts, kPasses);
   Parts best = parts;
   for (int idle = 0; idle < kMostIdleRounds && best.quality().excess > 0 && !branches.exhausted();
        ++idle) {
@@ -75,17 +80,19 @@ NodeId better_part(const View& view, const Parts& parts, NodeId u, Accumulator& 
 }
 
 template <class View>
-void polish(const View& view, Parts& parts, BranchFinder& branches, Random& random,
-            const Context& context) {
+void polish(const View& view, Parts& parts, Random& random, const Context& context) {
   constexpr int kSweeps = 6;
   constexpr std::size_t kBranchBudget = 512;
+  constexpr double kPasses = 4;
+  constexpr double kLeastWork = 1e6;
+  BranchFinder branches(parts, kPasses + kLeastWork / parts.level.work());
   LabelAccumulator<typename View::Weight> ties(parts.count());
-  for (int sweep = 0; sweep < kSweeps; ++sweep) {
+  for (int sweep = 0; sweep < kSweeps && !branches.exhausted(); ++sweep) {
     context.check_cancelled();
     Array<NodeId> nodes = nodes_near_cut(parts);
     random.shuffle(nodes);
     for (const NodeId u : nodes)
-      if (const NodeId to = better_part(view, parts, u, ties);
+      if (const NodeId to = branches.exhausted() ? kNoNode : better_part(view, parts, u, ties);
           to != kNoNode && branches.find(u, kBranchBudget).size() == 1)
         parts.move(u, to);
   }
@@ -94,12 +101,10 @@ void polish(const View& view, Parts& parts, BranchFinder& branches, Random& rand
 }  // namespace
 
 void connect_parts(Parts& parts, std::uint64_t seed, const Context& context) {
-  absorb_stray_pieces(parts, context);
-  BranchFinder branches(parts);
+  if (!absorb_stray_pieces(parts, context) && parts.quality().excess == 0) return;
   Random random(seed);
-  balance(parts, branches, random, context);
-  with_view(*parts.level.graph,
-            [&](const auto& view) { polish(view, parts, branches, random, context); });
+  balance(parts, random, context);
+  with_view(*parts.level.graph, [&](const auto& view) { polish(view, parts, random, context); });
 }
 
 }  // namespace cutset::partitioning

@@ -33,8 +33,7 @@ Parts cycle_from_scratch(const Level& level, const Goal& goal, const Plan& plan,
   Parts parts =
       first_partition(hierarchy.coarsest(), goal_at(hierarchy, goal), plan, seed, refiner);
   // Larger clusters can undo what the order of the bisections has forced, unless they all touch.
-  constexpr EdgeId kMostDegree = 100;
-  if (goal.parts > 2 && parts.level.graph->entries() < kMostDegree * parts.level.nodes())
+  if (goal.parts > 2 && !parts.level.dense())
     parts = recombine(parts, parts.labels, plan, hash(seed), context);
   uncoarsen(hierarchy, parts, goal, plan.intensity, seed, refiner);
   return parts;
@@ -98,9 +97,8 @@ Parts multilevel(const Level& level, const Goal& goal, const Plan& plan, std::ui
 
 Parts recombine(const Parts& parent, std::span<const NodeId> other, const Plan& plan,
                 std::uint64_t seed, const Context& context) {
-  constexpr double kNodesPerPart = 6;
   Plan deeper = plan;
-  deeper.coarsest = std::min<double>(plan.coarsest, kNodesPerPart * parent.count());
+  deeper.coarsest = plan.deepest;
   deeper.spared = 0;
   Array<NodeId> labels = overlay(parent, other, context);
   Hierarchy hierarchy = coarsen(parent.level, parent.goal, deeper, &labels, seed, context);
@@ -109,7 +107,7 @@ Parts recombine(const Parts& parent, std::span<const NodeId> other, const Plan& 
   Refiner refiner(context);
   refiner.refine(child, plan.intensity, seed);
   uncoarsen(hierarchy, child, parent.goal, plan.intensity, seed, refiner);
-  if (parent.quality() < child.quality()) return parent;
+  if (child.worse_than(parent)) return parent;
   return child;
 }
 

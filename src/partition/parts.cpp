@@ -60,6 +60,10 @@ Quality Parts::quality() const {
   return quality;
 }
 
+bool Parts::worse_than(const Parts& other) const {
+  return other.quality() < quality() && !(goal.soft && quality().value < other.quality().value);
+}
+
 double Parts::cut() const {
   double sum = 0;
   for (const Tally& tally : tallies) sum += tally.cut / 2;

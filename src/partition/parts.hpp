@@ -60,6 +60,8 @@ struct Parts {
     return goal.term(tally.cut + cut, tally.mass + mass) - goal.term(tally.cut, tally.mass);
   }
   [[nodiscard]] Quality quality() const;
+  /// Under soft limits a lower value is not worse, whatever the overloads.
+  [[nodiscard]] bool worse_than(const Parts& other) const;
   [[nodiscard]] double cut() const;
 
   /// The weight of a node's edges: all, those into its own part, and those into the one it joins.

@@ -16,14 +16,18 @@ bool is_irregular(const Adjacency& graph, const Context& context) {
   return squares / view.nodes() > (1 + kMostSquaredVariation) * mean * mean;
 }
 
-NodeId coarsest_size(const Level& level, const Goal& goal) {
-  constexpr double kNodesPerPart = 24;
+// Balancing several weights at once needs more nodes to choose from.
+double nodes_per_part(const Goal& goal) {
+  constexpr double kForOneWeight = 6;
+  constexpr double kForEachOfSeveral = 12;
+  return goal.constraints() == 1 ? kForOneWeight : kForEachOfSeveral * goal.constraints();
+}
+
+NodeId coarsest_size(const Level& level, double wanted) {
   constexpr double kLeastNodes = 200;
   constexpr double kMostShrinkage = 200;  // Coarser levels would tell good starts from bad poorly.
-  // Balancing several weights at once needs more nodes to choose from.
-  const double choice = goal.constraints();
-  return std::min<double>(level.nodes(), std::max({kNodesPerPart * choice * goal.parts, kLeastNodes,
-                                                   level.nodes() / kMostShrinkage}));
+  return std::min<double>(level.nodes(),
+                          std::max({wanted, kLeastNodes, level.nodes() / kMostShrinkage}));
 }
 
 // Tight limits leave more to chance, and tiny graphs can afford any number of cycles.
@@ -42,8 +46,10 @@ Plan make_plan(const Level& level, const Goal& goal, Effort effort, const Contex
   const bool irregular = is_irregular(*level.graph, context);
   // The bands are narrow enough that flows run only where borders are very short.
   const double band_entries = 0.01 * level.work() / goal.parts;
+  const double deepest = nodes_per_part(goal) * goal.parts;
   Plan plan{.irregular = irregular,
-            .coarsest = coarsest_size(level, goal),
+            .coarsest = coarsest_size(level, (effort == Effort::kBest ? 4 : 2) * deepest),
+            .deepest = static_cast<NodeId>(std::min<double>(deepest, level.nodes())),
             .spared = goal.objective == Objective::kCut ? 0 : 2 * goal.parts,
             .start_work = 0.05 * level.work(),
             .intensity = {
@@ -75,11 +81,11 @@ Plan make_plan(const Level& level, const Goal& goal, Effort effort, const Contex
   return plan;
 }
 
-Plan bisection_plan(const Plan& whole) {
-  return {
-      .irregular = whole.irregular,
-      .coarsest = 24,
-      .intensity = {.sweeps = whole.irregular ? 4 : 0, .patience = {.share = 0.3, .passes = 3}}};
+Plan bisection_plan(const Plan& whole, const Level& coarsest) {
+  const bool irregular = whole.irregular || coarsest.dense();
+  return {.irregular = irregular,
+          .coarsest = 24,
+          .intensity = {.sweeps = irregular ? 4 : 0, .patience = {.share = 0.3, .passes = 3}}};
 }
 
 }  // namespace cutset::partitioning

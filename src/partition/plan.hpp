@@ -34,6 +34,7 @@ struct Intensity {
 struct Plan {
   bool irregular = false;  ///< Whether degrees vary widely, as in social and web graphs.
   NodeId coarsest = 0;     ///< Coarsening stops at about this many nodes.
+  NodeId deepest = 0;      ///< The same, in cycles that start from an answer.
   NodeId spared = 0;       ///< How many of the best separated nodes of a level join no cluster.
   double start_work = 0;   ///< Bisections are repeated while they cost less, in edge visits.
   Intensity intensity;
@@ -45,6 +46,6 @@ struct Plan {
                              const Context& context);
 
 /// For the many small cycles that bisect the coarsest level of `whole`.
-[[nodiscard]] Plan bisection_plan(const Plan& whole);
+[[nodiscard]] Plan bisection_plan(const Plan& whole, const Level& coarsest);
 
 }  // namespace cutset::partitioning

@@ -36,6 +36,11 @@ struct Level {
       sum += graph->weights[edge];
     return sum / samples;
   }
+  /// Whether nodes have so many neighbours that moving one at a time in order of gain is too dear.
+  [[nodiscard]] bool dense() const {
+    constexpr EdgeId kMostDegree = 100;
+    return graph->entries() >= kMostDegree * nodes();
+  }
   /// The cost of one pass, in edge visits.
   [[nodiscard]] double work() const {
     constexpr double kVisitsPerNode = 8;

@@ -15,7 +15,7 @@ struct Ranked {
     return key > other.key || (key == other.key && id > other.id);
   }
 };
-using Heap = std::priority_queue<Ranked>;
+using Heap = std::priority_queue<Ranked, Array<Ranked>>;
 
 template <class View>
 class Rebalancer {
@@ -30,10 +30,14 @@ class Rebalancer {
 
   void run(const Context& context) {
     if (overloaded_ == 0) return;
-    std::vector<Ranked> candidates;
-    for (NodeId u = 0; u < view_.nodes(); ++u)
-      if (const double freed = relief(u); freed > 0) candidates.push_back({slack_[u] / freed, u});
-    Heap heap({}, std::move(candidates));
+    const auto crowded = tabulate<std::uint8_t>(
+        context, parts_.count(), [&](NodeId part) { return parts_.overloaded(part); });
+    const Array<NodeId> nodes = select_indices(
+        context, view_.nodes(), [&](NodeId u) { return crowded[parts_.labels[u]] != 0; });
+    Heap heap({}, tabulate<Ranked>(context, nodes.size(), [&](std::size_t i) {
+                const double freed = relief(nodes[i]);
+                return Ranked{freed > 0 ? slack_[nodes[i]] / freed : kUnlimited, nodes[i]};
+              }));
     for (std::size_t step = 1; overloaded_ > 0 && !heap.empty(); ++step) {
       if (step % kNodeGrain == 0) context.check_cancelled();
       const NodeId u = heap.top().id;
@@ -160,7 +164,7 @@ void fill_empty_parts(Parts& parts) {
   for (NodeId part = 0; part < parts.count(); ++part)
     if (parts.tallies[part].size == 0) empty.push_back(part);
   if (empty.empty()) return;
-  std::vector<Ranked> candidates;
+  Array<Ranked> candidates;
   with_view(*parts.level.graph, [&](const auto& view) {
     for (NodeId u = 0; u < view.nodes(); ++u)
       candidates.push_back({parts.goal.term(view.degree(u), parts.level.mass_of(u)), u});

@@ -125,7 +125,7 @@ TEST(BranchFinder, LeavesTheRestConnected) {
     const Graph graph = random_graph(40, 46, Weights::kUnit, seed);
     const Goal goal{Objective::kCut, 1, {40}, {40}};
     const Parts parts({&graph.adjacency()}, goal, Array<NodeId>(40, 0), context);
-    BranchFinder finder(parts);
+    BranchFinder finder(parts, 100);
     for (NodeId u = 0; u < 40; ++u)
       for (const std::size_t budget : {6, 1000}) {
         Array<NodeId> sides(40, 0);
