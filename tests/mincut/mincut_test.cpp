@@ -151,11 +151,11 @@ TEST(LocalFlow, NeedsFewPassesAlongALongBandOfUnevenWeights) {
     for (const NodeId step : {1, 2}) edges.push_back({u, (u + step) % kNodes, 1 + random.unit()});
   const Graph band = graph_of(kNodes, edges);
   cuts::Order order{Array<std::uint32_t>(kNodes, 2)};
-  order.keys[0] = 0;
+  std::fill_n(order.keys.begin(), 4, 0);
   order.keys[kNodes / 2] = 1;
   const Context context;
   cuts::LocalFlow flow(View<true>(band.adjacency()), order, context);
-  cuts::Cut best{4};  // Every node has more.
+  cuts::Cut best{5};  // Close to what the band can carry, so the last paths are narrow.
   EXPECT_TRUE(flow.separate(kNodes / 2, best, 40 * band.adjacency().entries()));
   EXPECT_TRUE(best.side.empty());
 }
