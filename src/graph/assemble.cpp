@@ -32,15 +32,6 @@ void direct_both_ways(GraphData& data, const Context& context) {
   std::sort(data.weightless.begin(), data.weightless.end());
 }
 
-// Zeros that are stored on one side only do not make a matrix less symmetric.
-void undirect_weightless(GraphData& data) {
-  auto& pairs = data.weightless;
-  for (auto& [u, v] : pairs)
-    if (u > v) std::swap(u, v);
-  std::sort(pairs.begin(), pairs.end());
-  pairs.erase(std::unique(pairs.begin(), pairs.end()), pairs.end());
-}
-
 void set_edges(GraphData& data, NodeId nodes, Records records, Repeats repeats,
                const Context& context) {
   Adjacency triangle = lower_triangle(nodes, std::move(records), context);
@@ -70,6 +61,14 @@ Records records_of(const Adjacency& rows, const Leftovers& leftovers) {
 }
 
 }  // namespace
+
+void undirect_weightless(GraphData& data) {
+  auto& pairs = data.weightless;
+  for (auto& [u, v] : pairs)
+    if (u > v) std::swap(u, v);
+  std::sort(pairs.begin(), pairs.end());
+  pairs.erase(std::unique(pairs.begin(), pairs.end()), pairs.end());
+}
 
 void assemble(GraphData& data, NumberNodes number, Records records, Listing listing,
               const BuildOptions& options, const Context& context) {

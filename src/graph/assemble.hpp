@@ -49,4 +49,7 @@ void assemble(GraphData& data, NodeId nodes, Records records, Listing listing,
 void assemble(GraphData& data, Adjacency rows, Leftovers leftovers, bool symmetric,
               const BuildOptions& options, const Context& context);
 
+/// Keeps each pair of weight 0 once: zeros on one side only do not make a matrix less symmetric.
+void undirect_weightless(GraphData& data);
+
 }  // namespace cutset

@@ -1,6 +1,7 @@
 #include "graph/records.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace cutset {
 
@@ -14,12 +15,14 @@ void refuse_weight(std::uint64_t line, double weight) {
 
 std::pair<void*, std::shared_ptr<void>> Arena::take(std::size_t bytes) {
   constexpr std::size_t kWord = sizeof(std::uint64_t);
-  constexpr std::size_t kSlabWords = 4'180'000 / kWord;  // Just fits two huge pages.
+  // The first slab is no larger than its piece, since a small input has only that one. The next
+  // just fits a huge page, and the rest two.
+  constexpr std::array<std::size_t, 3> kSlabBytes{0, 2'090'000, 4'180'000};
   const std::size_t words = (bytes + kWord - 1) / kWord;
   const std::lock_guard lock(mutex_);
   if (!slab_ || used_ + words > slab_->size()) {
-    // The first slab is no larger than its piece, since a small input has only that one.
-    slab_ = std::make_shared<Array<std::uint64_t>>(std::max(words, slab_ ? kSlabWords : 0));
+    const std::size_t least = kSlabBytes[std::min(slabs_++, kSlabBytes.size() - 1)] / kWord;
+    slab_ = std::make_shared<Array<std::uint64_t>>(std::max(words, least));
     used_ = 0;
   }
   return {slab_->data() + std::exchange(used_, used_ + words), slab_};

@@ -66,6 +66,7 @@ class Arena {
   std::mutex mutex_;
   std::shared_ptr<Array<std::uint64_t>> slab_;
   std::size_t used_ = 0;
+  std::size_t slabs_ = 0;
 };
 
 /// The line of each item of a sequence. Items on consecutive lines take no memory.

@@ -110,6 +110,8 @@ class Lookalikes(FileTest):
 
     def test_matrices_without_names(self):
         self.assert_read([("0,1,1\n1,0,1\n1,1,0\n", (3, 3, 3))])
+        tabs = self.file("a.tsv", "\t1\t2\t3\n1\t0\t2\t\n2\t2\t0\t3\n3\t\t3\t0\n")
+        self.assertEqual(self.counts(tabs), (3, 2, 5))
         self.assert_asked(["--format", "matrix"], [("0,1,0\n0,0,1\n1,0,0\n", (3, 3, 3))])
 
     def test_rounding_gives_no_direction(self):

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <set>
 
 #include "base/wording.hpp"
 #include "io/formats/formats.hpp"
@@ -23,9 +22,7 @@ void undirect_if_rounded(GraphData& data) {
   for (EdgeId i = 0; i < weights.size(); ++i) weights[i] = mean(i);
   sums.weights = std::move(weights);
   data.arcs.reset();
-  std::set<std::pair<NodeId, NodeId>> weightless;
-  for (const auto& [u, v] : data.weightless) weightless.emplace(std::min(u, v), std::max(u, v));
-  data.weightless.assign(weightless.begin(), weightless.end());
+  undirect_weightless(data);
   data.notes.emplace_back("The matrix is symmetric but for rounding, so it is undirected.");
 }
 

@@ -142,6 +142,7 @@ Array<NodeId> places_by_appearance(const NamePool& pool, const Records& records,
 
 Numbering number_by_pool(Records& records, NamePool& pool, const Context& context) {
   pool_integers(records, pool, context);
+  return_freed_memory(records);
   const Array<NodeId> order = has_only_integers(pool, context)
                                   ? ascending_places(pool, context)
                                   : places_by_appearance(pool, records, context);

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "io/tables/sample.hpp"
+#include "io/tables/columns.hpp"
 
 namespace cutset::io {
 

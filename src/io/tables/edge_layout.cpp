@@ -9,34 +9,6 @@
 namespace cutset::io {
 namespace {
 
-// In fewer rows than this, small numbers may count up by chance.
-constexpr std::size_t kRowsToTell = 10;
-
-template <class Test>
-bool all_rows(SampleRows rows, const Test& test) {
-  return !rows.empty() && std::all_of(rows.begin(), rows.end(), test);
-}
-
-bool holds_times(SampleRows rows, std::size_t column) {
-  constexpr double kEpochOf1973 = 1e8;
-  const auto within = [&](double least, double most, bool whole) {
-    return all_rows(rows, [&](const SampleRow& row) {
-      const double value = to_number(row[column]).value_or(-1);
-      return value >= least && value <= most && (!whole || is_plain_integer(row[column]));
-    });
-  };
-  const bool varies =
-      !all_rows(rows, [&](const SampleRow& row) { return row[column] == rows[0][column]; });
-  return within(kEpochOf1973, 1e19, false) || within(19000101, 21001231, true) ||
-         (varies && within(1900, 2100, true));
-}
-
-bool holds_times_or_ids(SampleRows rows, std::size_t column) {
-  const bool telling =
-      rows.size() >= kRowsToTell || (rows.size() > 2 && rows[0][column].size() > 2);
-  return holds_times(rows, column) || (telling && counts_up(rows, column));
-}
-
 // The keys of networkx's {'weight': 2, 'since': 1990}, in the order of first appearance.
 std::vector<std::string> dictionary_keys(SampleRows rows, std::size_t column) {
   std::vector<std::string> keys;

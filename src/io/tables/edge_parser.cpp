@@ -80,7 +80,7 @@ bool EdgeParser::read_row(RowReader& reader) {
   const char* const start = reader.position();
   if (reader.skip_comment(!sample_.numbered)) {
     ++tally_.comments;
-    if (is_like_row(trimmed({start, reader.position()})))
+    if (could_be_row(trimmed({start, reader.position()})))
       tally_.comment_like_row = std::min(tally_.comment_like_row, line);
     return false;
   }
@@ -170,7 +170,7 @@ void EdgeParser::read_weights(const LikeRows::Column cells, std::size_t first,
   }
 }
 
-bool EdgeParser::is_like_row(std::string_view comment) const {
+bool EdgeParser::could_be_row(std::string_view comment) const {
   if (comment.size() < 2 || is_space(comment[1]) || comment[1] == comment[0] || comment == header_)
     return false;
   return layout_.width ==

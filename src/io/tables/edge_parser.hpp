@@ -54,7 +54,7 @@ class EdgeParser {
   [[nodiscard]] std::string_view cell(std::size_t column) const {
     return column < cells_.size() ? cells_[column] : std::string_view();
   }
-  [[nodiscard]] bool is_like_row(std::string_view comment) const;
+  [[nodiscard]] bool could_be_row(std::string_view comment) const;
   inline NodeId token(std::string_view name, std::size_t place);
   double weight(std::string_view text, std::uint64_t line);
   void count_direction(std::string_view type);

@@ -5,7 +5,7 @@
 
 #include "cutset/graph.hpp"
 #include "graph/records.hpp"
-#include "io/tables/sample.hpp"
+#include "io/tables/columns.hpp"
 
 namespace cutset::io {
 

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "cutset/io.hpp"
-#include "io/tables/sample.hpp"
+#include "io/tables/columns.hpp"
 
 namespace cutset::io {
 

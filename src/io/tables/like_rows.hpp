@@ -49,7 +49,7 @@ class LikeRows {
 
  private:
   static constexpr std::size_t kWindowBytes = 16 << 10;
-  static constexpr std::size_t kGroupBytes = 64;
+  static constexpr std::size_t kGroupBytes = 64;  // That are looked at together.
 
   void find_marks(const char* start);
   /// The number of marks before `place`, which is in the model or at its end.

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "io/formats/formats.hpp"
-#include "io/tables/sample.hpp"
+#include "io/tables/columns.hpp"
 
 namespace cutset::io {
 

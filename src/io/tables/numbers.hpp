@@ -3,7 +3,7 @@
 #include <string_view>
 
 #include "cutset/io.hpp"
-#include "io/tables/sample.hpp"
+#include "io/tables/columns.hpp"
 
 namespace cutset::io {
 
