@@ -3,7 +3,6 @@
 import ctypes
 import re
 import warnings
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -12,13 +11,12 @@ from scipy import sparse
 
 from bench.graphs import Graph
 from bench.harness import Bench
-from bench.measure import Run
+from bench.measure import Run, Timed
 
 IMBALANCE = 0.03  # also METIS's own default
-Solve = Callable[[], Any]
 
 
-def metis(graph: Graph, k: int) -> Solve:
+def metis(graph: Graph, k: int) -> Timed:
     library = ctypes.CDLL("libmetis.so.5")
     matrix = graph.matrix
     weights = matrix.data.astype(np.int32)
@@ -35,7 +33,7 @@ def metis(graph: Graph, k: int) -> Solve:
     return solve
 
 
-def kaminpar(graph: Graph, k: int, threads: int) -> Solve:
+def kaminpar(graph: Graph, k: int, threads: int) -> Timed:
     import kaminpar as library
 
     loaded = library.load_graph(str(graph.file()), library.GraphFileFormat.METIS)
@@ -43,7 +41,7 @@ def kaminpar(graph: Graph, k: int, threads: int) -> Solve:
     return lambda: solver.compute_partition(loaded, k, IMBALANCE)
 
 
-def mtkahypar_quality(graph: Graph, k: int, threads: int) -> Solve:
+def mtkahypar_quality(graph: Graph, k: int, threads: int) -> Timed:
     import mtkahypar as library
 
     solver = library.initialize(threads, False)
@@ -54,7 +52,7 @@ def mtkahypar_quality(graph: Graph, k: int, threads: int) -> Solve:
     return lambda: loaded.partition(context).get_partition()
 
 
-def kahip_strong(graph: Graph, k: int) -> Solve:
+def kahip_strong(graph: Graph, k: int) -> Timed:
     import kahip
 
     matrix = graph.matrix
@@ -64,7 +62,7 @@ def kahip_strong(graph: Graph, k: int) -> Solve:
     return lambda: kahip.kaffpa(*rows, k, IMBALANCE, True, 0, mode)[1]
 
 
-def scikit_learn(graph: Graph, k: int) -> Solve:
+def scikit_learn(graph: Graph, k: int) -> Timed:
     from sklearn.cluster import spectral_clustering
 
     warnings.simplefilter("ignore")  # It often stops short of its own tolerance.

@@ -30,13 +30,9 @@ class Bisector {
                                                            : volumes(graph, context)),
         goal_{options.objective, mass_, {}, options.min_share, options.effort, options.seed} {
     result_.options = options;
-    if (graph.data().node_weights.empty()) {
-      // Of an odd number of nodes, half means the smaller half.
-      goal_.min_share = std::min(goal_.min_share, std::floor(graph.nodes() / 2.0) / graph.nodes());
-    } else {
-      goal_.share_weights = graph.data().node_weights[0];
-    }
-    goal_.min_share *= kShareSlack;
+    if (!graph.data().node_weights.empty()) goal_.share_weights = graph.data().node_weights[0];
+    if (options.min_share > 0)
+      goal_.min_share = std::min(options.min_share, share_of_lighter_half()) * kShareSlack;
   }
 
   Bisection run() && {
@@ -62,6 +58,13 @@ class Bisector {
   }
 
  private:
+  // Of an odd number of nodes, or an odd sum of whole weights, half means the smaller half.
+  [[nodiscard]] double share_of_lighter_half() const {
+    const auto total =
+        sum_over<double>(context_, graph_.nodes(), [&](NodeId u) { return graph_.node_weight(u); });
+    return ratio(total - even_share(graph_, 0, 2), total);
+  }
+
   [[nodiscard]] Eigenpairs fiedler_pair(const Adjacency& graph, const Clustering& pieces,
                                         std::span<const double> mass) const {
     return smallest_eigenpairs(graph, pieces, mass, 2, kTolerance, goal_.seed, context_);

@@ -21,8 +21,11 @@ Summary summarize(const Graph& graph, const Bisection& result) {
   const Laplacian laplacian = options.objective == BisectObjective::kRatio
                                   ? Laplacian::kCombinatorial
                                   : Laplacian::kNormalized;
+  const bool weighted =
+      laplacian == Laplacian::kCombinatorial && !graph.data().node_weights.empty();
   summary.figures.push_back({"λ₂", rounded(result.eigenvalues[1]),
-                             fmt::format("of the {} Laplacian", name_of(laplacian))});
+                             weighted ? "of Lx = λWx, with the node weights in W"
+                                      : fmt::format("of the {} Laplacian", name_of(laplacian))});
   if (result.even_cut_bound) {
     summary.facts.emplace_back("even_cut_bound", *result.even_cut_bound);
     summary.figures.push_back(

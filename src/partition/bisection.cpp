@@ -51,6 +51,20 @@ Goal goal_of_even_sides(const Piece& piece, const Goal& whole, const Context& co
   return loosened(goal, piece.level);
 }
 
+// The last node that a breadth-first search reaches. A side that grows from there has one border.
+NodeId furthest_from(NodeId start, const Level& level) {
+  const View<false> view(*level.graph);
+  std::vector<bool> seen(view.nodes());
+  std::vector<NodeId> reached{start};
+  seen[start] = true;
+  for (std::size_t next = 0; next < reached.size(); ++next)
+    for (const auto neighbor : view.neighbors(reached[next])) {
+      if (!seen[neighbor.node]) reached.push_back(neighbor.node);
+      seen[neighbor.node] = true;
+    }
+  return reached.back();
+}
+
 // The search itself grows a side from one node, because the other side starts far over its limit.
 Parts grow_sides(const Level& level, const Goal& goal, const Patience& patience, NodeId tries,
                  std::uint64_t seed, Refiner& refiner) {
@@ -59,7 +73,8 @@ Parts grow_sides(const Level& level, const Goal& goal, const Patience& patience,
   for (NodeId attempt = 0; attempt < tries; ++attempt) {
     const NodeId grown = attempt % 2;
     Array<NodeId> labels(level.nodes(), 1 - grown);
-    labels[random.below(level.nodes())] = grown;
+    const NodeId start = random.below(level.nodes());
+    labels[attempt == 0 ? furthest_from(start, level) : start] = grown;
     Parts parts(level, goal, std::move(labels), refiner.context());
     refiner.refine(parts, {.patience = patience}, random.bits());
     if (attempt == 0 || parts.quality() < best.quality()) best = std::move(parts);
@@ -117,19 +132,10 @@ Piece take_side(const Piece& piece, std::span<const NodeId> sides, NodeId side,
 
 Array<NodeId> bisect_recursively(const Level& level, const Goal& goal, const Plan& plan,
                                  std::uint64_t seed, const Context& context) {
-  const Context serial = context.serial();
-  PerWorker<Refiner> refiners(context);
   constexpr double kLargeWork = 1e6;
   const bool large = level.work() > kLargeWork;
-  // A few large tasks each get all the threads.
-  const auto share_out = [&](std::size_t tasks, const auto& body) {
-    if (large && 2 * tasks <= static_cast<std::size_t>(context.threads())) {
-      Refiner refiner(context);
-      for (std::size_t task = 0; task < tasks; ++task) body(task, refiner);
-    } else {
-      context.run(tasks,
-                  [&](std::size_t task, int worker) { body(task, refiners.get(worker, serial)); });
-    }
+  const auto context_of = [&](std::size_t tasks) {
+    return large ? context.share(tasks) : context.serial();
   };
   Array<NodeId> labels(level.nodes());
   std::vector<Piece> pieces(1);
@@ -144,18 +150,22 @@ Array<NodeId> bisect_recursively(const Level& level, const Goal& goal, const Pla
     const double least_tries = pieces.size() == 1 && !large ? 2 : 1;
     const auto tries = static_cast<std::size_t>(std::clamp(affordable, least_tries, kMostTries));
     std::vector<Attempt> attempts(pieces.size() * tries);
-    share_out(attempts.size(), [&](std::size_t task, Refiner& refiner) {
+    const Context inner = context_of(attempts.size());
+    PerWorker<Refiner> refiners(context);
+    context.run(attempts.size(), [&](std::size_t task, int worker) {
       const Piece& piece = pieces[task / tries];
       Parts parts = bisect_once(piece, goal, small_plan,
-                                hash(seed, piece.first_part, piece.parts, task % tries), refiner);
+                                hash(seed, piece.first_part, piece.parts, task % tries),
+                                refiners.get(worker, inner));
       attempts[task] = {parts.quality(), std::move(parts.labels)};
     });
     std::vector<Piece> halves(2 * pieces.size());
-    share_out(halves.size(), [&](std::size_t task, Refiner& refiner) {
+    context.run(halves.size(), [&](std::size_t task, int) {
       const auto first = attempts.begin() + task / 2 * tries;
       const auto best = std::min_element(
           first, first + tries, [](const auto& a, const auto& b) { return a.quality < b.quality; });
-      halves[task] = take_side(pieces[task / 2], best->sides, task % 2, labels, refiner.context());
+      halves[task] =
+          take_side(pieces[task / 2], best->sides, task % 2, labels, context_of(halves.size()));
     });
     std::erase_if(halves, [](const Piece& piece) { return piece.parts == 0; });
     pieces = std::move(halves);

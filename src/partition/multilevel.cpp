@@ -49,8 +49,8 @@ std::vector<Parts> run_cycles(const Level& level, std::size_t count, const Conte
   if (count == 1 || level.work() > kLargeWork) {
     for (std::size_t i = 0; i < count; ++i) answers[i] = cycle(i, context);
   } else {
-    const Context serial = context.serial();
-    context.run(count, [&](std::size_t i, int) { answers[i] = cycle(i, serial); });
+    const Context inner = context.share(count);
+    context.run(count, [&](std::size_t i, int) { answers[i] = cycle(i, inner); });
   }
   std::stable_sort(answers.begin(), answers.end(),
                    [](const Parts& a, const Parts& b) { return a.quality() < b.quality(); });

@@ -25,7 +25,9 @@ bool needs_rebalancing(const Parts& parts) {
 void shift_or_rebalance(Parts& parts, std::uint64_t seed, const Context& context) {
   if (parts.count() == 2 || parts.level.constraints > 1) return rebalance(parts, context);
   Parts shifted = parts;
-  shift_overloads(shifted, nullptr, 0, seed, context);
+  constexpr int kMostShifts = 4;
+  for (int shift = 0; shift < kMostShifts && needs_rebalancing(shifted); ++shift)
+    shift_overloads(shifted, nullptr, 0, hash(seed, shift), context);
   if (needs_rebalancing(shifted)) rebalance(shifted, context);
   if (shifted.quality().value > parts.quality().value) {
     rebalance(parts, context);

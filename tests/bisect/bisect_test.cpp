@@ -102,6 +102,11 @@ TEST(Bisect, MinShareKeepsAnAppendageFromWinning) {
     EXPECT_GE(smaller_side(bisect(graph, {.split = split, .min_share = 0.2})), 122);
 }
 
+TEST(Bisect, HalfOfAnOddWholeWeightIsTheSmallerHalf) {
+  for (const Graph& graph : {cycle(5), with_node_weights(cycle(5), {1, 1, 1, 1, 1})})
+    EXPECT_EQ(smaller_side(bisect(graph, {.min_share = 0.5})), 2);
+}
+
 TEST(Bisect, GroupsComponentsAsEvenlyAsPossible) {
   Graph graph = path(3);
   for (const NodeId nodes : {3, 2, 2, 2}) graph = side_by_side(graph, path(nodes));
