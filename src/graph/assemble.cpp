@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/wording.hpp"
+#include "graph/freed_memory.hpp"
 #include "graph/mirrors.hpp"
 #include "graph/view.hpp"
 
@@ -37,6 +38,7 @@ void set_edges(GraphData& data, NodeId nodes, Records records, Repeats repeats,
   Adjacency triangle = lower_triangle(nodes, std::move(records), context);
   keep_leftovers(data, tidy(triangle, repeats, context), repeats);
   undirect_weightless(data);
+  return_freed_memory(triangle.entries());
   data.adjacency = with_transpose(std::move(triangle), context);
 }
 

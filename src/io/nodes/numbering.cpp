@@ -2,10 +2,8 @@
 
 #include <charconv>
 #include <numeric>
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
+#include "graph/freed_memory.hpp"
 #include "graph/radix_sort.hpp"
 #include "io/nodes/make_names.hpp"
 #include "io/nodes/ranks.hpp"
@@ -14,15 +12,6 @@ namespace cutset::io {
 namespace {
 
 constexpr NodeId kShards = NamePool::kShards;
-
-// The threads' buffers and the pool are many small allocations. Freed, they stay with the process,
-// where they would add to the peak that is yet to come.
-void return_freed_memory([[maybe_unused]] const Records& records) {
-#ifdef __GLIBC__
-  constexpr EdgeId kWorthIt = 1 << 21;
-  if (count_records(records) >= kWorthIt) malloc_trim(0);
-#endif
-}
 
 template <class Change>
 void change_ends(Records& records, const Change& change, const Context& context) {
@@ -142,12 +131,11 @@ Array<NodeId> places_by_appearance(const NamePool& pool, const Records& records,
 
 Numbering number_by_pool(Records& records, NamePool& pool, const Context& context) {
   pool_integers(records, pool, context);
-  return_freed_memory(records);
   const Array<NodeId> order = has_only_integers(pool, context)
                                   ? ascending_places(pool, context)
                                   : places_by_appearance(pool, records, context);
   pool.keep_only_names();
-  return_freed_memory(records);
+  return_freed_memory(count_records(records));
   const auto nodes = static_cast<NodeId>(order.size());
   {
     Array<NodeId> node_at(pool.places());
@@ -174,7 +162,7 @@ Numberer::Numberer(Records& records, std::unique_ptr<NamePool> pool, const Conte
   const EdgeId dense_limit = std::min<EdgeId>(kMaxNodes, 16 * count_records(records) + 65536);
   if (largest_token_ >= dense_limit) numbering_ = number_by_pool(records, *pool, context);
   pool.reset();
-  return_freed_memory(records);
+  return_freed_memory(count_records(records));
 }
 
 Numbering Numberer::finish(Records& records) {

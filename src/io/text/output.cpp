@@ -140,7 +140,9 @@ void Output::write_nodes(NodeId nodes, std::uint64_t items,
     for (auto u = static_cast<NodeId>(begin); u < end; ++u) format(u, piece.text);
     compress(piece);
   };
-  for_runs(context_, nodes, kLightGrain / (items / (nodes + 1) + 1) + 1, make_piece,
+  // A compressor has tables that should not move to another core too often.
+  const std::size_t items_a_piece = kLightGrain * (compressor_ ? 16 : 1);
+  for_runs(context_, nodes, items_a_piece / (items / (nodes + 1) + 1) + 1, make_piece,
            [&](int worker) { put(pieces.get(worker)); });
 }
 

@@ -1,6 +1,8 @@
 #include "io/text/relay.hpp"
 
 #include <algorithm>
+#include <chrono>
+#include <thread>
 
 namespace cutset::io {
 
@@ -23,6 +25,11 @@ void Relay::run(const Context& context, FunctionRef<bool(std::size_t, int)> body
 }
 
 void Relay::in_turn(Gate& gate, std::size_t task, FunctionRef<void()> step) {
+  // Waking a thread takes longer than most steps, and all later tasks would wait for that too.
+  constexpr std::chrono::microseconds kPatience{300};
+  const auto start = std::chrono::steady_clock::now();
+  while (gate.next != task && std::chrono::steady_clock::now() - start < kPatience)
+    std::this_thread::yield();
   std::unique_lock lock(mutex_);
   moved_.wait(lock, [&] { return gate.next == task || failed_ < task; });
   if (failed_ < task) throw Cancelled();

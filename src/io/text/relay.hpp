@@ -16,7 +16,7 @@ class Relay {
  public:
   /// A step that the tasks take one after another.
   struct Gate {
-    std::size_t next = 0;
+    std::atomic<std::size_t> next = 0;
   };
 
   /// Starts tasks 0, 1, ... until they return false. Of several errors, the first task's is thrown.
