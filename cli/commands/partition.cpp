@@ -8,9 +8,7 @@ Command partition_command() {
   const auto options = std::make_shared<PartitionOptions>();
   Command command("partition", "Split the graph into exactly K parts",
                   "cutset partition mesh.graph -k 16 -o mesh.part");
-  Option& parts = command.option("-k", options->k, "The number of parts");
-  parts.required = true;
-  parts.default_value.clear();
+  command.option("-k", options->k, "The number of parts").required = true;
   command.option("--objective", options->objective,
                  "What to make small; by default cut, or ncut with the spectral method");
   command.option("--imbalance", options->imbalance,

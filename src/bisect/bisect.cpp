@@ -17,7 +17,6 @@
 namespace cutset {
 namespace {
 
-constexpr double kTolerance = 1e-6;
 // So that a share such as 0.3 of 10 nodes means 3, however the product rounds.
 constexpr double kShareSlack = 1 - 1e-12;
 
@@ -67,7 +66,11 @@ class Bisector {
 
   [[nodiscard]] Eigenpairs fiedler_pair(const Adjacency& graph, const Clustering& pieces,
                                         std::span<const double> mass) const {
-    return smallest_eigenpairs(graph, pieces, mass, 2, kTolerance, goal_.seed, context_);
+    const Laplacian laplacian = goal_.objective == BisectObjective::kRatio
+                                    ? Laplacian::kCombinatorial
+                                    : Laplacian::kNormalized;
+    return smallest_eigenpairs(graph, pieces, mass,
+                               {.k = 2, .laplacian = laplacian, .seed = goal_.seed}, context_);
   }
 
   void answer(Array<NodeId> sides) {

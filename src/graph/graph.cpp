@@ -20,6 +20,9 @@ Graph::Graph(GraphData data) : data_(std::move(data)) {
   constexpr double kMaxTotalWeight = 1e300;  // Leaves room for volumes and their sums.
   require(total_weight_ <= kMaxTotalWeight, "the weights add up to more than {}; scale them down",
           kMaxTotalWeight);
+  constexpr double kMinTotalWeight = 1e-306;  // Leaves room for its inverse.
+  require(total_weight_ == 0 || total_weight_ >= kMinTotalWeight,
+          "the weights add up to less than {}; scale them up", kMinTotalWeight);
 }
 
 std::string Graph::label(NodeId node) const {

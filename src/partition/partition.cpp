@@ -21,7 +21,6 @@ namespace {
 using namespace partitioning;
 
 constexpr double kDefaultImbalance = 0.03;
-constexpr PartId kMostSpectralParts = 2048;
 
 PartitionOptions with_defaults(const Graph& graph, PartitionOptions options) {
   require_option(options.k >= 1, "k must be at least 1, not {}", options.k);
@@ -29,9 +28,9 @@ PartitionOptions with_defaults(const Graph& graph, PartitionOptions options) {
           "no partition exists: {} non-empty parts cannot be made of {} node{}", options.k,
           graph.nodes(), graph.nodes() == 1 ? "" : "s");
   require_option(
-      options.method != PartitionMethod::kSpectral || options.k <= kMostSpectralParts,
+      options.method != PartitionMethod::kSpectral || options.k <= kMostEigenpairs,
       "the spectral method is limited to {} parts, not {}; the multilevel method has no limit",
-      kMostSpectralParts, options.k);
+      kMostEigenpairs, options.k);
   const double imbalance = options.imbalance.value_or(0);
   require_option(std::isfinite(imbalance) && imbalance >= 0,
                  "the imbalance must be a finite number, 0 or more, not {}", imbalance);
@@ -103,12 +102,13 @@ struct Relaxation {
 
 // The cut with even parts relaxes as the ratio cut does.
 Relaxation relax(const Graph& graph, const PartitionOptions& options, const Context& context) {
-  constexpr double kTolerance = 1e-6;
   const Recycling recycling;
   const bool normalized = options.objective == PartitionObjective::kNcut;
   const Array<double> mass = normalized ? volumes(graph, context) : node_weights(graph, context);
+  const Laplacian laplacian = normalized ? Laplacian::kNormalized : Laplacian::kCombinatorial;
   const Eigenpairs pairs =
-      smallest_eigenpairs(graph.adjacency(), mass, options.k, kTolerance, options.seed, context);
+      smallest_eigenpairs(graph.adjacency(), mass,
+                          {.k = options.k, .laplacian = laplacian, .seed = options.seed}, context);
   Bound bound{normalized ? "normalized_cut" : "ratio_cut", 0, Bound::Kind::kSpectral};
   for (const double value : pairs.lower_bounds) bound.value += value;
   return {round_by_pivoted_qr(pairs.vectors, mass, context), pairs.values, pairs.residuals, bound};

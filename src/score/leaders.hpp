@@ -10,7 +10,7 @@
 
 namespace cutset {
 
-/// The `most` items of highest key, highest first, and the earlier one first on a tie.
+/// The `most` items of highest key, highest first, and the lower id first on a tie.
 template <class KeyOf>
 std::vector<NodeId> highest(std::span<const NodeId> items, std::size_t most, const KeyOf& key_of) {
   // A heap of the best so far, with the worst of them on top.

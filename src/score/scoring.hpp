@@ -35,7 +35,7 @@ inline double ratio(double numerator, double denominator) {
 [[nodiscard]] Agreement agreement(const Clustering& first, const Clustering& second,
                                   const Context& context);
 
-/// Throws InvalidArgument unless it is finite and not negative.
+/// Throws InvalidOption unless it is finite and not negative.
 void require_resolution(double resolution);
 
 }  // namespace cutset

@@ -156,10 +156,10 @@ void ChainSolver<Real>::solve(int lanes, const Real* b, Real* x, const Context& 
         const Step* first = task.steps.data();
         for (const Chain chain : task.chains) {
           const Step* const end = first + chain.length;
-          std::copy_n(x + chain.first_row * kLanes, kLanes, carried);
+          std::copy_n(x + chain.start_row * kLanes, kLanes, carried);
           for (const Step* step = first; step != end; ++step)
             carry(step->previous, b, step->own, step->row);
-          std::copy_n(x + chain.last_row * kLanes, kLanes, carried);
+          std::copy_n(x + chain.end_row * kLanes, kLanes, carried);
           for (const Step* step = end; step-- != first;) carry(step->next, x, 1, step->row);
           first = end;
         }

@@ -47,8 +47,8 @@ class ChainSolver {
     Real next;
   };
   struct Chain {
-    NodeId first_row;  // Of the junction before it.
-    NodeId last_row;   // Of the junction after it.
+    NodeId start_row;  // Of the junction before it.
+    NodeId end_row;    // Of the junction after it.
     NodeId length;
   };
   struct Task {

@@ -86,6 +86,7 @@ Eigenpairs connected_eigenpairs(const Pencil& pencil, int k, const Accuracy& acc
   constexpr double kMostSingleSpread = 1e8;
   constexpr int kMostSingleIterations = 300;
   constexpr int kMostIterations = 5000;
+  constexpr int kAttempts = 4;
 
   Eigenpairs pairs{std::vector<double>(k)};
   const auto accurate = [&] {
@@ -105,11 +106,16 @@ Eigenpairs connected_eigenpairs(const Pencil& pencil, int k, const Accuracy& acc
         iterate<float>(pencil, goal, try_polynomial, pairs, context) && accurate())
       return pairs;
     goal.most_iterations = kMostIterations;
-    if (iterate<double>(pencil, goal, try_polynomial, pairs, context) && accurate()) return pairs;
+    // Near the limits of rounding, the final check can disagree with the iteration's own.
+    for (int attempt = 0; attempt < kAttempts; ++attempt) {
+      if (!iterate<double>(pencil, goal, try_polynomial, pairs, context)) break;
+      if (accurate()) return pairs;
+    }
   }
-  throw NotConverged(fmt::format(
-      "the eigenvectors did not reach a residual of {:.3g} in {} iterations; try a larger tol",
-      accuracy.residual, pairs.iterations));
+  throw NotConverged(
+      fmt::format("the eigenvectors did not converge to a residual of {:.3g}; rounding in double "
+                  "precision may not allow so small a one on this graph",
+                  accuracy.residual));
 }
 
 }  // namespace cutset

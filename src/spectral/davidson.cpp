@@ -57,7 +57,7 @@ class Davidson {
 
  private:
   static constexpr bool kSingle = std::is_same_v<Real, float>;
-  static constexpr double kLeastNewShare = kSingle ? 1e-3 : 1e-6;
+  static constexpr double kLeastNewShare = kSingle ? 3e-4 : 1e-6;
 
   Outcome iterate() {
     for (int iteration = 0; iteration < goal_.most_iterations; ++iteration, ++pairs_.iterations) {
@@ -69,7 +69,11 @@ class Davidson {
       if (active.empty()) return Outcome::kConverged;
       worst_norms_.push_back(
           std::sqrt(*std::max_element(norms_.begin(), norms_.begin() + wanted_)));
-      if (kSingle && stalls_on_rounding()) return Outcome::kNeedsMorePrecision;
+      if (stalls_on_rounding()) {
+        if (kSingle && refreshed_at_ > 0) return Outcome::kNeedsMorePrecision;
+        refresh();
+        continue;
+      }
       context_.report("eigenvectors", std::log(worst_norms_.back()) / std::log(goal_.residual));
       expand(active);
     }
@@ -80,9 +84,10 @@ class Davidson {
 
   // Calls body(the next run of indices, the lanes that it needs).
   template <class Body>
-  static void for_panels(std::span<const int> indices, const Body& body) {
-    for (std::size_t first = 0; first < indices.size(); first += kMaxLanes) {
-      const int count = std::min<int>(kMaxLanes, indices.size() - first);
+  void for_panels(std::span<const int> indices, const Body& body) const {
+    const int most = lanes_for(block_);
+    for (std::size_t first = 0; first < indices.size(); first += most) {
+      const int count = std::min<int>(most, indices.size() - first);
       body(indices.subspan(first, count), lanes_for(count));
     }
   }
@@ -93,6 +98,10 @@ class Davidson {
         level_.multiply(lanes, correction_.data(), product_.data(), other.data(), other.data());
     for (double& mean : dots.with_mass) mean /= pencil_.graph.nodes();
     basis_.append(lanes, count, correction_.data(), dots.with_mass, product_.data());
+    for (int lane = 0, column = basis_.size() - count; lane < count; ++lane, ++column)
+      mostly_constant_ |=
+          kLeastNewShare * std::pow(dots.with_mass[lane], 2) * pencil_.graph.nodes() >
+          basis_.gram()[column][column];
     return dots.with_first;
   }
 
@@ -140,19 +149,18 @@ class Davidson {
     return active;
   }
 
-  // Rounding in the products can hold a residual just above the goal. It has then failed to halve
-  // for several times as long as a halving took on the way there.
+  // Rounding can hold a residual above the goal. It has then failed to halve for several times as
+  // long as a halving took on the way there; far from the goal, such a pause is more likely to end.
   [[nodiscard]] bool stalls_on_rounding() const {
     constexpr double kPatience = 4;
-    constexpr double kNearGoal = 10;
-    const double now = worst_norms_.back();
+    if (worst_norms_.back() <= goal_.residual / 2) return false;
     const double best = *std::min_element(worst_norms_.begin(), worst_norms_.end());
-    if (now <= goal_.residual / 2 || best > kNearGoal * goal_.residual) return false;
-    const auto arrival = std::find_if(worst_norms_.begin(), worst_norms_.end(),
-                                      [&](double norm) { return norm <= 2 * best; });
-    const double halvings = std::logb(worst_norms_.front() / best) + 1;
-    const double pace = std::max(1.0, (arrival - worst_norms_.begin()) / halvings);
-    return worst_norms_.end() - arrival > kPatience * pace;
+    const std::size_t arrival = std::find_if(worst_norms_.begin(), worst_norms_.end(),
+                                             [&](double norm) { return norm <= 2 * best; }) -
+                                worst_norms_.begin();
+    const double pace = std::max(1.0, arrival / (std::logb(worst_norms_.front() / best) + 1));
+    const double distance = std::max(1.0, std::logb(best / goal_.residual) / 3);
+    return worst_norms_.size() - std::max(arrival, refreshed_at_) > kPatience * pace * distance;
   }
 
   void expand(const std::vector<int>& active) {
@@ -172,19 +180,37 @@ class Davidson {
   // Orthonormal combinations of the basis. Vectors are orthogonalized on paper, through their inner
   // products, unless a new one adds so little that this would lose its digits.
   Matrix orthonormal_directions(int first_new) {
-    constexpr int kMostRounds = 3;
+    constexpr int kLeastRounds = 3;
     const std::vector<int> fresh = numbers_from(first_new, basis_.size() - first_new);
+    // A round recovers a few digits. Beside a tiny eigenvalue, vectors may need many.
+    std::size_t most_found = 0;
     for (int round = 1;; ++round) {
       const auto [factors, independent] = orthonormalize(basis_.gram(), kLeastNewShare, context_);
-      if (round == kMostRounds ||
-          std::includes(independent.begin(), independent.end(), fresh.begin(), fresh.end()))
+      const bool sound =
+          !std::exchange(mostly_constant_, false) &&
+          std::includes(independent.begin(), independent.end(), fresh.begin(), fresh.end());
+      if (sound || (round >= kLeastRounds && independent.size() <= most_found))
         return factors.rows_at(independent);
-      basis_.withdraw(factors.rows_at(fresh));
-      for_panels(fresh, [&](std::span<const int> columns, int lanes) {
-        basis_.load_vectors(columns, lanes, correction_.data());
-        append_correction(lanes, columns.size(), correction_);
-      });
+      most_found = std::max(most_found, independent.size());
+      replace_last(factors.rows_at(fresh));
     }
+  }
+
+  // Replaces the last vectors of the basis by these combinations, with products of their own.
+  void replace_last(const Matrix& factors) {
+    basis_.withdraw(factors);
+    for_panels(numbers_from(basis_.size(), factors.rows()),
+               [&](std::span<const int> columns, int lanes) {
+                 basis_.load_vectors(columns, lanes, correction_.data());
+                 append_correction(lanes, columns.size(), correction_);
+               });
+  }
+
+  // Clears the products of the rounding that restarts have left in them.
+  void refresh() {
+    replace_last(Matrix::identity(basis_.size(), basis_.size()));
+    settle(0, {});
+    refreshed_at_ = worst_norms_.size();
   }
 
   // Restarts the basis with its best pairs, and the directions from which the active ones came.
@@ -224,10 +250,12 @@ class Davidson {
   Array<Real> input_;
   Array<Real> correction_;
   Array<Real> product_;
-  std::vector<double> values_;  // Of the first vectors of the basis, which are the Ritz vectors.
-  std::vector<double> norms_;   // Of their residuals, squared.
+  std::vector<double> values_;    // Of the first vectors of the basis, which are the Ritz vectors.
+  std::vector<double> norms_;     // Of their residuals, squared.
+  bool mostly_constant_ = false;  // Whether a new vector lost digits along with its mean.
   std::vector<double> amplification_;  // rᵀL⁻¹r over ‖r‖², for each pair's last residual.
   std::vector<double> worst_norms_;    // The largest wanted residual of each iteration.
+  std::size_t refreshed_at_ = 0;       // The iteration of the last refresh.
 };
 
 }  // namespace

@@ -12,10 +12,11 @@
 namespace cutset {
 namespace {
 
-Accuracy accuracy_for(double tolerance, double eigenvalue_unit) {
+Accuracy accuracy_for(const SpectrumOptions& options, double degree_per_mass) {
   constexpr double kErrorPerTolerance = 100;
   constexpr double kLeastError = 1e-7;  // Its square is about what rounding allows.
-  return {tolerance * eigenvalue_unit, std::max(kErrorPerTolerance * tolerance, kLeastError)};
+  return {options.tol * (options.laplacian == Laplacian::kNormalized ? 1 : degree_per_mass),
+          std::max(kErrorPerTolerance * options.tol, kLeastError)};
 }
 
 // One eigenpair of one component; index 0 is its constant vector.
@@ -101,8 +102,8 @@ class Assembly {
   std::vector<Eigenpairs> solved_;
 };
 
-// Rayleigh quotients of a repeated eigenvalue can come out of order in their last digits. Each
-// vector's sign is fixed too: its first entry that is clearly not zero is negative.
+// Rayleigh quotients of a repeated eigenvalue can come out of order in their last digits. Beyond
+// the zeros, a vector's sign is fixed too: its first entry that is clearly not zero is negative.
 void standardize(Eigenpairs& pairs, const Context& context) {
   constexpr double kClearShare = 1e-3;
   const std::size_t k = pairs.values.size();
@@ -154,10 +155,11 @@ void add_lower_bounds(Eigenpairs& pairs, const Accuracy& accuracy, double larges
 }  // namespace
 
 Eigenpairs smallest_eigenpairs(const Adjacency& graph, const Clustering& components,
-                               std::span<const double> mass, int k, double tolerance,
-                               std::uint64_t seed, const Context& context) {
+                               std::span<const double> mass, const SpectrumOptions& options,
+                               const Context& context) {
   const View<false> view(graph);
   const NodeId nodes = graph.nodes();
+  const int k = options.k.value_or(1);
   const auto total_mass = [&] {
     return sum_over<double>(context, nodes, [&](NodeId u) { return mass[u]; });
   };
@@ -177,9 +179,9 @@ Eigenpairs smallest_eigenpairs(const Adjacency& graph, const Clustering& compone
   double largest = 0;
   if (components.count == 1 && k > 1) {
     const Pencil pencil(graph, mass, context);
-    accuracy = accuracy_for(tolerance, pencil.eigenvalue_unit());
+    accuracy = accuracy_for(options, pencil.eigenvalue_unit());
     largest = pencil.largest * pencil.eigenvalue_unit();
-    pairs = connected_eigenpairs(pencil, k, accuracy, seed, context);
+    pairs = connected_eigenpairs(pencil, k, accuracy, options.seed, context);
   } else {
     Assembly assembly(graph, components, mass, context);
     assembly.add_zeros(k);
@@ -187,8 +189,8 @@ Eigenpairs smallest_eigenpairs(const Adjacency& graph, const Clustering& compone
       const double total_degree = graph.weighted()
                                       ? std::reduce(graph.weights.begin(), graph.weights.end())
                                       : static_cast<double>(graph.entries());
-      accuracy = accuracy_for(tolerance, total_degree / total_mass());
-      largest = assembly.add_nonzeros(k - components.count, accuracy, seed);
+      accuracy = accuracy_for(options, total_degree / total_mass());
+      largest = assembly.add_nonzeros(k - components.count, accuracy, options.seed);
     }
     pairs = assembly.smallest(k);
   }
@@ -197,9 +199,9 @@ Eigenpairs smallest_eigenpairs(const Adjacency& graph, const Clustering& compone
   return pairs;
 }
 
-Eigenpairs smallest_eigenpairs(const Adjacency& graph, std::span<const double> mass, int k,
-                               double tolerance, std::uint64_t seed, const Context& context) {
-  return smallest_eigenpairs(graph, components(graph, context), mass, k, tolerance, seed, context);
+Eigenpairs smallest_eigenpairs(const Adjacency& graph, std::span<const double> mass,
+                               const SpectrumOptions& options, const Context& context) {
+  return smallest_eigenpairs(graph, components(graph, context), mass, options, context);
 }
 
 }  // namespace cutset

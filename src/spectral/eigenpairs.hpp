@@ -1,12 +1,14 @@
 #pragma once
 
-#include <cstdint>
 #include <span>
 #include <vector>
 
+#include "cutset/spectrum.hpp"
 #include "graph/union_find.hpp"
 
 namespace cutset {
+
+constexpr int kMostEigenpairs = 2048;
 
 struct Eigenpairs {
   std::vector<double> values;     ///< Ascending; each is its vector's Rayleigh quotient.
@@ -17,16 +19,17 @@ struct Eigenpairs {
 };
 
 /// The k smallest eigenpairs of Lx = λMx, where M is the diagonal of `mass`, with one zero for each
-/// component. Residuals stay under `tolerance` × total degree / total mass. A node with edges and
-/// no mass counts as very light, which can only lower the eigenvalues. Needs 1 ≤ k ≤ nodes.
-/// Throws NotConverged.
+/// component. Under kNormalized the masses are volumes and residuals stay under tol; otherwise they
+/// stay under tol × total degree / total mass. A node with edges and no mass counts as very light,
+/// which can only lower the eigenvalues. Needs 1 ≤ k ≤ nodes. Throws NotConverged.
 [[nodiscard]] Eigenpairs smallest_eigenpairs(const Adjacency& graph, std::span<const double> mass,
-                                             int k, double tolerance, std::uint64_t seed,
+                                             const SpectrumOptions& options,
                                              const Context& context);
 
 /// The same, for a caller that has found the components already.
 [[nodiscard]] Eigenpairs smallest_eigenpairs(const Adjacency& graph, const Clustering& components,
-                                             std::span<const double> mass, int k, double tolerance,
-                                             std::uint64_t seed, const Context& context);
+                                             std::span<const double> mass,
+                                             const SpectrumOptions& options,
+                                             const Context& context);
 
 }  // namespace cutset

@@ -17,7 +17,8 @@ struct Pencil {
   // The solvers work in units in which both means are 1, whatever the scale of the weights.
   double mean_degree;
   double mean_mass;
-  double largest;   ///< The largest degree over mass, in those units: about the largest eigenvalue.
+  double largest;   ///< The largest degree over mass, in those units. No eigenvalue is above twice
+                    ///< this.
   double smallest;  ///< The smallest degree over mass.
   double spread;    ///< The largest ratio between two degrees or two masses.
 

@@ -16,7 +16,9 @@ Orthonormalization orthonormalize(const Matrix& gram, double least_share, const 
     for (int k = 0; k < n; ++k) {
       context.check_cancelled();
       const double pivot = rest[k][k];
-      if (!(pivot > least_share * gram[k][k])) continue;
+      double uncancelled = 0;
+      for (int j = 0; j <= k; ++j) uncancelled += factors[k][j] * factors[k][j] * gram[j][j];
+      if (!(pivot > least_share * uncancelled)) continue;
       for (int i = k + 1; i < n; ++i) {
         const double along = rest[k][i] / pivot;
         add_multiple<bytes>(rest[i], -along, rest[k], i, n);

@@ -14,7 +14,8 @@ struct Orthonormalization {
   std::vector<int> independent;
 };
 
-/// A vector is independent if a share of at least `least_share` of its squared length is new.
+/// A vector is independent if what it adds has at least `least_share` of the squared lengths of the
+/// terms that make it up.
 [[nodiscard]] Orthonormalization orthonormalize(const Matrix& gram, double least_share,
                                                 const Context& context);
 

@@ -10,24 +10,23 @@ namespace cutset {
 
 Spectrum spectrum(const Graph& graph, const SpectrumOptions& options, const Execution& execution) {
   constexpr NodeId kDefaultPairs = 6;
-  constexpr int kMostPairs = 2048;
   constexpr double kLeastTolerance = 1e-13;
   const int k = options.k.value_or(std::min(kDefaultPairs, graph.nodes()));
   require(graph.nodes() > 0, "the graph has no nodes");
-  require(k <= std::int64_t{graph.nodes()}, "k must be between 1 and the graph's {}, not {}",
-          counted(graph.nodes(), "node"), k);
-  require_option(k >= 1 && k <= kMostPairs, "k must be between 1 and {} eigenpairs, not {}",
-                 kMostPairs, k);
+  require_option(k >= 1 && k <= kMostEigenpairs, "k must be between 1 and {} eigenpairs, not {}",
+                 kMostEigenpairs, k);
   require_option(options.tol >= kLeastTolerance && options.tol < 1,
                  "tol must be at least {} and below 1, not {}", kLeastTolerance, options.tol);
+  require(static_cast<NodeId>(k) <= graph.nodes(), "k must be between 1 and the graph's {}, not {}",
+          counted(graph.nodes(), "node"), k);
 
   const Context context(execution);
   Recycling recycling;
   const Array<double> mass = options.laplacian == Laplacian::kNormalized
                                  ? volumes(graph, context)
                                  : Array<double>(graph.nodes(), 1.0);
-  Eigenpairs pairs =
-      smallest_eigenpairs(graph.adjacency(), mass, k, options.tol, options.seed, context);
+  Eigenpairs pairs = smallest_eigenpairs(
+      graph.adjacency(), mass, {k, options.laplacian, options.tol, options.seed}, context);
   return {options.laplacian, std::move(pairs.values), std::move(pairs.residuals),
           std::move(pairs.vectors), pairs.iterations};
 }

@@ -265,6 +265,38 @@ TEST(Spectrum, MatchesADenseSolverWhereAllEigenvaluesCrowdTogether) {
       expect_spectrum(graph, laplacian, k, dense_oracle(graph, laplacian, k));
 }
 
+TEST(Spectrum, NoticesRoundingInsideALargeEigenspace) {
+  Edges edges;
+  for (NodeId u = 0; u < 60; ++u)
+    for (NodeId v = 60; v < 260; ++v) edges.push_back({u, v});
+  const Spectrum result = checked_spectrum(graph_of(260, edges), {19, kCombinatorial});
+  EXPECT_NEAR(result.eigenvalues.back(), 60, 1e-6);
+  EXPECT_LT(result.iterations, 60);
+}
+
+TEST(Spectrum, ReachesTheLeastToleranceOnAWheel) {
+  Edges edges = edges_of(cycle(599));
+  for (NodeId u = 0; u < 599; ++u) edges.push_back({u, 599});
+  const Spectrum result = spectrum(graph_of(600, edges), {6, kCombinatorial, 1e-13});
+  EXPECT_NEAR(result.eigenvalues[1], 3 - 2 * std::cos(2 * std::numbers::pi / 599), 1e-12);
+}
+
+TEST(Spectrum, FindsManyPairsBesideOutliersOfEveryDegree) {
+  Edges edges = edges_of(grid(14, 15));
+  for (NodeId i = 0; i < 12; ++i) edges.push_back({17 * i, 210 + i, std::pow(0.03, i + 1)});
+  const Graph graph = graph_of(222, edges);
+  expect_spectrum(graph, kCombinatorial, 20, dense_oracle(graph, kCombinatorial, 20));
+}
+
+TEST(Spectrum, AHeavyLoopDoesNotTightenTheTolerance) {
+  for (const NodeId nodes : {30, 200}) {
+    Edges edges = edges_of(path(nodes));
+    edges.push_back({3, 3, 1e12});
+    const Graph graph = graph_of(nodes, edges);
+    expect_spectrum(graph, kNormalized, 4, dense_oracle(graph, kNormalized, 4));
+  }
+}
+
 TEST(Spectrum, LoopsAddMassOnly) {
   EXPECT_DOUBLE_EQ(spectrum(graph_of(2, {{0, 1}, {0, 0, 1.5}})).eigenvalues[1], 1.25);
 }
