@@ -12,6 +12,7 @@
 #include "graph/subgraph.hpp"
 #include "graph/volumes.hpp"
 #include "score/scoring.hpp"
+#include "score/summary.hpp"
 #include "spectral/eigenpairs.hpp"
 
 namespace cutset {
@@ -182,9 +183,10 @@ class Bisector {
   }
 
   void add_bounds(double least_eigenvalue) {
-    constexpr auto kScoreNames = words("normalized_cut", "ratio_cut", "quotient_cut");
+    constexpr std::array kScores{&Scores::normalized_cut, &Scores::ratio_cut,
+                                 &Scores::quotient_cut};
     const bool quotient = goal_.objective == BisectObjective::kQuotient;
-    result_.bound = {std::string(kScoreNames[static_cast<std::size_t>(goal_.objective)]),
+    result_.bound = {score_field(kScores[static_cast<std::size_t>(goal_.objective)]).key,
                      quotient ? least_eigenvalue / 2 : least_eigenvalue,
                      result_.scores.cut == 0 ? Bound::Kind::kExact : Bound::Kind::kSpectral};
     const double nodes = graph_.nodes();

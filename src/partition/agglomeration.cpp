@@ -11,14 +11,6 @@
 namespace cutset::partitioning {
 namespace {
 
-struct Ranked {
-  double ratio;
-  NodeId node;
-  bool operator<(const Ranked& other) const {
-    return ratio < other.ratio || (ratio == other.ratio && node < other.node);
-  }
-};
-
 // Nodes join a neighbouring cluster in descending order of their ratio.
 template <class View>
 Clustering merge_worst(const View& view, const Level& level, const Goal& goal,
@@ -26,7 +18,7 @@ Clustering merge_worst(const View& view, const Level& level, const Goal& goal,
   constexpr double kMergingShare = 0.7;
   const NodeId nodes = view.nodes();
   std::vector<Tally> tallies(nodes);
-  std::vector<Ranked> ranking(nodes);
+  std::vector<std::pair<double, NodeId>> ranking(nodes);
   for (NodeId u = 0; u < nodes; ++u) {
     tallies[u] = {1, level.mass[u], static_cast<double>(view.degree(u))};
     ranking[u] = {goal.term(tallies[u].cut, tallies[u].mass), u};
@@ -40,7 +32,7 @@ Clustering merge_worst(const View& view, const Level& level, const Goal& goal,
 
   Clustering clusters{tabulate<NodeId>(context, nodes, [](NodeId u) { return u; })};
   LabelAccumulator<typename View::Weight> ties(nodes);
-  for (const auto [ratio, u] : ranking) {
+  for (const auto& [ratio, u] : ranking) {
     if (tallies[u].size > 1) continue;
     NodeId best = kNoNode;
     Tally merged;
@@ -55,7 +47,7 @@ Clustering merge_worst(const View& view, const Level& level, const Goal& goal,
     ties.add_row(view, u, [&](NodeId v) { return clusters.labels[v]; });
     ties.drain(offer);
     if (best == kNoNode) {  // A whole component, and so are all nodes that remain.
-      const NodeId first = clusters.labels[ranking[0].node];
+      const NodeId first = clusters.labels[ranking[0].second];
       offer(first != u ? first : (u + 1) % nodes, 0);
     }
     clusters.labels[u] = best;

@@ -3,7 +3,7 @@
 // The way down and the way up of a multilevel cycle.
 
 #include "partition/hierarchy.hpp"
-#include "partition/refinement.hpp"
+#include "partition/refine/refinement.hpp"
 
 namespace cutset::partitioning {
 

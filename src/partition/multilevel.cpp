@@ -5,7 +5,7 @@
 #include "partition/agglomeration.hpp"
 #include "partition/bisection.hpp"
 #include "partition/cycle.hpp"
-#include "partition/rebalance.hpp"
+#include "partition/repair/rebalance.hpp"
 
 namespace cutset::partitioning {
 namespace {

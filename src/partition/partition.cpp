@@ -93,6 +93,11 @@ Array<double> interleaved_weights(const Graph& graph, const Context& context) {
   });
 }
 
+const ScoreField& score_of(PartitionObjective objective) {
+  constexpr std::array kScores{&Scores::cut, &Scores::normalized_cut, &Scores::ratio_cut};
+  return score_field(kScores[static_cast<std::size_t>(objective)]);
+}
+
 struct Relaxation {
   Array<NodeId> labels;
   std::vector<double> eigenvalues;
@@ -109,14 +114,15 @@ Relaxation relax(const Graph& graph, const PartitionOptions& options, const Cont
   const Eigenpairs pairs =
       smallest_eigenpairs(graph.adjacency(), mass,
                           {.k = options.k, .laplacian = laplacian, .seed = options.seed}, context);
-  Bound bound{normalized ? "normalized_cut" : "ratio_cut", 0, Bound::Kind::kSpectral};
+  Bound bound{score_of(normalized ? PartitionObjective::kNcut : PartitionObjective::kRatio).key, 0,
+              Bound::Kind::kSpectral};
   for (const double value : pairs.lower_bounds) bound.value += value;
   return {round_by_pivoted_qr(pairs.vectors, mass, context), pairs.values, pairs.residuals, bound};
 }
 
-// Threads take longer to start than they would save on a job of a millisecond or two.
+// Threads take longer to start than they would save on a job of a few milliseconds.
 Context context_for(const Graph& graph, const PartitionOptions& options, Execution execution) {
-  constexpr double kLeastWork = 2.5e5;
+  constexpr double kLeastWork = 4e5;
   const Context asked(execution);
   const double work = Level{&graph.adjacency()}.work() * std::bit_width<NodeId>(options.k - 1);
   if (work > kLeastWork || options.effort == Effort::kBest ||
@@ -171,10 +177,9 @@ Summary summarize(const Graph& /*graph*/, const Partitioning& result) {
     summary.facts.emplace_back("eigenvalues", result.eigenvalues);
     summary.facts.emplace_back("residuals", result.residuals);
   }
-  constexpr auto kScoreNames = words("cut", "normalized cut", "ratio cut");
   summary.notes.push_back(fmt::format(
       "The {}parts were chosen for a low {}, {}.", options.connected ? "connected " : "",
-      kScoreNames[static_cast<std::size_t>(objective)],
+      score_of(objective).name,
       options.imbalance ? fmt::format("with an imbalance of at most {}", *options.imbalance)
                         : "with no limit on their sizes (--imbalance sets one)"));
   return summary;

@@ -50,6 +50,20 @@ std::size_t Parts::tally_grain() const {
   return std::max(kNodeGrain, kNodesPerPart * count());
 }
 
+bool Parts::lowers_excess(NodeId u, NodeId to, std::optional<NodeId> traded) const {
+  double before = 0;
+  double after = 0;
+  for (std::size_t c = 0; c < level.constraints; ++c) {
+    const double shift = level.weight(u, c) - (traded ? level.weight(*traded, c) : 0);
+    const double left = room(labels[u], c);
+    const double joined = room(to, c);
+    before += goal.excess(left, c) + goal.excess(joined, c);
+    after += goal.excess(left + shift, c) + goal.excess(joined - shift, c);
+  }
+  constexpr double kClearly = 1 - 1e-9;  // Rounding must not send a node back and forth.
+  return after < kClearly * before;
+}
+
 Quality Parts::quality() const {
   Quality quality;
   for (NodeId part = 0; part < count(); ++part) {

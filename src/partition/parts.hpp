@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "base/context.hpp"
 #include "partition/problem.hpp"
@@ -54,6 +55,8 @@ struct Parts {
       if (room(part, c) < 0) return true;
     return false;
   }
+  /// Whether the excess falls if u goes to part `to`, and `traded`, if given, takes u's place.
+  [[nodiscard]] bool lowers_excess(NodeId u, NodeId to, std::optional<NodeId> traded = {}) const;
   /// By how much a part's term of the objective would rise with this much more cut and mass.
   [[nodiscard]] double change(NodeId part, double cut, double mass) const {
     const Tally& tally = tallies[part];

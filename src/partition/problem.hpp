@@ -36,7 +36,7 @@ struct Level {
       sum += graph->weights[edge];
     return sum / samples;
   }
-  /// Whether nodes have so many neighbours that moving one at a time in order of gain is too dear.
+  /// Whether nodes have so many neighbours that searches cost much and find little.
   [[nodiscard]] bool dense() const {
     constexpr EdgeId kMostDegree = 100;
     return graph->entries() >= kMostDegree * nodes();

@@ -8,11 +8,11 @@
 #include "base/wording.hpp"
 #include "graph/components.hpp"
 #include "graph/grouping.hpp"
-#include "partition/connection.hpp"
 #include "partition/hierarchy.hpp"
 #include "partition/multilevel.hpp"
-#include "partition/packing.hpp"
-#include "partition/rebalance.hpp"
+#include "partition/repair/connection.hpp"
+#include "partition/repair/packing.hpp"
+#include "partition/repair/rebalance.hpp"
 
 namespace cutset::partitioning {
 namespace {

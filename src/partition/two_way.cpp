@@ -1,7 +1,7 @@
 #include "partition/two_way.hpp"
 
 #include "partition/multilevel.hpp"
-#include "partition/refinement.hpp"
+#include "partition/refine/refinement.hpp"
 
 namespace cutset {
 namespace {

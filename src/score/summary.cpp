@@ -11,13 +11,6 @@
 namespace cutset {
 namespace {
 
-struct ScoreField {
-  const char* key;
-  const char* name;
-  double Scores::*value;
-  const char* meaning;
-};
-
 constexpr std::array<ScoreField, 6> kScoreFields{{
     {"cut", "cut", &Scores::cut, "weight of the edges between parts"},
     {"ratio_cut", "ratio cut", &Scores::ratio_cut, "cut per node, summed over the parts"},
@@ -58,6 +51,11 @@ Summary::Table table_of_largest(const std::vector<PartFigures>& parts, std::size
 }
 
 }  // namespace
+
+const ScoreField& score_field(double Scores::*value) {
+  return *std::find_if(kScoreFields.begin(), kScoreFields.end(),
+                       [value](const ScoreField& field) { return field.value == value; });
+}
 
 Summary summarize_partition(const Partition& result, std::string_view singular,
                             std::string_view plural) {

@@ -1,4 +1,4 @@
-#include "partition/refinement.hpp"
+#include "partition/refine/refinement.hpp"
 
 #include <gtest/gtest.h>
 
@@ -7,8 +7,8 @@
 #include "graph/components.hpp"
 #include "graph/grouping.hpp"
 #include "graph/volumes.hpp"
-#include "partition/annealing.hpp"
-#include "partition/branch.hpp"
+#include "partition/refine/annealing.hpp"
+#include "partition/repair/branch.hpp"
 #include "partition/two_way.hpp"
 #include "score/scoring.hpp"
 #include "support/graphs.hpp"

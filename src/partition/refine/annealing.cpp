@@ -1,10 +1,10 @@
-#include "partition/annealing.hpp"
+#include "partition/refine/annealing.hpp"
 
 #include <cmath>
 
 #include "graph/accumulator.hpp"
 #include "moves/schedule.hpp"
-#include "partition/rebalance.hpp"
+#include "partition/repair/rebalance.hpp"
 
 namespace cutset::partitioning {
 namespace {

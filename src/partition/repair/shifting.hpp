@@ -1,6 +1,6 @@
 #pragma once
 
-#include "partition/branch.hpp"
+#include "partition/repair/branch.hpp"
 
 namespace cutset::partitioning {
 

@@ -1,11 +1,11 @@
-#include "partition/packing.hpp"
+#include "partition/repair/packing.hpp"
 
 #include <numeric>
 
 #include "base/parallel.hpp"
 #include "base/random.hpp"
 #include "graph/view.hpp"
-#include "partition/rebalance.hpp"
+#include "partition/repair/rebalance.hpp"
 
 namespace cutset::partitioning {
 namespace {
@@ -15,20 +15,6 @@ constexpr std::size_t kStepsPerNode = 64;
 
 std::size_t step_budget(const Parts& parts) {
   return kLeastSteps + kStepsPerNode * parts.level.nodes();
-}
-
-// Whether the excess falls if u goes to part `to`, and v, unless it is kNoNode, takes u's place.
-bool trade_helps(const Parts& parts, NodeId u, NodeId to, NodeId v) {
-  double before = 0;
-  double after = 0;
-  for (std::size_t c = 0; c < parts.level.constraints; ++c) {
-    const double shift = parts.level.weight(u, c) - (v == kNoNode ? 0 : parts.level.weight(v, c));
-    const double left = parts.room(parts.labels[u], c);
-    const double joined = parts.room(to, c);
-    before += parts.goal.excess(left, c) + parts.goal.excess(joined, c);
-    after += parts.goal.excess(left + shift, c) + parts.goal.excess(joined - shift, c);
-  }
-  return after < (1 - 1e-9) * before;
 }
 
 bool trade(Parts& parts, Random random, const Context& context) {
@@ -50,10 +36,10 @@ bool trade(Parts& parts, Random random, const Context& context) {
       const NodeId from = parts.labels[u];
       const NodeId to = parts.labels[v];
       if (from == to) continue;
-      if (trade_helps(parts, u, to, v)) {
+      if (parts.lowers_excess(u, to, v)) {
         parts.move(u, to);
         parts.move(v, from);
-      } else if (parts.tallies[from].size > 1 && trade_helps(parts, u, to, kNoNode)) {
+      } else if (parts.tallies[from].size > 1 && parts.lowers_excess(u, to)) {
         parts.move(u, to);
       }
     }

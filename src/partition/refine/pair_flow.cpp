@@ -1,4 +1,4 @@
-#include "partition/pair_flow.hpp"
+#include "partition/refine/pair_flow.hpp"
 
 #include "graph/view.hpp"
 

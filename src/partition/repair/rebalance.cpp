@@ -1,4 +1,4 @@
-#include "partition/rebalance.hpp"
+#include "partition/repair/rebalance.hpp"
 
 #include <queue>
 
@@ -69,24 +69,9 @@ class Rebalancer {
     return sum;
   }
 
-  [[nodiscard]] bool lowers_excess(NodeId u, NodeId to) const {
-    const Goal& goal = parts_.goal;
-    double before = 0;
-    double after = 0;
-    for (std::size_t c = 0; c < goal.constraints(); ++c) {
-      const double left = parts_.room(parts_.labels[u], c);
-      const double joined = parts_.room(to, c);
-      const double weight = parts_.level.weight(u, c);
-      before += goal.excess(left, c) + goal.excess(joined, c);
-      after += goal.excess(left + weight, c) + goal.excess(joined - weight, c);
-    }
-    constexpr double kClearly = 1 - 1e-9;  // Rounding must not send a node back and forth.
-    return after < kClearly * before;
-  }
-
   // With several weights, few parts have room in all of them.
   [[nodiscard]] bool can_take(NodeId part, NodeId u) const {
-    return parts_.fits(u, part) || (parts_.level.constraints > 1 && lowers_excess(u, part));
+    return parts_.fits(u, part) || (parts_.level.constraints > 1 && parts_.lowers_excess(u, part));
   }
 
   // A neighbouring part that can take u, else the emptiest, else one that is better off with u.
@@ -106,7 +91,8 @@ class Rebalancer {
     constexpr NodeId kMostTried = 64;
     const NodeId tried = parts_.level.constraints > 1 ? std::min(parts_.count(), kMostTried) : 1;
     for (NodeId i = 0; i < tried; ++i)
-      if (const NodeId part = (first + i) % parts_.count(); part != from && lowers_excess(u, part))
+      if (const NodeId part = (first + i) % parts_.count();
+          part != from && parts_.lowers_excess(u, part))
         return part;
     return kNoNode;
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "partition/pair.hpp"
+#include "partition/refine/pair.hpp"
 
 namespace cutset::partitioning {
 

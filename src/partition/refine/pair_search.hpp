@@ -1,9 +1,9 @@
 #pragma once
 
 #include "base/random.hpp"
-#include "partition/gain_queue.hpp"
-#include "partition/pair.hpp"
 #include "partition/plan.hpp"
+#include "partition/refine/gain_queue.hpp"
+#include "partition/refine/pair.hpp"
 
 namespace cutset::partitioning {
 

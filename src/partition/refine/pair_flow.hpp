@@ -1,8 +1,8 @@
 #pragma once
 
-#include "partition/network.hpp"
-#include "partition/pair.hpp"
 #include "partition/plan.hpp"
+#include "partition/refine/network.hpp"
+#include "partition/refine/pair.hpp"
 
 namespace cutset::partitioning {
 

@@ -1,4 +1,4 @@
-#include "partition/pair.hpp"
+#include "partition/refine/pair.hpp"
 
 #include "graph/view.hpp"
 

@@ -1,4 +1,4 @@
-#include "partition/branch.hpp"
+#include "partition/repair/branch.hpp"
 
 #include "graph/view.hpp"
 

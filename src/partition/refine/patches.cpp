@@ -1,4 +1,4 @@
-#include "partition/patches.hpp"
+#include "partition/refine/patches.hpp"
 
 #include "base/parallel.hpp"
 #include "graph/view.hpp"

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "base/parallel.hpp"
-#include "partition/pair_flow.hpp"
-#include "partition/pair_search.hpp"
+#include "partition/refine/pair_flow.hpp"
+#include "partition/refine/pair_search.hpp"
 
 namespace cutset::partitioning {
 

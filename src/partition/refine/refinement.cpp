@@ -1,12 +1,11 @@
-#include "partition/refinement.hpp"
+#include "partition/refine/refinement.hpp"
 
 #include <cmath>
 
-#include "partition/annealing.hpp"
-#include "partition/borders.hpp"
-#include "partition/patches.hpp"
-#include "partition/rebalance.hpp"
-#include "partition/shifting.hpp"
+#include "partition/refine/annealing.hpp"
+#include "partition/refine/tour.hpp"
+#include "partition/repair/rebalance.hpp"
+#include "partition/repair/shifting.hpp"
 
 namespace cutset::partitioning {
 namespace {
@@ -43,55 +42,11 @@ int sweeps_for(const Parts& parts, const Intensity& intensity) {
   return static_cast<int>(std::ceil(share * intensity.sweeps));
 }
 
-// How to go over the borders.
-struct Tour {
-  int rounds;
-  double least_tie;        // See Borders.
-  std::size_t patch_size;  // In nodes.
-  std::uint64_t seed;
-};
-
-// Calls improve(improver, border, round) for all borders, then for those of the parts that gained.
-template <class Improver, class Improve>
-void visit_borders(Parts& parts, const Tour& tour, PerWorker<Improver>& improvers,
-                   const Context& context, const Improve& improve) {
-  std::vector<std::uint8_t> active(parts.count(), 1);
-  const auto activate = [&](const Border& border) {
-    for (const NodeId part : border.parts) active[part] = 1;
-  };
-  for (int round = 0; round < tour.rounds; ++round) {
-    const Borders borders(parts, active, tour.least_tie, context);
-    std::fill(active.begin(), active.end(), 0);
-    for (const std::vector<Border>& apart : borders.rounds()) {
-      const Patches patches(parts, apart, tour.patch_size, hash(tour.seed, round), context);
-      std::vector<std::vector<Move>> proposals(patches.divided() > 0 ? patches.all().size() : 0);
-      context.run(patches.all().size(), [&](std::size_t index, int worker) {
-        const Border& patch = patches.all()[index];
-        Improver& improver = improvers.get(worker);
-        const bool gained = improve(improver, patch, round);
-        if (patch.patches > 1) {
-          proposals[index] = improver.moves();
-        } else if (gained) {
-          activate(patch);
-        }
-      });
-      context.run(patches.divided(), [&](std::size_t border, int) {
-        Pair pair;
-        for (std::size_t index = patches.first(border); index < patches.first(border + 1);
-             ++index) {
-          pair.load(parts, apart[border]);
-          if (pair.adopt(proposals[index])) activate(apart[border]);
-        }
-      });
-    }
-    if (std::find(active.begin(), active.end(), 1) == active.end()) break;
-  }
-}
-
 }  // namespace
 
 void Refiner::search_borders(Parts& parts, const Intensity& intensity, std::uint64_t seed) {
   constexpr std::size_t kPatchSize = 600;
+  // The many small bisections have one short border, which is not worth sorting out.
   if (parts.count() == 2 && parts.level.nodes() < kLightGrain) {
     const Array<NodeId> nodes = nodes_near_cut(parts);
     Patience patience = intensity.patience;
@@ -99,6 +54,7 @@ void Refiner::search_borders(Parts& parts, const Intensity& intensity, std::uint
     searches_.get(0).improve(parts, {{0, 1}, nodes}, patience, seed);
     return;
   }
+  // Patches are found along the listed nodes, and gaps would break them up.
   const double least_tie = parts.count() == 2 ? 0 : PairSearch::kLeastTie;
   visit_borders(parts, {intensity.rounds, least_tie, kPatchSize, seed}, searches_, context_,
                 [&](PairSearch& search, const Border& border, int round) {

@@ -1,4 +1,4 @@
-#include "partition/pair_search.hpp"
+#include "partition/refine/pair_search.hpp"
 
 #include "graph/view.hpp"
 
@@ -95,6 +95,7 @@ void PairSearch::flip(const View& view, NodeId index) {
       const int side = pair_.side_of(v);
       if (side == Pair::kElsewhere) continue;
       at = touch(view, v, side);
+      // Left free, every patch would go on to search the whole border.
       if (Slot& met = slots_[at]; !whole_)
         met.locked = met.foreign = met.across > kLeastTie * (met.across - met.gain);
     }
@@ -167,6 +168,7 @@ bool PairSearch::pass(const View& view, const Patience& patience, Random& random
     }
     slots_[index].ticket = GainQueue::kNoTicket;
     const Slot& slot = slots_[index];
+    // Moving a hub at a loss would use up the whole pass.
     const bool dear_loss =
         slot.gain < 0 && view.neighbor_count(slot.node) > allowed_work && best.excess == 0;
     if (dear_loss || pair_.of_wrong_kind(slot.node, slot.side)) continue;

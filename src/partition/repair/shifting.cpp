@@ -1,11 +1,11 @@
-#include "partition/shifting.hpp"
+#include "partition/repair/shifting.hpp"
 
 #include <cmath>
 #include <queue>
 
 #include "base/random.hpp"
 #include "graph/view.hpp"
-#include "partition/borders.hpp"
+#include "partition/refine/borders.hpp"
 
 namespace cutset::partitioning {
 namespace {
@@ -14,7 +14,7 @@ namespace {
 struct Crossing {
   Border border;
   double amount = 0;
-  std::vector<NodeId> bared;  // Nodes that crossings have since put on the border.
+  std::vector<NodeId> bared;  // Nodes that have come to lie on the border since.
 
   [[nodiscard]] NodeId beyond(NodeId part) const { return border.parts[border.parts[0] == part]; }
   [[nodiscard]] double sign(NodeId from) const { return border.parts[0] == from ? 1 : -1; }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "partition/slack.hpp"
+#include "partition/refine/slack.hpp"
 
 namespace cutset::partitioning {
 

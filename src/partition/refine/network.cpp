@@ -1,4 +1,4 @@
-#include "partition/network.hpp"
+#include "partition/refine/network.hpp"
 
 #include <cmath>
 #include <numeric>

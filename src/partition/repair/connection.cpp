@@ -1,4 +1,4 @@
-#include "partition/connection.hpp"
+#include "partition/repair/connection.hpp"
 
 #include <tuple>
 
@@ -7,8 +7,8 @@
 #include "graph/components.hpp"
 #include "graph/contraction.hpp"
 #include "graph/view.hpp"
-#include "partition/borders.hpp"
-#include "partition/shifting.hpp"
+#include "partition/refine/borders.hpp"
+#include "partition/repair/shifting.hpp"
 
 namespace cutset::partitioning {
 namespace {

@@ -1,4 +1,4 @@
-#include "partition/borders.hpp"
+#include "partition/refine/borders.hpp"
 
 #include <bit>
 #include <cstring>
