@@ -123,7 +123,7 @@ Relaxation relax(const Graph& graph, const PartitionOptions& options, const Cont
 // Threads take longer to start than they would save on a job of a few milliseconds.
 Context context_for(const Graph& graph, const PartitionOptions& options, Execution execution) {
   constexpr double kLeastWork = 4e5;
-  const Context asked(execution);
+  Context asked(execution);  // Checks the number of threads.
   const double work = Level{&graph.adjacency()}.work() * std::bit_width<NodeId>(options.k - 1);
   if (work > kLeastWork || options.effort == Effort::kBest ||
       options.method == PartitionMethod::kSpectral)

@@ -47,7 +47,8 @@ void Parts::measure(const Context& context) {
 
 std::size_t Parts::tally_grain() const {
   constexpr std::size_t kNodesPerPart = 32;
-  return std::max(kNodeGrain, kNodesPerPart * count());
+  constexpr double kChunkWork = 32768;
+  return std::max<std::size_t>(kChunkWork * level.nodes() / level.work(), kNodesPerPart * count());
 }
 
 bool Parts::lowers_excess(NodeId u, NodeId to, std::optional<NodeId> traded) const {

@@ -24,11 +24,12 @@ void add_flows(Parts& parts, Effort effort, const Context& context) {
   if (effort == Effort::kFast) return;
   constexpr double kLeastEntries = 20'000;
   const double share = effort == Effort::kBest ? 0.25 : 0.02;
+  const double entries = kLeastEntries + share * parts.level.graph->entries();
+  // A band that cannot even hold the border finds nothing.
+  if (2 * parts.cut() > entries * parts.level.mean_edge_weight()) return;
   Refiner(context).flow_across_borders(
-      parts, {.depth = effort == Effort::kBest ? 6 : 4,
-              .share = 0.5,
-              .entries = kLeastEntries + share * parts.level.graph->entries(),
-              .rounds = 3});
+      parts,
+      {.depth = effort == Effort::kBest ? 6 : 4, .share = 0.5, .entries = entries, .rounds = 3});
 }
 
 }  // namespace
@@ -37,7 +38,10 @@ Array<NodeId> best_two_way(const Adjacency& graph, const TwoWayGoal& asked, Arra
                            bool search, const Context& context) {
   const Level level{&graph, asked.min_share > 0 ? asked.share_weights : asked.mass, asked.mass};
   const Goal goal = make_goal(level, asked, context);
-  const Plan plan = make_plan(level, goal, asked.effort, context);
+  Plan plan = make_plan(level, goal, asked.effort, context);
+  // Beside the eigenvector, a longer search costs little.
+  plan.start_work *= 2;
+  plan.intensity.rounds *= 2;
   Array<NodeId> best;
   Quality least{0, kUnlimited};
   const auto offer = [&](Parts parts) {
