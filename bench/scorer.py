@@ -25,7 +25,7 @@ def _divide(numerator: NDArray[Any], denominator: NDArray[Any]) -> NDArray[Any]:
     return np.where(denominator > 0, numerator, 0) / np.where(denominator > 0, denominator, 1)
 
 
-def score(matrix: Matrix, labels: ArrayLike, resolution: float = 1) -> Scores:
+def score(matrix: Matrix, labels: ArrayLike) -> Scores:
     """Scores a labelling, whose values may be anything. Only non-empty parts count."""
     _, part, sizes = np.unique(labels, return_inverse=True, return_counts=True)
     if len(part) != matrix.shape[0]:
@@ -41,7 +41,7 @@ def score(matrix: Matrix, labels: ArrayLike, resolution: float = 1) -> Scores:
         ratio_cut=float((cuts / sizes).sum()),
         normalized_cut=float(_divide(cuts, volumes).sum()),
         quotient_cut=float(_divide(cuts, np.minimum(volumes, total - volumes)).max()),
-        modularity=float(1 - cuts.sum() / total - resolution * ((volumes / total) ** 2).sum()),
+        modularity=float(1 - cuts.sum() / total - ((volumes / total) ** 2).sum()),
         imbalance=float(sizes.max() / np.ceil(len(part) / len(sizes)) - 1),
     )
 

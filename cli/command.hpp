@@ -56,6 +56,7 @@ class Command {
   std::vector<Option> options;
   bool writes_nodes = false;  ///< Whether it takes -o, --plot and --report.
   bool draws = false;         ///< Whether it takes --plot and --report even without that.
+  bool writes_graph = false;  ///< Whether it takes the options for writing even without that.
   std::function<void(Job&)> run;
 
  private:

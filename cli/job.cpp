@@ -56,7 +56,7 @@ void Job::add_options_to(Command& command) {
     add_picture_option(command, "--report", report_.path, {".html", ".htm"},
                        "Write a page that explains the answer and lets you explore it");
   }
-  if (command.writes_nodes || command.name == "convert") add_write_options(command, write_options_);
+  if (command.writes_nodes || command.writes_graph) add_write_options(command, write_options_);
   command.flag("--json", json_, "Print one JSON object instead of the summary");
   command.flag("-q,--quiet", quiet_, "Print no summary and no progress");
 
@@ -136,9 +136,12 @@ const GraphInfo& Job::graph_info() {
   return *info_;
 }
 
-Labelling Job::read_labels(const std::string& path, decltype(read_partition)& reader) {
+Labelling Job::read_labels(const std::string& path, const std::string& column,
+                           decltype(read_partition)& reader) {
   const Timer timer(seconds_.read);
-  Labelling parts = reader(path, whole_, read_options_, execution_,
+  ReadOptions options = read_options_;
+  if (!column.empty()) options.part_column = column;
+  Labelling parts = reader(path, whole_, options, execution_,
                            largest_ ? largest_->original : std::span<const NodeId>());
   if (largest_) {
     for (NodeId u = 0; u < graph().nodes(); ++u)

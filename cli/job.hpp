@@ -29,7 +29,8 @@ class Job {
   [[nodiscard]] const WriteOptions& write_options() const { return write_options_; }
 
   /// Reads labels of the whole graph or of graph(), and keeps those of graph().
-  [[nodiscard]] Labelling read_labels(const std::string& path,
+  /// A `column` takes the place of --part-column.
+  [[nodiscard]] Labelling read_labels(const std::string& path, const std::string& column = "",
                                       decltype(read_partition)& reader = read_partition);
   /// Has -o write a value for each node of graph() beside its part.
   void add_column(Column column);

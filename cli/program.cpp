@@ -19,13 +19,16 @@ void declare(CLI::App& parser, const Option& option) {
   for (const std::string& other : option.excludes) declared->excludes(other);
 }
 
-// What is wrong with the first long option that the parser does not know, if there is one.
+// What is wrong with the first option that the parser does not know, if there is one.
 std::optional<std::string> unknown_option(const CLI::App& parser, const Command& command) {
   std::vector<std::string> known;
   for (const CLI::Option* option : parser.get_options())
     for (const std::string& name : option->get_lnames()) known.push_back("--" + name);
   for (const std::string& word : parser.remaining()) {
-    if (!word.starts_with("--") || word == "--") continue;
+    const std::size_t dashes = word.find_first_not_of('-');
+    if (dashes == 0 || dashes == std::string::npos ||
+        std::isdigit(static_cast<unsigned char>(word[dashes])) != 0)
+      continue;
     const std::string name = word.substr(0, word.find('='));
     return fmt::format("{} has no option {}; {}", command.name, name,
                        suggestion(name, known, "cutset " + command.name));

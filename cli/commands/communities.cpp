@@ -7,7 +7,7 @@ namespace {
 
 std::vector<PartId> read_initial(Job& job, const std::string& path) {
   if (path.empty()) return {};
-  Labelling earlier = job.read_labels(path, read_partial_partition);
+  Labelling earlier = job.read_labels(path, "", read_partial_partition);
   if (earlier.missing > 0 || earlier.unknown > 0)
     job.add_note(fmt::format("Nodes that {} lacks: {}. Its rows for nodes that are gone: {}.", path,
                              earlier.missing, earlier.unknown));

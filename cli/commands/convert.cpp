@@ -16,6 +16,7 @@ Command convert_command() {
               ".dot, perhaps with .gz, .bz2, .xz or .zst")
       .required = true;
   command.option("--laplacian", given->laplacian, "Write this matrix instead, to a .mtx file");
+  command.writes_graph = true;
   command.run = [given](Job& job) {
     job.check_output(given->output);
     job.write([&] {

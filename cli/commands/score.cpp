@@ -6,6 +6,7 @@ Command score_command() {
   struct Arguments {
     std::string partition;
     std::string truth;
+    std::string truth_column;
     ScoreOptions options;
   };
   const auto given = std::make_shared<Arguments>();
@@ -16,10 +17,17 @@ Command score_command() {
   command.option("--resolution", given->options.resolution, "The resolution of the modularity");
   command.option("--truth", given->truth, "Known labels to compare the partition with").value_name =
       "LABELS";
+  command
+      .option("--truth-column", given->truth_column,
+              "The column of LABELS; by default as --part-column")
+      .value_name = "COLUMN";
   command.draws = true;
   command.run = [given](Job& job) {
     const Labelling parts = job.read_labels(given->partition);
-    const Labelling truth = given->truth.empty() ? Labelling{} : job.read_labels(given->truth);
+    const Labelling truth =
+        given->truth.empty() ? Labelling{} : job.read_labels(given->truth, given->truth_column);
+    if (given->truth == given->partition && given->truth_column.empty())
+      job.add_note("The truth is the partition itself; --truth-column names another column.");
     given->options.truth = truth.labels;
     ScoredPartition result = job.solve(
         [&] { return score(job.graph(), parts.labels, given->options, job.execution()); });

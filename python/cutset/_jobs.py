@@ -53,6 +53,7 @@ def score(
     *,
     resolution: float = 1.0,
     truth: Labels | None = None,
+    truth_column: str | None = None,
     **options: Unpack[Options],
 ) -> Partition:
     """Scores a partition: cut, ratio, normalized and quotient cut, modularity and imbalance.
@@ -63,10 +64,12 @@ def score(
             list of sets of nodes, a two-column table, an earlier result, or a path.
         resolution: That of the modularity.
         truth: Known labels in any of these forms, to measure the agreement with.
+        truth_column: The column of a file of known labels; by default `part_column`.
     """
     graph = _read(graph, options)
     labels, names = numbered_labels(partition, graph, options)
-    known = None if truth is None else numbered_labels(truth, graph, options)[0]
+    of_truth: Options = {**options, "part_column": truth_column} if truth_column else options
+    known = None if truth is None else numbered_labels(truth, graph, of_truth)[0]
     job = {"labels": labels, "names": names, "truth": known, "resolution": resolution}
     return _run(_core.score, Partition, graph, options, **job)
 

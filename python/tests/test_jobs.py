@@ -90,6 +90,15 @@ def test_scores_keep_the_labels_and_compare_with_the_truth(triangles):
     assert result.truth.adjusted_rand_index == 1
 
 
+def test_scores_compare_two_columns_of_one_file(triangles, tmp_path):
+    nodes = cutset.read(triangles).nodes
+    table = tmp_path / "cells.csv"
+    rows = (f"{node},{place > 2},{place % 2}\n" for place, node in enumerate(nodes))
+    table.write_text("node,cluster,kind\n" + "".join(rows))
+    result = cutset.score(triangles, table, truth=table, truth_column="kind")
+    assert result.truth.adjusted_rand_index == pytest.approx(-1 / 9)
+
+
 def test_options_may_be_numpy_scalars(triangles):
     options = {"imbalance": np.float32(0), "connected": np.True_, "directed": np.False_}
     assert cutset.partition(triangles, np.int64(3), **options).sizes == [2, 2, 2]

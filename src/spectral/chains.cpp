@@ -103,12 +103,12 @@ Chains find_chains(const Adjacency& graph, std::span<const double> mass, double 
 
 // As in the direct solver, a pivot is a sum of ties, so that weak ties keep their digits.
 template <class Real>
-ChainSolver<Real>::ChainSolver(const Pencil& pencil, const Adjacency& graph, const Chains& chains,
+ChainSolver<Real>::ChainSolver(const Pencil& pencil, const Adjacency& graph,
+                               std::span<const NodeId> start, std::span<const NodeId> junction_of,
                                const Level<Real>& level, const SliceLayout& coarse,
                                const Context& context)
     : tasks_(chunk_count(level.rows(), kNodeGrain)), junction_rows_(coarse.node_of) {
   const SliceLayout& layout = level.layout();
-  const Array<NodeId>& start = chains.start;
   const double per_degree = 1 / pencil.mean_degree;
   for_chunks(context, level.rows(), kNodeGrain, [&](const Chunk& chunk) {
     Task task;
@@ -127,8 +127,7 @@ ChainSolver<Real>::ChainSolver(const Pencil& pencil, const Adjacency& graph, con
     for (std::size_t row = chunk.begin; row < chunk.end; ++row) {
       const NodeId u = layout.node_of[row];
       if (u == kNoNode) continue;
-      if (is_junction(View<false>(graph), u))
-        junction_rows_[coarse.row_of[chains.junctions.clusters.labels[u]]] = row;
+      if (is_junction(View<false>(graph), u)) junction_rows_[coarse.row_of[junction_of[u]]] = row;
       if (start[u] == kNoNode) continue;
       const std::size_t before = task.steps.size();
       grounded_share = 1;

@@ -26,8 +26,10 @@ struct Chains {
 template <class Real>
 class ChainSolver {
  public:
-  ChainSolver(const Pencil& pencil, const Adjacency& graph, const Chains& chains,
-              const Level<Real>& level, const SliceLayout& coarse, const Context& context);
+  /// `start` and `junction_of` are from the graph's Chains, and `coarse` lays out its junctions.
+  ChainSolver(const Pencil& pencil, const Adjacency& graph, std::span<const NodeId> start,
+              std::span<const NodeId> junction_of, const Level<Real>& level,
+              const SliceLayout& coarse, const Context& context);
 
   /// Makes Lx = b hold on the chains, for the x that the junctions have.
   void solve(int lanes, const Real* b, Real* x, const Context& context) const;

@@ -94,8 +94,7 @@ class Davidson {
 
   // Appends the correction's lanes to the basis, and returns their dot products with `other`.
   LaneValues append_correction(int lanes, int count, const Array<Real>& other) {
-    auto dots =
-        level_.multiply(lanes, correction_.data(), product_.data(), other.data(), other.data());
+    auto dots = level_.multiply(lanes, correction_.data(), product_.data(), other.data());
     for (double& mean : dots.with_mass) mean /= pencil_.graph.nodes();
     basis_.append(lanes, count, correction_.data(), dots.with_mass, product_.data());
     for (int lane = 0, column = basis_.size() - count; lane < count; ++lane, ++column)

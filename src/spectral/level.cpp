@@ -61,6 +61,8 @@ void Level<Real>::for_windows(int lanes, const Kernel& kernel) const {
 template <class Real>
 auto Level<Real>::multiply(int lanes, const Real* x, Real* product, const Real* first,
                            const Real* second) const -> Dots {
+  if (first == nullptr) first = x;
+  if (second == nullptr) second = x;
   Array<Dots> partial(layout_.windows());
   for_windows(lanes, [=, mass = mass_.data(), dots = partial.data()]<class W>(const W& window,
                                                                               std::size_t index) {

@@ -55,9 +55,9 @@ class Level {
     LaneValues with_second;
     LaneValues with_mass;
   };
-  /// product = Lx. Returns the dot products of x with four vectors.
-  Dots multiply(int lanes, const Real* x, Real* product, const Real* first,
-                const Real* second) const;
+  /// product = Lx. Returns the dot products of x with four vectors; x stands in for one not given.
+  Dots multiply(int lanes, const Real* x, Real* product, const Real* first = nullptr,
+                const Real* second = nullptr) const;
 
   /// x = damping D⁻¹b: a Jacobi step from zero.
   void start(int lanes, Real damping, const Real* b, Real* x) const;

@@ -81,20 +81,22 @@ class Multigrid final : public Preconditioner<Real> {
       return order;
     }
     const double shift = kLeastEigenvalue<Real> * pencil.eigenvalue_unit();
-    Chains chains = mostly_chains(graph, context_)
-                        ? find_chains(graph, mass, shift, context_)
-                        : Chains{aggregate(graph, degree, mass, context_)};
-    Aggregates& coarse = chains.junctions;
+    std::optional<Chains> chains;
+    if (mostly_chains(graph, context_)) chains = find_chains(graph, mass, shift, context_);
+    Aggregates coarse =
+        chains ? std::move(chains->junctions) : aggregate(graph, degree, mass, context_);
     NodeOrder order = build(pencil, coarse.graph, degrees(coarse.graph, context_), coarse.mass);
     coarse.graph = Adjacency();
     order = refine_order(order, group_by(coarse.clusters.labels, coarse.clusters.count, context_),
                          context_);
     stages_.push_front({Level<Real>(pencil, graph, degree, mass, order, context_)});
     const SliceLayout& next = stages_[1].level.layout();
-    if (chains.start.empty()) {
-      stages_[0].level.set_parents(coarse.clusters.labels, next);
+    const Array<NodeId>& parents = coarse.clusters.labels;
+    if (chains) {
+      stages_[0].chains.emplace(pencil, graph, chains->start, parents, stages_[0].level, next,
+                                context_);
     } else {
-      stages_[0].chains.emplace(pencil, graph, chains, stages_[0].level, next, context_);
+      stages_[0].level.set_parents(parents, next);
     }
     return order;
   }
@@ -110,7 +112,7 @@ class Multigrid final : public Preconditioner<Real> {
     if (stage.chains) {
       clear(level, lanes, result);
       stage.chains->solve(lanes, b, result, context_);
-      level.multiply(lanes, result, x, result, result);
+      level.multiply(lanes, result, x);
       stage.chains->restrict_residual(lanes, b, x, coarse.b.data(), context_);
       solve(depth + 1, lanes);
       stage.chains->prolong(lanes, coarse.x.data(), result, context_);
@@ -145,7 +147,7 @@ class Multigrid final : public Preconditioner<Real> {
     };
     const Level<Real>& level = stage.level;
     Real* const product = stage.product.data();
-    const auto first = level.multiply(lanes, x, product, b, b);
+    const auto first = level.multiply(lanes, x, product, b);
     LaneValues step{};
     LaneValues back{};
     LaneValues ones{};

@@ -26,8 +26,7 @@ double estimate_ceiling(const Level<Real>& level, const Context& context) {
   double last_length = 0;
   for (int step = 0; step < kSteps; ++step) {
     level.start(1, 1, current.data(), scaled.data());
-    const auto dots =
-        level.multiply(1, scaled.data(), product.data(), current.data(), current.data());
+    const auto dots = level.multiply(1, scaled.data(), product.data(), current.data());
     const double length = std::sqrt(dots.with_first[0]);
     if (length < kLeastEigenvalue<Real>) break;
     const double diagonal = dots.with_product[0] / dots.with_first[0];

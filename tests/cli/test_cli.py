@@ -100,6 +100,14 @@ class Program(unittest.TestCase):
                 answers.append([values[name(u)] for u in range(60)])
             self.assertEqual(*answers, command)
 
+    def test_score_compares_two_columns_of_one_table(self):
+        rows = "".join(f"{u},{u > 3},{u % 2}\n" for u in range(1, 7))
+        table = self.file("cells.csv", "node,cluster,kind\n" + rows)
+        line = ["score", "-", table, "--truth", table, "--part-column", "cluster"]
+        self.assertIn("itself", self.json(*line, input=TRIANGLES)["notes"][-1])
+        truth = self.json(*line, "--truth-column", "kind", input=TRIANGLES)["truth"]
+        self.assertAlmostEqual(truth["adjusted_rand_index"], -1 / 9)
+
     def test_nodes_outside_the_largest_component_get_part_minus_one(self):
         graph = self.file("graph.txt", TRIANGLES + "0 7\n")
         answer = self.json("bisect", graph, "--largest-component", "-o", self.output)

@@ -63,6 +63,7 @@ class Words(InFolder):
             ("Score", "did you mean 'score'?"),
             ("bisect graph.txt --plto a.svg", "did you mean '--plot'?"),
             ("partition graph.txt --imbalence=1", "did you mean '--imbalance'?"),
+            ("communities graph.txt -r 2", "has no option -r"),
             ("frobnicate", "see 'cutset --help'"),
             ("info graph.txt --plot a.svg", "info has no option --plot; see"),
         ]:
