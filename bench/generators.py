@@ -113,6 +113,29 @@ def weighted(make: Maker, *, whole: bool) -> Maker:
     return make_weighted
 
 
+def star(_: Generator, nodes: int) -> Matrix:
+    return from_pairs(nodes, np.zeros(nodes, dtype=int), np.arange(nodes))
+
+
+def clique(_: Generator, nodes: int) -> Matrix:
+    return from_pairs(nodes, *np.triu_indices(nodes))
+
+
+def pieces(_: Generator, count: int) -> Matrix:
+    return sparse.kron(sparse.eye_array(count), clique(_, 5), format="csr")
+
+
+def bipartite(random: Generator, few: int, many: int, edges: int) -> Matrix:
+    ends = few + np.arange(edges) % many
+    return from_pairs(few + many, random.integers(few, size=edges), ends)
+
+
+def shuffled(random: Generator) -> Matrix:
+    mesh = plain(random)
+    order = random.permutation(mesh.shape[0])
+    return mesh[order][:, order]
+
+
 GENERATORS: dict[str, tuple[str, Maker]] = {
     "grid2d": ("2D mesh", partial(lattice, sides=(800, 500))),
     "delaunay": ("2D mesh", partial(delaunay, nodes=700_000)),
@@ -132,3 +155,19 @@ GENERATORS: dict[str, tuple[str, Maker]] = {
     "lfr-integer": ("LFR", weighted(partial(lfr, nodes=100_000), whole=True)),
     "regular": ("regular", partial(regular, nodes=50_000, degree=8)),
 }
+
+# Awkward shapes of about a million edges, and a plain one to compare them with.
+plain = partial(delaunay, nodes=330_000)
+SHAPES: dict[str, Maker] = {
+    "mesh": plain,
+    "mesh-shuffled": shuffled,
+    "mesh-weighted": weighted(plain, whole=False),
+    "star": partial(star, nodes=10**6),
+    "path": partial(lattice, sides=(10**6,)),
+    "clique": partial(clique, nodes=3000),
+    "pieces": partial(pieces, count=10**5),
+    "bipartite": partial(bipartite, few=20_000, many=200_000, edges=10**6),
+    "torus": partial(lattice, sides=(70, 69, 68), wrap=True),
+    "random-regular": partial(regular, nodes=250_000, degree=8),
+}
+GENERATORS.update({name: ("shape", make) for name, make in SHAPES.items()})

@@ -52,26 +52,37 @@ class Bench:
         return [job for job in defaults if re.search(self.options.jobs, job)]
 
     def command(
-        self, *arguments: object, threads: int = 0, cap: float = DEFAULT_CAP, whole: bool = False
+        self,
+        *arguments: object,
+        stage: str = "",
+        threads: int = 0,
+        cap: float = DEFAULT_CAP,
+        piped: Path | None = None,
     ) -> Run:
-        """Times the solve of `cutset ARGUMENTS` (for `info`, the reading), or the whole of it."""
+        """Times `cutset ARGUMENTS`: its read, solve, write or whole.
+
+        By default that is the solve, or the read for `info`. `piped` becomes the standard input.
+        """
         line = [self.options.cutset, *arguments, "--json", "--threads", threads or self.threads]
+        if piped:
+            line = ["sh", "-c", 'cat "$0" | "$@"', piped, *line]
+        stage = stage or ("read" if arguments[0] == "info" else "solve")
 
         def once() -> Run:
             text, peak_bytes = run_program(line, cap)
             report = json.loads(text)
-            stages = report["seconds"]
-            stage = "read" if arguments[0] == "info" else "solve"
-            seconds = sum(stages.values()) if whole else stages[stage]
-            return Run(seconds, peak_bytes=peak_bytes, report=report)
+            seconds = {**report["seconds"], "whole": sum(report["seconds"].values())}
+            return Run(seconds[stage], peak_bytes=peak_bytes, report=report)
 
         return best_of(self.options.repeats, once)
 
-    def cutset(self, command: str, graph: Graph | Path, *arguments: object) -> Run:
+    def cutset(
+        self, command: str, graph: Graph | Path, *arguments: object, threads: int = 0
+    ) -> Run:
         """Runs `cutset COMMAND`. The answer is the labels or, for `spectrum`, the vectors."""
         path = graph.file() if isinstance(graph, Graph) else graph
         output = self.scratch / ("vectors.csv" if command == "spectrum" else "labels.part")
-        run = self.command(command, path, *arguments, "-o", output)
+        run = self.command(command, path, *arguments, "-o", output, threads=threads)
         if command == "spectrum":
             run.answer = np.loadtxt(output, delimiter=",", skiprows=1, ndmin=2)[:, 1:]
         else:

@@ -161,14 +161,14 @@ def compare_karger_stein(bench: Bench) -> None:
     ratios = ["VieCut / cutset"]
     columns = ["graph", "edges", "trials", "cut", "VieCut's cut", "cutset", "VieCut", *ratios]
     table = Table("Karger-Stein: seconds on one thread", columns, ratios)
-    threads, bench.threads = bench.threads, 1
     for graph in graphs(bench, KARGER_STEIN):
         trials = math.ceil(math.log2(graph.nodes))
-        ours = bench.cutset("mincut", graph, "--method", "karger-stein", "--trials", trials)
+        ours = bench.cutset(
+            "mincut", graph, "--method", "karger-stein", "--trials", trials, threads=1
+        )
         peer = viecut(bench, SEQUENTIAL, graph, "ks")
         cut = score(graph.matrix, ours.answer).cut
         table.row(graph, graph.edges, trials, cut, peer.answer, ours, peer, speedup(ours, peer))
-    bench.threads = threads
     table.finish()
 
 

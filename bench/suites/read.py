@@ -1,6 +1,5 @@
 """From file to graph in memory: cutset against SciPy, pandas and igraph."""
 
-import json
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -10,13 +9,13 @@ import scipy.io
 
 from bench.files import NODE_FILES, file_of
 from bench.graphs import Graph
-from bench.harness import DEFAULT_CAP, Bench
-from bench.measure import Run, best_of, run_program
-from bench.suites.shapes import SHAPES
+from bench.harness import Bench
+from bench.measure import Run
 from bench.table import Table
 
 GRAPHS = "hyperbolic lfr knn-real wave"
 EVERY_FORM = ("wave", "knn-real")  # a million edges each, without and with weights
+AWKWARD = ("star", "clique")
 IGRAPH_READERS = {
     ".edges": "Read_Edgelist",
     ".ncol": "Read_Ncol",
@@ -26,20 +25,6 @@ IGRAPH_READERS = {
     ".graphml": "Read_GraphML",
 }
 COLUMNS = ["graph", "file", "peer", "peer's seconds", "seconds", "speed-up", "bytes an edge"]
-
-
-def timed(bench: Bench, stage: str, *arguments: object, piped: Path | None = None) -> Run:
-    """`seconds.STAGE` of `cutset ARGUMENTS`."""
-    line = [bench.options.cutset, *arguments, "--json", "--threads", bench.threads]
-    if piped:
-        line = ["sh", "-c", 'cat "$0" | "$@"', piped, *line]
-
-    def once() -> Run:
-        text, peak_bytes = run_program(line, DEFAULT_CAP)
-        report = json.loads(text)
-        return Run(report["seconds"][stage], peak_bytes=peak_bytes, report=report)
-
-    return best_of(bench.options.repeats, once)
 
 
 def add_row(table: Table, graph: Graph, form: str, name: str, peer: Run | None, ours: Run) -> None:
@@ -81,7 +66,7 @@ def igraph_read(path: Path, reader: str) -> Callable[[], Any]:
 
 
 def read(bench: Bench, graph: Graph, suffix: str, *options: str) -> Run:
-    return timed(bench, "read", "info", file_of(bench, graph, suffix), *options)
+    return bench.command("info", file_of(bench, graph, suffix), *options)
 
 
 def lists(bench: Bench, title: str, graphs: Sequence[Graph]) -> None:
@@ -119,7 +104,7 @@ def other_ways(bench: Bench, graphs: Sequence[Graph]) -> None:
         peer = bench.peer(scipy_read, file_of(bench, graph, ".mtx.gz"))
         add_row(table, graph, ".mtx.gz", "SciPy", peer, read(bench, graph, ".mtx.gz"))
         peer = bench.peer(scipy_read, graph.file(".mtx"))
-        ours = timed(bench, "read", "info", "-", piped=file_of(bench, graph, ".edges"))
+        ours = bench.command("info", "-", piped=file_of(bench, graph, ".edges"))
         add_row(table, graph, ".edges, piped", "SciPy", peer, ours)
         for suffix in (".edges", ".shuffled.edges"):
             ours = read(bench, graph, suffix, "--directed")
@@ -136,12 +121,8 @@ def node_files(bench: Bench, graph: Graph) -> None:
         path = file_of(bench, graph, suffix)
         job = ["info", edges, "--node-weights"] if "weights" in suffix else ["score", edges]
         peer = Run(alone.seconds + bench.peer(pandas_read_nodes, path).seconds)
-        add_row(table, graph, suffix, "pandas", peer, timed(bench, "read", *job, path))
+        add_row(table, graph, suffix, "pandas", peer, bench.command(*job, path, stage="read"))
     table.finish()
-
-
-def shape(name: str) -> Graph:
-    return Graph.cached(name, "shape", lambda: SHAPES[name](np.random.default_rng(0)))
 
 
 def run(bench: Bench) -> None:
@@ -151,5 +132,6 @@ def run(bench: Bench) -> None:
     formats(bench, chosen)
     other_ways(bench, chosen)
     if not bench.options.graphs:
-        lists(bench, "Reading awkward shapes", [shape("star"), shape("clique")])
-        node_files(bench, shape("star"))
+        star, clique = bench.graphs(AWKWARD)
+        lists(bench, "Reading awkward shapes", [star, clique])
+        node_files(bench, star)

@@ -1,9 +1,6 @@
 """What `--report` adds to a run: its time over that of reading and solving, and its size."""
 
-import json
-
-from bench.harness import DEFAULT_CAP, Bench
-from bench.measure import run_program
+from bench.harness import Bench
 from bench.table import Table
 
 GRAPHS = "hyperbolic lfr delaunay soc-Slashdot0902"
@@ -14,8 +11,8 @@ JOBS = ["communities", "partition -k 64", "bisect", "mincut"]
 def time_layouts(bench: Bench) -> None:
     table = Table("`communities --plot` of a graph drawn whole", ["graph", "nodes", "seconds"])
     for graph in bench.graphs(DRAWN_WHOLE.split()):
-        run = bench.command("communities", graph.file(), "--plot", bench.scratch / "plot.svg")
-        table.row(graph, graph.nodes, run.report["seconds"]["write"])
+        line = ("communities", graph.file(), "--plot", bench.scratch / "plot.svg")
+        table.row(graph, graph.nodes, bench.command(*line, stage="write"))
 
 
 def time_reports(bench: Bench) -> None:
@@ -25,11 +22,8 @@ def time_reports(bench: Bench) -> None:
     page = bench.scratch / "report.html"
     for graph in bench.graphs(GRAPHS.split()):
         for job in JOBS:
-            line = [bench.options.cutset, *job.split(), graph.file(), "--report", page, "--json"]
-            line += ["--threads", bench.threads]
-            outputs = (run_program(line, DEFAULT_CAP)[0] for _ in range(bench.options.repeats))
-            runs = [json.loads(text)["seconds"] for text in outputs]
-            read, solve, write = (min(r[key] for r in runs) for key in ("read", "solve", "write"))
+            run = bench.command(*job.split(), graph.file(), "--report", page, stage="whole")
+            read, solve, write = (run.report["seconds"][key] for key in ("read", "solve", "write"))
             megabytes = page.stat().st_size / 1e6
             table.row(
                 graph, graph.edges, job, read, solve, write, write / (read + solve), megabytes

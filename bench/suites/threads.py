@@ -75,7 +75,9 @@ def run(bench: Bench) -> None:
         for job in bench.jobs(JOBS):
             command, *options = job.format(scratch=bench.scratch).split()
             arguments = (command, path, *options)
-            one, all_ = (bench.command(*arguments, threads=count, whole=True) for count in (1, 0))
+            one, all_ = (
+                bench.command(*arguments, threads=count, stage="whole") for count in (1, 0)
+            )
             share, places = serial_share(bench, program, arguments)
             label = job.replace("{scratch}/", "")
             table.row(graph, label, one, one.seconds / all_.seconds, share, places)

@@ -12,7 +12,7 @@ from scipy.sparse import csgraph
 from bench.files import PARTS, file_of
 from bench.graphs import Graph
 from bench.harness import Bench
-from bench.suites.read import COLUMNS, EVERY_FORM, add_row, shape, timed
+from bench.suites.read import AWKWARD, COLUMNS, EVERY_FORM, add_row
 from bench.table import Table
 
 IGRAPH_WRITERS = {
@@ -70,7 +70,7 @@ def convert(bench: Bench, table: Table, graph: Graph, every_form: bool) -> None:
         line = ["convert", file_of(bench, graph, source), out(suffix), *options.split()]
         theirs = bench.peer(*peer) if peer else None
         form = f"{source} to {suffix} {options}".strip()
-        add_row(table, graph, form, name, theirs, timed(bench, "write", *line))
+        add_row(table, graph, form, name, theirs, bench.command(*line, stage="write"))
 
     def out(suffix: str) -> Path:
         return bench.scratch / f"out{suffix}"
@@ -98,7 +98,7 @@ def answers(bench: Bench, table: Table, graph: Graph) -> None:
     parts, vectors = ["communities", "--effort", "fast"], ["spectrum", "-k", str(VECTORS)]
     for job, suffix in ((parts, ".part"), (parts, ".csv"), (parts, ".gexf"), (vectors, ".csv")):
         path = bench.scratch / f"out{suffix}"
-        ours = timed(bench, "write", job[0], source, *job[1:], "-o", path)
+        ours = bench.command(*job, source, "-o", path, stage="write")
         if suffix == ".gexf":
             add_row(table, graph, f"{job[0]}, {suffix}", "-", None, ours)
         else:
@@ -111,8 +111,8 @@ def run(bench: Bench) -> None:
     table = Table("Writing graphs", COLUMNS, ["speed-up"])
     for graph in graphs:
         convert(bench, table, graph, every_form=True)
-    for name in () if bench.options.graphs else ("star", "clique"):
-        convert(bench, table, shape(name), every_form=False)
+    for graph in () if bench.options.graphs else bench.graphs(AWKWARD):
+        convert(bench, table, graph, every_form=False)
     table.finish()
 
     table = Table("Writing answers under text names", COLUMNS, ["speed-up"])
