@@ -26,6 +26,7 @@ JOBS = """
     communities -k 8
     communities --scan
     communities --max-size 500
+    communities --significance
     partition -k 2
     partition -k 16
     partition -k 1000
@@ -41,6 +42,7 @@ JOBS = """
     mincut --method karger-stein --trials 1
     spectrum -k 2
     spectrum -k 6
+    spectrum -k 16
     spectrum -k 2 --laplacian combinatorial
     spectrum -k 2 --tol 1e-10
     bisect
@@ -48,6 +50,7 @@ JOBS = """
     bisect --effort best
     bisect --objective ratio
     bisect --objective quotient
+    bisect --split sign
     bisect --split median
     bisect --min-share 0.3
 """

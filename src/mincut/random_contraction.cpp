@@ -1,5 +1,6 @@
 #include "mincut/random_contraction.hpp"
 
+#include <bit>
 #include <numeric>
 
 #include "graph/view.hpp"
@@ -9,6 +10,7 @@ namespace {
 
 /// A draw costs about as much as looking at this many edges in turn.
 constexpr std::size_t kEdgesPerDraw = 4;
+constexpr std::size_t kEdgesPerShare = 4;
 
 }  // namespace
 
@@ -16,14 +18,22 @@ void RandomContraction::Urn::add_up_weights() {
   running_weight.resize(edges.size());
   double sum = 0;
   for (std::size_t i = 0; i < edges.size(); ++i) running_weight[i] = sum += edges[i].weight;
+  if (edges.empty()) return;
+  // A power of two, so that a draw's share is found without rounding.
+  const std::size_t shares = std::bit_floor(edges.size() / kEdgesPerShare + 1);
+  guide.resize(shares + 1);
+  for (std::size_t share = 0, i = 0; share <= shares; guide[share++] = i)
+    while (running_weight[i] < static_cast<double>(share) / shares * sum) ++i;
 }
 
 const RandomContraction::Edge& RandomContraction::Urn::draw(Random& random) const {
   if (running_weight.empty()) return edges[random.below(edges.size())];
-  const double point = random.unit() * running_weight.back();
+  const double unit = random.unit();
+  const double point = unit * running_weight.back();
+  const auto share = static_cast<std::size_t>(unit * (guide.size() - 1));
   // A binary search without branches, which would go wrong every second time.
-  std::size_t first = 0;
-  for (std::size_t size = edges.size(); size > 1; size -= size / 2)
+  std::size_t first = guide[share];
+  for (std::size_t size = guide[share + 1] - first + 1; size > 1; size -= size / 2)
     first += running_weight[first + size / 2 - 1] < point ? size / 2 : 0;
   return edges[first];
 }

@@ -43,6 +43,7 @@ class RandomContraction {
   struct Urn {
     Array<Edge> edges;
     Array<double> running_weight;  ///< Empty when all weights are 1.
+    Array<std::size_t> guide;      ///< The edge at which each equal share of the weight starts.
 
     void add_up_weights();
     [[nodiscard]] const Edge& draw(Random& random) const;

@@ -45,6 +45,10 @@ Array<NodeId> solve_whole(const Level& level, const Goal& goal, const PartitionO
   constexpr double kWorkOfAttempts = 3e6;
   if (goal.parts == 1) return Array<NodeId>(level.nodes(), 0);
   if (goal.parts == level.nodes()) return tabulate<NodeId>(context, goal.parts, std::identity());
+  require(!options.connected || !has_overloaded_hub(level, goal, context),
+          "no partition into {} connected parts exists: a node and its leaves outweigh a part at "
+          "imbalance {}",
+          options.k, options.imbalance.value_or(0));
   const Plan plan = make_plan(level, goal, options.effort, context);
   const double most_attempts = options.connected ? 32 : 6;  // Packing takes long on any graph.
   const double attempts = std::clamp(kWorkOfAttempts / level.work(), 2.0, most_attempts);

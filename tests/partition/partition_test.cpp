@@ -226,7 +226,10 @@ TEST(Partition, TellsImpossibleFromNotFound) {
               AllOf(refusal("weighs 90"), refusal("at most 49")));
   EXPECT_THAT(attempt(with_node_weights(path(3), {10, 10, 10}), {2}), refusal("cannot be packed"));
   EXPECT_THAT(attempt(matching(4), {.k = 3, .connected = true}), refusal("4 components need"));
-  EXPECT_THAT(attempt(star(12), {.k = 2, .connected = true}), refusal("was found"));
+  EXPECT_THAT(attempt(star(12), {.k = 2, .connected = true}), refusal("its leaves"));
+  EXPECT_EQ(partition(star(4), {.k = 3, .connected = true}).scores.cut, 2);
+  const Graph spider = graph_of(7, {{0, 1}, {1, 2}, {0, 3}, {3, 4}, {0, 5}, {5, 6}});
+  EXPECT_THAT(attempt(spider, {.k = 2, .connected = true}), refusal("was found"));
   EXPECT_THAT(attempt(path(7), {0}), refusal("at least 1"));
   EXPECT_THAT(attempt(path(7), {.k = 2, .imbalance = -0.1}), refusal("imbalance"));
 }

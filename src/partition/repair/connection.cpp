@@ -100,6 +100,23 @@ void polish(const View& view, Parts& parts, Random& random, const Context& conte
 
 }  // namespace
 
+bool has_overloaded_hub(const Level& level, const Goal& goal, const Context& context) {
+  const View<false> view(*level.graph);
+  const auto overloaded = [&](NodeId u) {
+    if (view.neighbor_count(u) < goal.parts) return false;
+    double leaves = 0;
+    double lightest = kUnlimited;
+    for (const auto [v, unused] : view.neighbors(u))
+      if (view.neighbor_count(v) == 1) {
+        ++leaves;
+        lightest = std::min(lightest, level.weight(v));
+      }
+    const double staying = leaves - (goal.parts - 1);
+    return staying > 0 && level.weight(u) + staying * lightest > goal.limits[0];
+  };
+  return sum_over<NodeId>(context, view.nodes(), overloaded, kNodeGrain) > 0;
+}
+
 void connect_parts(Parts& parts, std::uint64_t seed, const Context& context) {
   if (!absorb_stray_pieces(parts, context) && parts.quality().excess == 0) return;
   Random random(seed);
