@@ -17,7 +17,7 @@ import numpy as np
 
 from bench.generators import GENERATORS
 from bench.graphs import CACHE, Graph, find_public, whole_file
-from bench.measure import Run, Solver, best_of, run_program, run_solver
+from bench.measure import REPEAT_BUDGET, Run, Solver, best_of, run_program, run_solver
 
 ROOT = Path(__file__).parent.parent
 DEFAULT_CAP = 120.0  # seconds
@@ -58,6 +58,7 @@ class Bench:
         threads: int = 0,
         cap: float = DEFAULT_CAP,
         piped: Path | None = None,
+        budget: float = REPEAT_BUDGET,
     ) -> Run:
         """Times `cutset ARGUMENTS`: its read, solve, write or whole.
 
@@ -74,7 +75,7 @@ class Bench:
             seconds = {**report["seconds"], "whole": sum(report["seconds"].values())}
             return Run(seconds[stage], peak_bytes=peak_bytes, report=report)
 
-        return best_of(self.options.repeats, once)
+        return best_of(self.options.repeats, once, budget)
 
     def cutset(
         self, command: str, graph: Graph | Path, *arguments: object, threads: int = 0

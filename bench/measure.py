@@ -40,9 +40,9 @@ class Run:
         return math.isfinite(self.seconds)
 
 
-def best_of(repeats: int, once: Callable[[], Run]) -> Run:
+def best_of(repeats: int, once: Callable[[], Run], budget: float = REPEAT_BUDGET) -> Run:
     """The fastest of up to `repeats` runs."""
-    deadline = time.perf_counter() + REPEAT_BUDGET
+    deadline = time.perf_counter() + budget
     runs = [once()]
     while len(runs) < repeats and runs[-1].finished and time.perf_counter() < deadline:
         runs.append(once())

@@ -4,6 +4,7 @@
 """
 
 import subprocess
+from functools import partial
 from pathlib import Path
 
 from bench.graphs import CACHE, whole_file
@@ -23,7 +24,7 @@ def hyperbolic(bench: Bench, millions: int) -> Path:
     if not path.exists():
         nodes = millions * 10**6 // EDGES_A_NODE
         line = [str(bench.driver("hyperbolic")), str(nodes), str(bench.options.seed)]
-        with whole_file(path) as partial, partial.open("wb") as file:
+        with whole_file(path) as unfinished, unfinished.open("wb") as file:
             subprocess.run(line, stdout=file, check=True)
     return path
 
@@ -52,8 +53,10 @@ def run(bench: Bench) -> None:
         all_jobs = millions <= LARGEST_FOR_ALL_JOBS
         for job in JOBS if all_jobs else JOBS[1:3]:
             path = largest_component(bench, whole) if job in NEED_ONE_COMPONENT else whole
-            ours = bench.command(*job.split(), path, cap=CAP)
-            serial = bench.command(*job.split(), path, threads=1, cap=CAP) if all_jobs else None
+            # Long runs are repeated too: a virtual machine is slow to hand out memory at first.
+            measure = partial(bench.command, *job.split(), path, cap=CAP, budget=CAP)
+            ours = measure()
+            serial = measure(threads=1) if all_jobs else None
             edges = ours.report["graph"]["edges"]
             per_edge = (1e9 * ours.seconds / edges, ours.peak_bytes / edges)
             speed_up = serial.seconds / ours.seconds if serial else None

@@ -8,9 +8,10 @@ import re
 import subprocess
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
-from bench.harness import Bench
+from bench.harness import DEFAULT_CAP, Bench
 from bench.table import Table
 
 GRAPHS = ("hyperbolic", "delaunay", "lfr")
@@ -75,9 +76,8 @@ def run(bench: Bench) -> None:
         for job in bench.jobs(JOBS):
             command, *options = job.format(scratch=bench.scratch).split()
             arguments = (command, path, *options)
-            one, all_ = (
-                bench.command(*arguments, threads=count, stage="whole") for count in (1, 0)
-            )
+            measure = partial(bench.command, *arguments, stage="whole", budget=DEFAULT_CAP)
+            one, all_ = measure(threads=1), measure()
             share, places = serial_share(bench, program, arguments)
             label = job.replace("{scratch}/", "")
             table.row(graph, label, one, one.seconds / all_.seconds, share, places)

@@ -92,8 +92,12 @@ Chains chains_of(const View& view, std::span<const double> mass, double shift,
 
 bool mostly_chains(const Adjacency& graph, const Context& context) {
   const View<false> view(graph);
-  return sum_over<NodeId>(context, view.nodes(), [&](NodeId u) { return is_junction(view, u); }) <
-         view.nodes() / 2;
+  // By work, not by nodes: a web graph has many leaves, but its junctions keep nearly all edges.
+  constexpr EdgeId kNodeWork = 4;
+  const auto kept_work = sum_over<EdgeId>(context, view.nodes(), [&](NodeId u) {
+    return is_junction(view, u) ? kNodeWork + view.neighbor_count(u) : 0;
+  });
+  return 2 * kept_work < kNodeWork * view.nodes() + view.entries();
 }
 
 Chains find_chains(const Adjacency& graph, std::span<const double> mass, double shift,
