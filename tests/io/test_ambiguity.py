@@ -114,6 +114,10 @@ class Lookalikes(FileTest):
         self.assertEqual(self.counts(tabs), (3, 2, 5))
         self.assert_asked(["--format", "matrix"], [("0,1,0\n0,0,1\n1,0,0\n", (3, 3, 3))])
 
+    def test_a_matrix_with_a_respelt_name_is_not_read_as_edges(self):
+        path = self.file("a.csv", ",1,2E+00,3\n1,0,1,1\n2,1,0,1\n3,1,1,0\n")
+        self.assert_refused("line 3: .*row '2', but no such column", "info", path)
+
     def test_rounding_gives_no_direction(self):
         head = "%%MatrixMarket matrix coordinate real general\n2 2 2\n2 1 0.3\n1 2 "
         for back, edges, total in [("0.30000000000000004", 1, 0.3), ("0.3001", 2, 0.6001)]:

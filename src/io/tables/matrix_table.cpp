@@ -1,6 +1,7 @@
 #include "io/tables/matrix_table.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "base/wording.hpp"
@@ -33,10 +34,16 @@ std::optional<Shape> shape_of(const Sample& sample, std::size_t index) {
   const std::size_t first_name =
       usual_width(body) == header.width + 1 && !header[0].empty() ? 0 : 1;
   const std::set<std::string_view> names(header.cells.begin() + first_name, header.cells.end());
+  std::set<double> numbers;  // A spreadsheet may have respelt one, as 1E+00 for 1.
+  for (const std::string_view name : names)
+    if (const std::optional<double> number = to_number(name); number && std::isfinite(*number))
+      numbers.insert(*number);
   std::set<std::string_view> named;
   std::size_t numeric = 0;
   for (const SampleRow& row : body) {
-    if (names.contains(row[0])) named.insert(row[0]);
+    const std::optional<double> number = to_number(row[0]);
+    if (names.contains(row[0]) || (number && std::isfinite(*number) && numbers.contains(*number)))
+      named.insert(row[0]);
     numeric += are_values(std::span(row.cells).subspan(1));
   }
   // Most rows are enough, so that a matrix with a fault is refused, not read as edges. A few edges
