@@ -7,12 +7,12 @@
 #include "base/require.hpp"
 #include "base/wording.hpp"
 #include "bisect/halving.hpp"
+#include "bisect/objective.hpp"
 #include "bisect/sweep.hpp"
 #include "graph/components.hpp"
 #include "graph/subgraph.hpp"
 #include "graph/volumes.hpp"
 #include "score/scoring.hpp"
-#include "score/summary.hpp"
 #include "spectral/eigenpairs.hpp"
 
 namespace cutset {
@@ -67,11 +67,9 @@ class Bisector {
 
   [[nodiscard]] Eigenpairs fiedler_pair(const Adjacency& graph, const Clustering& pieces,
                                         std::span<const double> mass) const {
-    const Laplacian laplacian = goal_.objective == BisectObjective::kRatio
-                                    ? Laplacian::kCombinatorial
-                                    : Laplacian::kNormalized;
-    return smallest_eigenpairs(graph, pieces, mass,
-                               {.k = 2, .laplacian = laplacian, .seed = goal_.seed}, context_);
+    return smallest_eigenpairs(
+        graph, pieces, mass,
+        {.k = 2, .laplacian = laplacian_of(goal_.objective), .seed = goal_.seed}, context_);
   }
 
   void answer(Array<NodeId> sides) {
@@ -183,10 +181,8 @@ class Bisector {
   }
 
   void add_bounds(double least_eigenvalue) {
-    constexpr std::array kScores{&Scores::normalized_cut, &Scores::ratio_cut,
-                                 &Scores::quotient_cut};
     const bool quotient = goal_.objective == BisectObjective::kQuotient;
-    result_.bound = {score_field(kScores[static_cast<std::size_t>(goal_.objective)]).key,
+    result_.bound = {score_field(goal_.objective).key,
                      quotient ? least_eigenvalue / 2 : least_eigenvalue,
                      result_.scores.cut == 0 ? Bound::Kind::kExact : Bound::Kind::kSpectral};
     const double nodes = graph_.nodes();

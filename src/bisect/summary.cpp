@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/wording.hpp"
+#include "bisect/objective.hpp"
 #include "cutset/bisect.hpp"
 #include "cutset/spectrum.hpp"
 
@@ -18,9 +19,7 @@ Summary summarize(const Graph& graph, const Bisection& result) {
                                              {"eigenvalues", result.eigenvalues},
                                              {"residuals", result.residuals},
                                              {"split_score", result.split_score}});
-  const Laplacian laplacian = options.objective == BisectObjective::kRatio
-                                  ? Laplacian::kCombinatorial
-                                  : Laplacian::kNormalized;
+  const Laplacian laplacian = laplacian_of(options.objective);
   const bool weighted =
       laplacian == Laplacian::kCombinatorial && !graph.data().node_weights.empty();
   summary.figures.push_back({"λ₂", rounded(result.eigenvalues[1]),

@@ -77,12 +77,7 @@ Clustering project(const Clustering& communities, const Clustering& clusters,
 }
 
 Clustering lift(const Clustering& communities, const Clustering& clusters, const Context& context) {
-  Clustering lifted{Array<NodeId>(clusters.count), communities.count};
-  for_each_index(context, clusters.labels.size(), [&](std::size_t u) {
-    std::atomic_ref(lifted.labels[clusters.labels[u]])
-        .store(communities.labels[u], std::memory_order_relaxed);
-  });
-  return lifted;
+  return {values_by_cluster<NodeId>(clusters, communities.labels, context), communities.count};
 }
 
 }  // namespace cutset::community

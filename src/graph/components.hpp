@@ -1,7 +1,9 @@
 #pragma once
 
+#include <atomic>
 #include <span>
 
+#include "base/parallel.hpp"
 #include "graph/union_find.hpp"
 
 namespace cutset {
@@ -17,5 +19,19 @@ namespace cutset {
 
 /// The cluster with the most nodes, or the first of those. There must be one.
 [[nodiscard]] NodeId largest_cluster(const Clustering& clustering, const Context& context);
+
+/// The value that the nodes of each cluster share.
+template <class T>
+Array<T> values_by_cluster(const Clustering& clusters, std::span<const T> values,
+                           const Context& context) {
+  Array<T> shared = tabulate<T>(context, clusters.count, [](NodeId) { return T{}; });
+  for_each_index(context, values.size(), [&](std::size_t u) {
+    // A store would take the cache line from the other cores.
+    const std::atomic_ref value(shared[clusters.labels[u]]);
+    if (value.load(std::memory_order_relaxed) != values[u])
+      value.store(values[u], std::memory_order_relaxed);
+  });
+  return shared;
+}
 
 }  // namespace cutset

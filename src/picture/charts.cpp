@@ -1,6 +1,7 @@
 #include "picture/charts.hpp"
 
 #include "base/wording.hpp"
+#include "bisect/objective.hpp"
 
 namespace cutset::picture {
 namespace {
@@ -80,15 +81,11 @@ Chart fiedler_chart(const Bisection& result, const Parts& parts) {
 }
 
 Chart sweep_chart(const Bisection& result) {
-  const Scores& scores = result.scores;
-  const BisectObjective objective = result.options.objective;
-  const auto [name, reached] =
-      objective == BisectObjective::kNcut    ? std::pair("normalized cut", scores.normalized_cut)
-      : objective == BisectObjective::kRatio ? std::pair("ratio cut", scores.ratio_cut)
-                                             : std::pair("quotient cut", scores.quotient_cut);
+  const ScoreField& field = score_field(result.options.objective);
+  const double reached = result.scores.*field.value;
   Points points = by_rank(result.sweep);
   points.push_back({0, reached});
-  const Axis heights = axis_over(name, points, &Point::y);
+  const Axis heights = axis_over(field.name, points, &Point::y);
   points.pop_back();
 
   Chart chart("Score along the sweep",

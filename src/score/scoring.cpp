@@ -1,6 +1,5 @@
 #include "score/scoring.hpp"
 
-#include <atomic>
 #include <cmath>
 
 #include "base/require.hpp"
@@ -112,20 +111,6 @@ double imbalance(const Graph& graph, std::span<const NodeId> labels,
     for (const double load : loads) worst = std::max(worst, ratio(load - share, share));
   }
   return worst;
-}
-
-// The value that the nodes of each cluster share.
-template <class T>
-Array<T> values_by_cluster(const Clustering& clusters, std::span<const T> values,
-                           const Context& context) {
-  Array<T> shared(clusters.count, 0);
-  for_each_index(context, values.size(), [&](std::size_t u) {
-    // A store would take the cache line from the other cores.
-    const std::atomic_ref value(shared[clusters.labels[u]]);
-    if (value.load(std::memory_order_relaxed) != values[u])
-      value.store(values[u], std::memory_order_relaxed);
-  });
-  return shared;
 }
 
 Partition partition_from(const Graph& graph, std::span<const NodeId> labels,

@@ -26,6 +26,11 @@ bool are_values(std::span<const std::string> cells) {
   });
 }
 
+std::optional<double> finite_number(std::string_view cell) {
+  const std::optional<double> number = to_number(cell);
+  return number && std::isfinite(*number) ? number : std::nullopt;
+}
+
 // R leaves out the corner cell, and pandas can leave out the names of the rows.
 std::optional<Shape> shape_of(const Sample& sample, std::size_t index) {
   const SampleRow& header = sample.rows[index];
@@ -36,14 +41,12 @@ std::optional<Shape> shape_of(const Sample& sample, std::size_t index) {
   const std::set<std::string_view> names(header.cells.begin() + first_name, header.cells.end());
   std::set<double> numbers;  // A spreadsheet may have respelt one, as 1E+00 for 1.
   for (const std::string_view name : names)
-    if (const std::optional<double> number = to_number(name); number && std::isfinite(*number))
-      numbers.insert(*number);
+    if (const std::optional<double> number = finite_number(name)) numbers.insert(*number);
   std::set<std::string_view> named;
   std::size_t numeric = 0;
   for (const SampleRow& row : body) {
-    const std::optional<double> number = to_number(row[0]);
-    if (names.contains(row[0]) || (number && std::isfinite(*number) && numbers.contains(*number)))
-      named.insert(row[0]);
+    const std::optional<double> number = finite_number(row[0]);
+    if (names.contains(row[0]) || (number && numbers.contains(*number))) named.insert(row[0]);
     numeric += are_values(std::span(row.cells).subspan(1));
   }
   // Most rows are enough, so that a matrix with a fault is refused, not read as edges. A few edges
