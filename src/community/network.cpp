@@ -77,7 +77,8 @@ Clustering project(const Clustering& communities, const Clustering& clusters,
 }
 
 Clustering lift(const Clustering& communities, const Clustering& clusters, const Context& context) {
-  return {values_by_cluster<NodeId>(clusters, communities.labels, context), communities.count};
+  return {values_by_cluster<NodeId>(clusters.labels, clusters.count, communities.labels, context),
+          communities.count};
 }
 
 }  // namespace cutset::community

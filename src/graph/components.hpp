@@ -22,12 +22,12 @@ namespace cutset {
 
 /// The value that the nodes of each cluster share.
 template <class T>
-Array<T> values_by_cluster(const Clustering& clusters, std::span<const T> values,
-                           const Context& context) {
-  Array<T> shared = tabulate<T>(context, clusters.count, [](NodeId) { return T{}; });
+Array<T> values_by_cluster(std::span<const NodeId> cluster_of, NodeId clusters,
+                           std::span<const T> values, const Context& context) {
+  Array<T> shared = tabulate<T>(context, clusters, [](NodeId) { return T{}; });
   for_each_index(context, values.size(), [&](std::size_t u) {
     // A store would take the cache line from the other cores.
-    const std::atomic_ref value(shared[clusters.labels[u]]);
+    const std::atomic_ref value(shared[cluster_of[u]]);
     if (value.load(std::memory_order_relaxed) != values[u])
       value.store(values[u], std::memory_order_relaxed);
   });

@@ -1,5 +1,6 @@
 #include "partition/hierarchy.hpp"
 
+#include "graph/components.hpp"
 #include "graph/contraction.hpp"
 #include "graph/subgraph.hpp"
 
@@ -42,12 +43,7 @@ void Hierarchy::contract(Clustering clusters, const Context& context) {
 }
 
 Array<NodeId> Hierarchy::carry_down(std::span<const NodeId> labels, const Context& context) const {
-  const Array<NodeId>& cluster_of = steps_.back()->cluster_of;
-  Array<NodeId> coarse(coarsest().nodes());
-  for_each_index(context, labels.size(), [&](std::size_t u) {
-    std::atomic_ref(coarse[cluster_of[u]]).store(labels[u], std::memory_order_relaxed);
-  });
-  return coarse;
+  return values_by_cluster(steps_.back()->cluster_of, coarsest().nodes(), labels, context);
 }
 
 void Hierarchy::expand(Parts& parts, const Context& context) {

@@ -144,7 +144,7 @@ std::vector<PartFigures> figures_from(const Graph& graph, std::span<const NodeId
 
   const Clustering pieces = components_within(graph.adjacency(), labels, context);
   std::vector<bool> seen(totals.size());
-  for (const NodeId part : values_by_cluster(pieces, labels, context)) {
+  for (const NodeId part : values_by_cluster(pieces.labels, pieces.count, labels, context)) {
     figures[part].connected = !seen[part];
     seen[part] = true;
   }
@@ -220,7 +220,7 @@ ScoredPartition score(const Graph& graph, std::span<const PartId> labels,
   const std::vector<Totals> totals = part_totals(graph, parts.labels, parts.count, context);
   ScoredPartition result{partition_from(graph, parts.labels, totals, options.resolution),
                          figures_from(graph, parts.labels, totals, options.resolution, context)};
-  const Array<PartId> given = values_by_cluster(parts, labels, context);
+  const Array<PartId> given = values_by_cluster(parts.labels, parts.count, labels, context);
   for (NodeId part = 0; part < parts.count; ++part)
     result.part_figures[part].name = std::to_string(given[part]);
   if (!options.truth.empty())
