@@ -18,6 +18,7 @@ struct Scores {
   double quotient_cut = 0;
   double modularity = 0;
   double imbalance = 0;
+  double shortfall = 0;
 };
 
 /// No partition into as many parts has `score` below `value`.

@@ -72,3 +72,20 @@ def test_version_1_loads_and_a_later_one_is_refused():
     assert cutset.mincut(graph).cut_edges == [("b", "c", 3.0)]
     with pytest.raises(ValueError, match="later release"):
         graph.__setstate__({**state, "version": 2})
+
+
+def test_what_an_earlier_release_stored_opens_whole():
+    folder = Path(__file__).parent / "stored" / "0.1.0"
+    stored = pickle.loads((folder / "objects.pickle").read_bytes())
+    groups = {frozenset(["Åsa", "=1+1", "007"]), frozenset(["7", "NA", "a,b"])}
+    for result in stored["results"]:
+        assert set(map(frozenset, result.to_sets())) == groups
+        assert result.scores.cut == result.facts["scores"]["cut"] == 0.5
+        assert "6 nodes" in str(result)
+    assert stored["spectrum"].vectors.shape == (6, 3)
+    files = sorted(folder.glob("graph.*"))
+    assert len(files) == 6
+    for graph in [stored["graph"], *files]:
+        scored = cutset.score(graph, folder / "parts.csv")
+        assert scored.graph.total_weight == 16
+        assert scored.scores.modularity == pytest.approx(stored["results"][0].scores.modularity)

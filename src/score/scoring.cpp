@@ -93,13 +93,27 @@ class Terms {
   double beside_heaviest_ = 0;
 };
 
-double imbalance(const Graph& graph, std::span<const NodeId> labels,
-                 const std::vector<Totals>& totals) {
+// The least and the most that a part weighs when all are as even as can be.
+std::pair<double, double> even_range(const Graph& graph, std::size_t constraint, PartId parts) {
+  double total = graph.nodes();
+  bool whole = true;
+  if (!graph.data().node_weights.empty()) {
+    total = 0;
+    for (const double weight : graph.data().node_weights[constraint]) {
+      total += weight;
+      whole = whole && weight == std::floor(weight);
+    }
+  }
+  const double share = total / parts;
+  return whole ? std::pair(std::floor(share), std::ceil(share)) : std::pair(share, share);
+}
+
+void score_balance(const Graph& graph, std::span<const NodeId> labels,
+                   const std::vector<Totals>& totals, Scores& scores) {
   const auto parts = static_cast<PartId>(totals.size());
   std::vector<double> loads;
   loads.reserve(parts);
   for (const Totals& part : totals) loads.push_back(part.weight);
-  double worst = 0;
   const std::vector<Array<double>>& weights = graph.data().node_weights;
   for (std::size_t constraint = 0; constraint < std::max<std::size_t>(weights.size(), 1);
        ++constraint) {
@@ -107,10 +121,12 @@ double imbalance(const Graph& graph, std::span<const NodeId> labels,
       loads.assign(parts, 0);
       for (NodeId u = 0; u < labels.size(); ++u) loads[labels[u]] += weights[constraint][u];
     }
-    const double share = even_share(graph, constraint, parts);
-    for (const double load : loads) worst = std::max(worst, ratio(load - share, share));
+    const auto [least, most] = even_range(graph, constraint, parts);
+    for (const double load : loads) {
+      scores.imbalance = std::max(scores.imbalance, ratio(load - most, most));
+      scores.shortfall = std::max(scores.shortfall, ratio(least - load, load));
+    }
   }
-  return worst;
 }
 
 Partition partition_from(const Graph& graph, std::span<const NodeId> labels,
@@ -128,7 +144,7 @@ Partition partition_from(const Graph& graph, std::span<const NodeId> labels,
     scores.quotient_cut = std::max(scores.quotient_cut, terms.conductance(part));
     scores.modularity += terms.modularity(part);
   }
-  scores.imbalance = imbalance(graph, labels, totals);
+  score_balance(graph, labels, totals, scores);
   return result;
 }
 
@@ -154,15 +170,7 @@ std::vector<PartFigures> figures_from(const Graph& graph, std::span<const NodeId
 }  // namespace
 
 double even_share(const Graph& graph, std::size_t constraint, PartId parts) {
-  if (graph.data().node_weights.empty())
-    return std::ceil(static_cast<double>(graph.nodes()) / parts);
-  double total = 0;
-  bool whole = true;
-  for (const double weight : graph.data().node_weights[constraint]) {
-    total += weight;
-    whole = whole && weight == std::floor(weight);
-  }
-  return whole ? std::ceil(total / parts) : total / parts;
+  return even_range(graph, constraint, parts).second;
 }
 
 Partition make_partition(const Graph& graph, std::span<const NodeId> labels, NodeId parts,

@@ -11,7 +11,7 @@
 namespace cutset {
 namespace {
 
-constexpr std::array<ScoreField, 6> kScoreFields{{
+constexpr std::array<ScoreField, 7> kScoreFields{{
     {"cut", "cut", &Scores::cut, "weight of the edges between parts"},
     {"ratio_cut", "ratio cut", &Scores::ratio_cut, "cut per node, summed over the parts"},
     {"normalized_cut", "normalized cut", &Scores::normalized_cut,
@@ -20,6 +20,7 @@ constexpr std::array<ScoreField, 6> kScoreFields{{
     {"modularity", "modularity", &Scores::modularity,
      "share of weight inside parts, beyond chance; higher is better"},
     {"imbalance", "imbalance", &Scores::imbalance, "largest part's excess over an even share"},
+    {"shortfall", "shortfall", &Scores::shortfall, "an even share's excess over the smallest part"},
 }};
 
 std::string describe(const Bound& bound, double reached) {

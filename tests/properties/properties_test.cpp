@@ -46,14 +46,14 @@ std::vector<Partition> all_answers(const Graph& graph) {
   return answers;
 }
 
-std::array<double, 6> values_of(const Scores& scores) {
-  return {scores.cut,          scores.ratio_cut,  scores.normalized_cut,
-          scores.quotient_cut, scores.modularity, scores.imbalance};
+std::array<double, 7> values_of(const Scores& scores) {
+  return {scores.cut,        scores.ratio_cut, scores.normalized_cut, scores.quotient_cut,
+          scores.modularity, scores.imbalance, scores.shortfall};
 }
 
 // The least value of each score over all partitions into exactly `parts` parts.
-std::array<double, 6> least_scores(const Graph& graph, PartId parts) {
-  std::array<double, 6> least{};
+std::array<double, 7> least_scores(const Graph& graph, PartId parts) {
+  std::array<double, 7> least{};
   least.fill(INFINITY);
   std::vector<PartId> labels(graph.nodes());
   const auto extend = [&](const auto& self, NodeId u, PartId used) -> void {

@@ -73,6 +73,26 @@ TEST(Score, NodeWeightsReplaceCounts) {
   EXPECT_DOUBLE_EQ(scores.imbalance, 2.0 / 7);
 }
 
+TEST(Score, ShortfallComparesAnEvenShareWithTheLightestPart) {
+  const auto shortfall = [](const Graph& graph, const Labels& labels) {
+    return score(graph, labels).scores.shortfall;
+  };
+  const auto of_halves = [&](const std::vector<double>& weights) {
+    return shortfall(with_node_weights(two_triangles(), weights), kHalves);
+  };
+  EXPECT_EQ(shortfall(path(5), {0, 0, 1, 1, 1}), 0);
+  EXPECT_EQ(shortfall(path(7), {0, 1, 1, 1, 1, 1, 1}), 2);
+  EXPECT_DOUBLE_EQ(of_halves({1, 1, 2, 3, 3, 3}), 6.0 / 4 - 1);
+  EXPECT_DOUBLE_EQ(of_halves({1, 1.5, 1.5, 3, 3, 3}), 6.5 / 4 - 1);
+  EXPECT_EQ(of_halves({0, 0, 0, 1, 1, 1}), INFINITY);
+  EXPECT_EQ(of_halves({0, 0, 0, 0, 0, 1}), 0);
+  EXPECT_EQ(of_halves({0, 0, 0, 0, 0, 0}), 0);
+
+  GraphData two_weights = two_triangles().release();
+  two_weights.node_weights = {{1, 1, 1, 1, 1, 1}, {3, 3, 3, 1, 1, 1}};
+  EXPECT_EQ(shortfall(Graph(std::move(two_weights)), kHalves), 1);
+}
+
 TEST(Score, KeepsALightSideBesideAHeavyOne) {
   const Graph graph = graph_of(4, {{0, 1, 1e12}, {1, 2, 1e-12}, {2, 3, 1e-12}});
   EXPECT_DOUBLE_EQ(score(graph, Labels{0, 0, 1, 1}).scores.quotient_cut, 1.0 / 3);
