@@ -13,7 +13,7 @@
 namespace cutset::cli {
 namespace {
 
-void print_whole(const std::string& text) {
+void print_whole(std::string_view text) {
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0)
     throw FileError(fmt::format("cannot write to standard output: {}", std::strerror(errno)));
 }
@@ -31,12 +31,6 @@ void add_picture_option(Command& command, const std::string& name, std::string& 
           fmt::format("{} takes a file name that ends in {}, not '{}'", name, extensions[0], word));
     path = word;
   };
-}
-
-void refuse_to_replace(const std::string& input, const std::string& output) {
-  std::error_code absent;
-  if (std::filesystem::equivalent(output, input, absent))
-    throw FileError(fmt::format("{} is an input; choose another name for the output", output));
 }
 
 }  // namespace
@@ -66,10 +60,8 @@ void Job::add_options_to(Command& command) {
 }
 
 void Job::run(const Command& command, const std::string& command_line) {
-  for (const std::string& path : outputs()) check_output(path);
+  check_outputs(outputs(), inputs());
   if (!output_.empty()) check_node_output(output_);
-  if (!output_.empty() && (output_ == plot_.path || output_ == report_.path))
-    throw FileError(fmt::format("{} is given for two outputs; each needs its own name", output_));
   const std::string file_name = std::filesystem::path(input_name()).filename();
   report_options_ = {file_name + (largest_only_ ? ", largest component" : ""), command_line};
 
@@ -120,16 +112,7 @@ std::vector<std::string> Job::outputs() const {
   return paths;
 }
 
-void Job::check_output(const std::string& path) const {
-  namespace fs = std::filesystem;
-  if (path.empty()) return;
-  for (const std::string& input : {input_, read_options_.node_weights})
-    refuse_to_replace(input, path);
-  std::error_code absent;
-  const fs::path folder = fs::path(path).parent_path();
-  if (!folder.empty() && !fs::is_directory(folder, absent))
-    throw FileError(fmt::format("cannot write {}: there is no folder {}", path, folder.string()));
-}
+void Job::check_output(const std::string& path) const { check_outputs({&path, 1}, inputs()); }
 
 const GraphInfo& Job::graph_info() {
   if (!info_) info_ = info(graph(), execution_);
@@ -138,6 +121,7 @@ const GraphInfo& Job::graph_info() {
 
 Labelling Job::read_labels(const std::string& path, const std::string& column,
                            decltype(read_partition)& reader) {
+  check_outputs(outputs(), {&path, 1});
   const Timer timer(seconds_.read);
   ReadOptions options = read_options_;
   if (!column.empty()) options.part_column = column;
@@ -170,11 +154,10 @@ Notes Job::write_nodes(const Spectrum& result) const {
                        write_options_, execution_);
 }
 
-void Job::print(const Summary& summary) {
+void Job::print(Summary answer) {
   progress_.reset();
   if (quiet_ && !json_) return;
   Summary input = summarize_input(graph(), graph_info());
-  Summary answer = summary;
   answer.notes.insert(answer.notes.end(), notes_.begin(), notes_.end());
   if (!json_) {
     input.headline = input_name() + ": " + input.headline;
@@ -184,13 +167,14 @@ void Job::print(const Summary& summary) {
     return;
   }
   Record& facts = input.facts;
-  facts.insert(facts.end(), answer.facts.begin(), answer.facts.end());
+  std::move(answer.facts.begin(), answer.facts.end(), std::back_inserter(facts));
   input.notes.insert(input.notes.end(), answer.notes.begin(), answer.notes.end());
   facts.emplace_back("notes", input.notes);
   facts.emplace_back(
       "seconds",
       Record{{"read", seconds_.read}, {"solve", seconds_.solve}, {"write", seconds_.write}});
-  print_whole(to_json(facts) + '\n');
+  write_json(facts, print_whole);
+  print_whole("\n");
 }
 
 }  // namespace cutset::cli

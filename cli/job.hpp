@@ -29,7 +29,7 @@ class Job {
   [[nodiscard]] const WriteOptions& write_options() const { return write_options_; }
 
   /// Reads labels of the whole graph or of graph(), and keeps those of graph().
-  /// A `column` takes the place of --part-column.
+  /// A `column` takes the place of --part-column. Throws if an output would replace the file.
   [[nodiscard]] Labelling read_labels(const std::string& path, const std::string& column = "",
                                       decltype(read_partition)& reader = read_partition);
   /// Has -o write a value for each node of graph() beside its part.
@@ -49,16 +49,16 @@ class Job {
   /// Writes the files that were asked for, then prints the summary.
   template <class Result>
   void answer(const Result& result) {
-    const Summary summary = summarize(graph(), result, execution_);
+    Summary summary = summarize(graph(), result, execution_);
     // Drawing comes first, so that an interrupt meanwhile leaves every older file as it was.
     draw(plot_, [&] { return plot(graph(), &result, summary, execution_); });
     draw(report_, [&] { return report(graph(), &result, summary, report_options_, execution_); });
     if (!output_.empty()) write([&] { return write_nodes(result); });
     write_pictures();
-    print(summary);
+    print(std::move(summary));
   }
 
-  void print(const Summary& summary);
+  void print(Summary answer);
 
   /// Throws if writing `path` would fail for want of a folder, or would replace an input.
   void check_output(const std::string& path) const;
@@ -84,6 +84,9 @@ class Job {
   void begin(std::string_view stage);
   void draw(PictureFile& file, const std::function<std::string()>& make);
   void write_pictures();
+  [[nodiscard]] std::vector<std::string> inputs() const {
+    return {input_, read_options_.node_weights};
+  }
   [[nodiscard]] std::vector<std::string> outputs() const;
   [[nodiscard]] Notes write_nodes(const Partition& result) const;
   [[nodiscard]] Notes write_nodes(const Spectrum& result) const;

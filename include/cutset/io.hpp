@@ -115,7 +115,11 @@ Notes write_vectors(const std::string& path, const Graph& graph, std::span<const
                     std::size_t width, const WriteOptions& options = {},
                     const Execution& execution = {});
 
-/// Throws what the two functions above would for this extension, to learn of it before a long job.
+/// Throws FileError if an output has no folder, or leads to the file of another or of an input,
+/// where "-" is standard input. The writers themselves replace whatever they are told to.
+void check_outputs(std::span<const std::string> outputs, std::span<const std::string> inputs);
+
+/// Throws what the writers of parts and vectors would for this extension, before a long job.
 void check_node_output(const std::string& path);
 
 void write_text(const std::string& path, std::string_view text);

@@ -2,6 +2,7 @@
 
 #include <concepts>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -17,9 +18,17 @@ struct Fact;
 using List = std::vector<Fact>;
 using Record = std::vector<std::pair<std::string, Fact>>;
 
+/// A list of records with the same keys, which may be millions. It is held by column, in a tenth of
+/// the memory.
+struct RecordList {
+  using Values = std::variant<std::vector<bool>, std::vector<std::int64_t>, std::vector<double>,
+                              std::vector<std::string>>;
+  std::vector<std::pair<std::string, Values>> columns;  ///< All of one length.
+};
+
 /// A JSON value in the library's own types.
 struct Fact {
-  std::variant<bool, std::int64_t, double, std::string, List, Record> value;
+  std::variant<bool, std::int64_t, double, std::string, List, Record, RecordList> value;
 
   // Implicit, so that records read like the JSON that they become.
   Fact(bool flag) : value(flag) {}
@@ -31,6 +40,7 @@ struct Fact {
   Fact(std::string text) : value(std::move(text)) {}
   Fact(List list) : value(std::move(list)) {}
   Fact(Record record) : value(std::move(record)) {}
+  Fact(RecordList records) : value(std::move(records)) {}
   template <class T>
   Fact(const std::vector<T>& items) : value(List(items.begin(), items.end())) {}
 };
@@ -68,5 +78,7 @@ template <class Result>
 [[nodiscard]] std::string to_text(const Summary& summary);
 /// One line of JSON with numbers in full; a number that is not finite becomes null.
 [[nodiscard]] std::string to_json(const Record& facts);
+/// The same in pieces, so that the whole text is never in memory.
+void write_json(const Record& facts, const std::function<void(std::string_view)>& write);
 
 }  // namespace cutset

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Hashable, Mapping
 from functools import cached_property
 from pathlib import Path
@@ -13,9 +12,7 @@ from numpy.typing import NDArray
 
 from cutset import _core
 from cutset._edges import Nodes
-from cutset._options import (
-    PathLike,
-)
+from cutset._options import PathLike
 
 ATTRIBUTE_FORMATS = {".graphml", ".gexf", ".gml", ".dot", ".gv"}
 # Of what `Graph.__getstate__` gives. Later releases must go on loading every earlier version.
@@ -34,6 +31,7 @@ class Graph:
         self._kept: NDArray[np.uint32] | None = None
         self._read_seconds = 0.0
         self._path = ""  # The file that it was read from, if any.
+        self._inputs: list[str] = []  # Every file that was read for it, or for its job.
         self._read_with: dict[str, str] = {}  # The keywords, for the report to repeat.
         self._other_attributes: set[Hashable] = set()  # The source's, which the engine lacks.
 
@@ -61,6 +59,7 @@ class Graph:
             "nodes": self._nodes,
             "largest_component": self._kept is not None,
             "path": self._path,
+            "inputs": self._inputs,
             "read_with": self._read_with,
             "other_attributes": self._other_attributes,
         }
@@ -72,21 +71,20 @@ class Graph:
         if state["largest_component"]:
             self._solved, self._kept = self._whole.largest_component({"threads": 1})
         self._path = state["path"]
+        self._inputs = state.get("inputs", [self._path])
         self._read_with = state["read_with"]
         self._other_attributes = state["other_attributes"]
 
-    def _largest_component(self, options: Mapping[str, Any]) -> Graph:
+    def _copy(self) -> Graph:
+        """Shares the engine's graph, which `copy.copy` would build again."""
         graph = Graph(self._whole)
         vars(graph).update(vars(self))
-        graph._solved, graph._kept = self._whole.largest_component(dict(options))
         return graph
 
-    def _check_output(self, path: PathLike) -> PathLike:
-        """Raises if writing there would fail for want of a folder, or would replace the input."""
-        os.stat(os.path.dirname(path) or ".")
-        if all(map(os.path.exists, (path, self._path))) and os.path.samefile(path, self._path):
-            raise OSError(f"{path} is the input; choose another name for the output")
-        return path
+    def _largest_component(self, options: Mapping[str, Any]) -> Graph:
+        graph = self._copy()
+        graph._solved, graph._kept = self._whole.largest_component(dict(options))
+        return graph
 
     def _notes_on_writing(self, path: PathLike) -> list[str]:
         if not self._other_attributes or ATTRIBUTE_FORMATS.isdisjoint(Path(path).suffixes):

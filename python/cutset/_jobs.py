@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from cutset import _core
+from cutset._files import check_outputs, files_among
 from cutset._graph import Graph
 from cutset._options import (
     Effort,
@@ -56,7 +57,7 @@ def score(
     truth_column: str | None = None,
     **options: Unpack[Options],
 ) -> Partition:
-    """Scores a partition: cut, ratio, normalized and quotient cut, modularity and imbalance.
+    """Scores a partition: cut, ratio, normalized and quotient cut, modularity and balance.
 
     Args:
         graph: Anything that `read` takes; its keywords apply too.
@@ -66,7 +67,7 @@ def score(
         truth: Known labels in any of these forms, to measure the agreement with.
         truth_column: The column of a file of known labels; by default `part_column`.
     """
-    graph = _read(graph, options)
+    graph = _read(graph, options, partition, truth)
     labels, names = numbered_labels(partition, graph, options)
     of_truth: Options = {**options, "part_column": truth_column} if truth_column else options
     known = None if truth is None else numbered_labels(truth, graph, of_truth)[0]
@@ -168,7 +169,7 @@ def communities(
         initial: An earlier answer to continue from, in any form that `score` takes. It may lack
             nodes that are new.
     """
-    graph = _read(graph, options)
+    graph = _read(graph, options, initial)
     start = None if initial is None else initial_labels(initial, graph, options)
     job = {"resolution": resolution, "k": k, "scan": scan, "max_size": max_size, "initial": start}
     search = {"significance": significance, "effort": effort, "seed": seed}
@@ -220,16 +221,20 @@ def convert(
     """Writes the graph in the format of the extension, and returns notes on what did not fit."""
     graph = read(graph, **options)
     keywords = {**options, "raw_names": raw_names}
-    notes = _core.write_graph(graph._check_output(path), graph._solved, keywords)
+    check_outputs([path], graph._inputs)
+    notes = _core.write_graph(path, graph._solved, keywords)
     return [*notes, *graph._notes_on_writing(path)]
 
 
-def _read(graph: GraphLike, options: Options) -> Graph:
+def _read(graph: GraphLike, options: Options, *labels: Labels) -> Graph:
     """Also checks the files to be written, before the time is spent on the job."""
     check_keywords(options, Options)
     made = read(graph, **only(options, ReadOptions))
-    for path in filter(None, (options.get("output"), options.get("plot"), options.get("report"))):
-        made._check_output(path)
+    if files := files_among(*labels):
+        made = made._copy()
+        made._inputs = made._inputs + files
+    outputs = options.get("output"), options.get("plot"), options.get("report")
+    check_outputs([path for path in outputs if path], made._inputs)
     if output := options.get("output"):
         _core.check_node_output(output)
     return made

@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 
 from cutset import _core
 from cutset._edges import as_text, number_values
+from cutset._files import existing
 from cutset._graph import Graph
 from cutset._labels import REQUIRED, in_node_order
 from cutset._options import Labels, RunOptions, only
-from cutset._read import ALWAYS_APPLY, existing
+from cutset._read import ALWAYS_APPLY
 from cutset._results import Partition
 from cutset._sources import objects
 

@@ -11,11 +11,11 @@ import numpy as np
 
 from cutset import _core, _frames, _matrices, _sources
 from cutset._edges import Edges, Nodes, as_integers, distinct_texts, real_numbers
+from cutset._files import existing, files_among
 from cutset._graph import Graph
 from cutset._labels import REQUIRED, in_node_order
 from cutset._options import (
     GraphLike,
-    PathLike,
     ReadOptions,
     RunOptions,
     check_keywords,
@@ -84,6 +84,7 @@ def _make(source: GraphLike, options: dict[str, Any]) -> Graph:
             options["node_weights"], node_weights = os.fspath(node_weights), None
         graph = Graph(_core.read(existing(source), options))
         graph._path = os.path.abspath(source)
+        graph._inputs = files_among(source, options.get("node_weights"))
     elif is_instance(source, "scipy.sparse", "sparray") or is_instance(
         source, "scipy.sparse", "spmatrix"
     ):
@@ -103,13 +104,6 @@ def _set_node_weights(graph: Graph, given: Any, options: Mapping[str, Any]) -> N
         values = [nothing if value is REQUIRED else value for value in values]
     weights = real_numbers(values, "node weights")
     graph._whole.set_node_weights([np.ascontiguousarray(w) for w in np.atleast_2d(weights.T)])
-
-
-def existing(path: PathLike) -> PathLike:
-    """Raises Python's own errors, such as FileNotFoundError, for a path that leads nowhere."""
-    if path != "-":
-        os.stat(path)
-    return path
 
 
 def _numbered(native: _core.Graph) -> Graph:

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from cutset import _core
 from cutset._edges import as_integers
+from cutset._files import check_outputs
 from cutset._graph import Graph
 from cutset._options import PathLike
 
@@ -37,6 +38,12 @@ def _with_records(value: Any) -> Any:
     if isinstance(value, list) and value and isinstance(value[0], dict):
         return [_with_records(item) for item in value]
     return value
+
+
+def _from_columns(columns: tuple[tuple[str, Any], ...]) -> list[Record]:
+    keys = [key for key, _ in columns]
+    lists = (column if isinstance(column, list) else column.tolist() for _, column in columns)
+    return [Record(zip(keys, row, strict=True)) for row in zip(*lists, strict=True)]
 
 
 class Result:
@@ -96,12 +103,20 @@ class Result:
     @property
     def facts(self) -> Record:
         """What the command prints with `--json`, ready for `json.dumps`."""
-        return Record(graph=self.graph, **self._summary[0], notes=self.notes, seconds=self.seconds)
+        own = {name: self._fact(name) for name in self._summary[0]}
+        return Record(graph=self.graph, **own, notes=self.notes, seconds=self.seconds)
+
+    def _fact(self, name: str) -> Any:
+        """A long list of records stays in the engine's columns until it is asked for."""
+        facts = self._summary[0]
+        if isinstance(value := getattr(facts, name), tuple):
+            value = facts[name] = _from_columns(value)
+        return value
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
             raise AttributeError(name)
-        return getattr(self._summary[0], name)
+        return self._fact(name)
 
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *self._summary[0]]
@@ -131,7 +146,8 @@ class DrawableResult(Result):
 
     def _deliver(self, text: str, path: PathLike | None) -> str:
         if path is not None:
-            _core.write_text(self._engine[0]._check_output(path), text)
+            check_outputs([path], self._engine[0]._inputs)
+            _core.write_text(path, text)
         return text
 
     def _repr_html_(self) -> str:
@@ -145,8 +161,8 @@ class DrawableResult(Result):
         """
         graph = self._engine[0]
         options = {**self._options, "raw_names": raw_names}
-        notes = self._write(graph._check_output(path), graph._whole, options)
-        return notes + graph._notes_on_writing(path)
+        check_outputs([path], graph._inputs)
+        return self._write(path, graph._whole, options) + graph._notes_on_writing(path)
 
     def _write(self, path: PathLike, graph: _core.Graph, options: dict[str, Any]) -> list[str]:
         raise NotImplementedError

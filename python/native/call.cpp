@@ -1,5 +1,6 @@
 #include "call.hpp"
 
+#include <nanobind/stl/vector.h>
 #include <unistd.h>
 
 #include <chrono>
@@ -10,6 +11,21 @@ namespace {
 // Taking the GIL from a busy thread costs 5 ms, so signals are looked at less often than polled.
 constexpr std::chrono::milliseconds kSignalInterval{100};
 
+struct ColumnToPython {
+  template <class T>
+  nb::object operator()(const std::vector<T>& column) const {
+    if constexpr (std::is_same_v<T, std::string>) {
+      nb::list texts;
+      for (const std::string& text : column) texts.append(to_python(text));
+      return texts;
+    } else if constexpr (std::is_same_v<T, bool>) {
+      return nb::cast(column);
+    } else {
+      return to_numpy(column);
+    }
+  }
+};
+
 struct FactToPython {
   nb::object operator()(const std::string& text) const { return to_python(text); }
   nb::object operator()(const Record& record) const { return to_python(record); }
@@ -17,6 +33,13 @@ struct FactToPython {
     nb::list list;
     for (const Fact& fact : facts) list.append(std::visit(*this, fact.value));
     return list;
+  }
+  // A tuple of keys and columns, which _results.py turns into records if anyone asks for them.
+  nb::object operator()(const RecordList& records) const {
+    nb::list columns;
+    for (const auto& [key, values] : records.columns)
+      columns.append(nb::make_tuple(key, std::visit(ColumnToPython{}, values)));
+    return nb::tuple(columns);
   }
   nb::object operator()(auto number) const { return nb::cast(number); }
 };

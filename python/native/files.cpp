@@ -104,6 +104,11 @@ void bind_files(nb::module_& module) {
   module.def("write_vectors", write_rows);
   module.def("write_text",
              [](const Path& path, const std::string& text) { write_text(path, text); });
+  module.def(
+      "check_outputs", [](const std::vector<Path>& outputs, const std::vector<Path>& inputs) {
+        using Texts = std::vector<std::string>;
+        check_outputs(Texts(outputs.begin(), outputs.end()), Texts(inputs.begin(), inputs.end()));
+      });
   module.def("check_node_output", [](const Path& path) { check_node_output(path); });
 }
 

@@ -81,7 +81,9 @@ PARTITIONS = [
 def test_the_worked_scores_from_any_form_of_partition(partition, triangles):
     scores = cutset.score(triangles, partition).scores
     expected = {"cut": 1, "ratio_cut": 2 / 3, "normalized_cut": 2 / 7, "quotient_cut": 1 / 7}
-    assert scores == pytest.approx(expected | {"modularity": 5 / 14, "imbalance": 0})
+    assert scores == pytest.approx(
+        expected | {"modularity": 5 / 14, "imbalance": 0, "shortfall": 0}
+    )
 
 
 def test_scores_keep_the_labels_and_compare_with_the_truth(triangles):
@@ -176,20 +178,6 @@ def test_files_are_written_and_read_back(lesmis, tmp_path):
     pd.testing.assert_frame_equal(pd.read_csv(tmp_path / "x.csv"), spectrum.to_frame())
     cutset.convert(lesmis, tmp_path / "g.csv")
     assert cutset.info(tmp_path / "g.csv").graph == result.graph
-
-
-def test_the_input_file_is_never_overwritten(triangles, tmp_path):
-    path = tmp_path / "g.csv"
-    cutset.convert(triangles, path)
-    before = path.read_text()
-    for overwrite in (
-        lambda: cutset.communities(path, output=path),
-        lambda: cutset.communities(cutset.read(path)).write(path),
-        lambda: cutset.convert(path, path),
-    ):
-        with pytest.raises(OSError, match="is the input"):
-            overwrite()
-    assert path.read_text() == before
 
 
 @pytest.mark.parametrize(

@@ -51,6 +51,23 @@ Summary::Table table_of_largest(const std::vector<PartFigures>& parts, std::size
   return table;
 }
 
+RecordList by_column(const std::vector<PartFigures>& parts) {
+  RecordList records;
+  const auto add = [&]<class T>(const char* key, auto field, std::vector<T> column) {
+    column.reserve(parts.size());
+    for (const PartFigures& part : parts) column.push_back(part.*field);
+    records.columns.emplace_back(key, std::move(column));
+  };
+  add("name", &PartFigures::name, std::vector<std::string>());
+  add("size", &PartFigures::size, std::vector<std::int64_t>());
+  add("volume", &PartFigures::volume, std::vector<double>());
+  add("cut", &PartFigures::cut, std::vector<double>());
+  add("conductance", &PartFigures::conductance, std::vector<double>());
+  add("modularity", &PartFigures::modularity, std::vector<double>());
+  add("connected", &PartFigures::connected, std::vector<bool>());
+  return records;
+}
+
 }  // namespace
 
 const ScoreField& score_field(double Scores::*value) {
@@ -70,7 +87,9 @@ Summary summarize_partition(const Partition& result, std::string_view singular,
       summary.figures.push_back(
           {"  lower bound", rounded(result.bound->value), describe(*result.bound, value)});
   }
-  summary.facts = {{"parts", result.parts}, {"sizes", result.sizes}, {"scores", scores}};
+  summary.facts.emplace_back("parts", result.parts);
+  summary.facts.emplace_back("sizes", result.sizes);
+  summary.facts.emplace_back("scores", std::move(scores));
   if (const std::optional<Bound>& bound = result.bound) {
     Record facts{{"score", bound->score}, {"value", bound->value}, {"kind", name_of(bound->kind)}};
     if (bound->kind == Bound::Kind::kProbabilistic) facts.emplace_back("failure", bound->failure);
@@ -100,16 +119,7 @@ Summary summarize(const Graph& /*graph*/, const ScoredPartition& result) {
     summary.figures.push_back({"mutual information", rounded(truth->normalized_mutual_information),
                                "normalized: 1 is equal, 0 is unrelated"});
   }
-  List parts;
-  for (const PartFigures& part : result.part_figures)
-    parts.emplace_back(Record{{"name", part.name},
-                              {"size", part.size},
-                              {"volume", part.volume},
-                              {"cut", part.cut},
-                              {"conductance", part.conductance},
-                              {"modularity", part.modularity},
-                              {"connected", part.connected}});
-  summary.facts.emplace_back("part_figures", std::move(parts));
+  summary.facts.emplace_back("part_figures", by_column(result.part_figures));
 
   constexpr std::size_t kPartsShown = 20;
   summary.tables.push_back(table_of_largest(result.part_figures, kPartsShown));

@@ -144,10 +144,51 @@ class Program(unittest.TestCase):
         ]:
             self.assertEqual(cutset(*arguments, input=TRIANGLES).returncode, 2, arguments)
 
-    def test_never_replaces_its_input(self):
-        graph = self.file("graph.csv", TRIANGLES.replace(" ", ","))
-        self.assertEqual(cutset("bisect", graph, "-o", graph).returncode, 1)
-        self.assertEqual(graph.read_text(), TRIANGLES.replace(" ", ","))
+    def test_no_output_replaces_any_input(self):
+        texts = {"graph.csv": TRIANGLES.replace(" ", ","), "values.csv": "1\n1\n1\n2\n2\n2\n"}
+        for name, text in texts.items():
+            self.file(name, text)
+        self.file("parts.csv", texts["values.csv"])
+        (self.folder / "link.svg").symlink_to("values.csv")
+        os.link(self.folder / "values.csv", self.folder / "hard.html")
+        for line in [
+            "bisect graph.csv -o ./graph.csv",
+            "bisect - -o graph.csv",
+            "bisect /dev/stdin -o graph.csv",
+            "convert - graph.csv",
+            "convert graph.csv values.csv --node-weights values.csv",
+            "partition graph.csv -k 2 --node-weights link.svg -o values.csv",
+            "communities graph.csv --initial values.csv -o values.csv",
+            "score graph.csv values.csv --plot link.svg",
+            "score graph.csv parts.csv --truth values.csv --report hard.html",
+        ]:
+            with self.subTest(line), open(self.folder / "graph.csv") as graph:
+                run = cutset(*line.split(), stdin=graph, cwd=self.folder)
+                self.assertEqual(run.returncode, 1)
+                self.assertIn("is an input", run.stderr)
+        self.assertEqual({name: (self.folder / name).read_text() for name in texts}, texts)
+
+    def test_a_link_stays_a_link_even_if_it_leads_to_no_file_yet(self):
+        (self.folder / "deep").mkdir()
+        links = {
+            "out.csv": "deep/next.csv",
+            "deep/next.csv": "../real.csv",
+            "same.svg": "real.csv",
+            "circle.csv": "circle.csv",
+            "lost.csv": "absent/real.csv",
+        }
+        for name, target in links.items():
+            (self.folder / name).symlink_to(target)
+        for options, message in [
+            ("-o out.csv --plot same.svg", "two outputs"),
+            ("-o circle.csv", "links have no end"),
+            ("-o lost.csv", "there is no folder absent"),
+        ]:
+            run = cutset("bisect", "-", *options.split(), input=TRIANGLES, cwd=self.folder)
+            self.assertIn(message, run.stderr)
+        self.json("bisect", "-", "-o", self.output, input=TRIANGLES)
+        self.assertTrue(all((self.folder / name).is_symlink() for name in links))
+        self.assertTrue((self.folder / "real.csv").read_text().startswith("node,part"))
 
     def test_a_failed_write_leaves_the_old_output(self):
         graph = self.file("grid.txt", grid(30))
@@ -186,6 +227,21 @@ class Program(unittest.TestCase):
         run = cutset("spectrum", graph, *options, preexec_fn=limit)
         self.assertEqual((run.returncode, run.stderr), (1, "cutset: out of memory\n"))
         self.assertEqual(self.output.read_text(), "old")
+
+    @unittest.skipIf(os.environ.get("CUTSET_SANITIZE"), "sanitizers need a vast address space")
+    def test_a_part_takes_a_few_hundred_bytes(self):
+        parts = 500_000
+        graph = self.file("graph.graph", f"{parts} 1\n2\n1\n" + "\n" * (parts - 2))
+        labels = self.file("labels.part", "".join(f"{part}\n" for part in range(parts)))
+        limit = functools.partial(resource.setrlimit, resource.RLIMIT_DATA, (400 * parts,) * 2)
+        scored = self.json("score", graph, labels, "--threads", 1, preexec_fn=limit)
+        self.assertEqual(len(scored["part_figures"]), parts)
+        second = {"name": "1", "size": 1, "volume": 1, "cut": 1, "conductance": 1}
+        self.assertEqual(
+            scored["part_figures"][1], {**second, "modularity": -0.25, "connected": True}
+        )
+        found = self.json("communities", graph, "--threads", 1, preexec_fn=limit)
+        self.assertEqual(found["parts"], parts - 1)
 
     def test_a_closed_pipe_gets_a_message(self):
         reader, writer = os.pipe()

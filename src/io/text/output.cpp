@@ -12,6 +12,7 @@
 #include <filesystem>
 
 #include "base/parallel.hpp"
+#include "io/text/destination.hpp"
 #include "io/text/relay.hpp"
 #include "io/text/strings.hpp"
 
@@ -77,9 +78,7 @@ void Output::open_file() {
   if (exists && access(name_.c_str(), W_OK) != 0) fail(errno);
 
   // A link stays a link: the file that it leads to is replaced.
-  std::error_code error;
-  const auto target = std::filesystem::weakly_canonical(name_, error);
-  if (error) fail(error.value());
+  const std::filesystem::path target = destination_of(name_);
   target_ = target;
   constexpr mode_t kPermissions = 0777;
   const mode_t mode = exists ? old.st_mode & kPermissions : 0666;
