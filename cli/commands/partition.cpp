@@ -13,6 +13,9 @@ Command partition_command() {
                  "What to make small; by default cut, or ncut with the spectral method");
   command.option("--imbalance", options->imbalance,
                  "How far a part may exceed an even share; by default 0.03 for cut, else no limit");
+  command.option(
+      "--shortfall", options->shortfall,
+      "How far a part may fall short of one; by default the imbalance for cut; inf for no limit");
   command.option("--method", options->method, "Where the parts come from before they are refined");
   command.flag("--connected", options->connected, "Make every part connected");
   add_effort(command, options->effort);

@@ -25,16 +25,21 @@ struct PartitionOptions {
   bool connected = false;  ///< Whether every part must be connected.
   Effort effort = Effort::kDefault;
   std::uint64_t seed = 0;
+  /// No part weighs less than an even share over 1 + shortfall; infinity lifts that limit. By
+  /// default the cut comes as near as it can to a shortfall equal to the imbalance, and the other
+  /// objectives have no lower limit.
+  std::optional<double> shortfall;
 };
 
 struct Partitioning : Partition {
-  PartitionOptions options;         ///< With the objective and the imbalance that applied.
+  PartitionOptions options;         ///< With the objective and the limits that applied.
   std::vector<double> eigenvalues;  ///< The k smallest, under the spectral method.
   std::vector<double> residuals;
+  bool falls_short = false;  ///< Whether no answer within the default lower limit was found.
 };
 
 /// Splits the graph into exactly k non-empty parts, numbered in order of their first node;
-/// docs/partition.md gives the method. The balance limit holds for each of the graph's node
+/// docs/partition.md gives the method. The limits hold for each of the graph's node
 /// weights. Memory: O(nodes + edges), and O(k nodes) more under the spectral method.
 /// Throws InvalidArgument if no such partition exists or none was found, and says which.
 [[nodiscard]] Partitioning partition(const Graph& graph, const PartitionOptions& options = {},

@@ -27,8 +27,8 @@ Goal goal_of_ratios(const Piece& piece, const Goal& whole, const Context& contex
   constexpr double kLargestSide = 0.8;  // Smaller groups are left to agglomeration.
   Goal goal{whole.objective, 2, {}, total_weights(piece.level, context), whole.least_mass};
   for (std::size_t at = 0; at < 2 * goal.constraints(); ++at)
-    goal.limits.push_back(
-        std::min(whole.limits[at], kLargestSide * goal.totals[at % goal.constraints()]));
+    goal.limits.push_back({.most = std::min(whole.limits[at].most,
+                                            kLargestSide * goal.totals[at % goal.constraints()])});
   return goal;
 }
 
@@ -43,10 +43,11 @@ Goal goal_of_even_sides(const Piece& piece, const Goal& whole, const Context& co
   for (std::size_t c = 0; c < constraints; ++c) {
     const double share = goal.totals[c] / piece.parts;
     const double most_room = whole.parts == 2 ? 1 : kMostRoom;
-    const double room = share > 0 ? std::clamp(whole.limits[c] / share - 1, 0.0, most_room) : 0;
+    const double leeway = std::min(whole.limits[c].most - share, share - whole.limits[c].least);
+    const double room = share > 0 ? std::clamp(leeway / share, 0.0, most_room) : 0;
     const double allowed = share * (1 + room / std::sqrt(steps));
-    goal.limits[c] = allowed * low_parts;
-    goal.limits[constraints + c] = allowed * (piece.parts - low_parts);
+    goal.limits[c].most = allowed * low_parts;
+    goal.limits[constraints + c].most = allowed * (piece.parts - low_parts);
   }
   return loosened(goal, piece.level);
 }

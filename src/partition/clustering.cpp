@@ -47,22 +47,29 @@ Draft singletons(const Level& level, const Goal& goal, const ClusterRule& rule,
 
 // The strongest tie wins, and the smaller cluster among ties of like strength. In a single sweep a
 // node stays once another has joined it, which saves a third of the visits.
-template <bool Grouped>
+template <bool Grouped, class View>
 struct Cohesion {
   using Load = float;
   static constexpr bool kAtMostTie = true;
+  View view;
   const float* sizes;
   const NodeId* groups;
   float anchor;   // The load of others that holds a node in its cluster.
   float damping;  // By how much a full cluster's ties count less.
+  double least_tie;
 
   [[nodiscard]] float load(NodeId u) const { return sizes[u]; }
   [[nodiscard]] static double tolerance(NodeId /*u*/) { return 0; }
   [[nodiscard]] bool stays(NodeId /*u*/, float others) const { return others > anchor; }
   [[nodiscard]] auto appraiser(NodeId u) const {
-    return [groups = groups, u, room = 1 - sizes[u], damping = damping](NodeId label, double tie,
-                                                                        float load) {
+    double weak = 0;
+    if (View::kWeighted && least_tie > 0)
+      for (const auto neighbor : view.neighbors(u))
+        weak = std::max(weak, least_tie * neighbor.weight);
+    return [groups = groups, u, room = 1 - sizes[u], damping = damping, weak](
+               NodeId label, double tie, float load) {
       bool allowed = load <= room;
+      if constexpr (View::kWeighted) allowed &= tie >= weak;
       if constexpr (Grouped) allowed &= groups[label] == groups[u];
       return tie * (static_cast<float>(allowed) * (1 - damping * load));
     };
@@ -73,10 +80,12 @@ struct Cohesion {
 template <bool Grouped, class View>
 std::size_t propagate(const View& view, Draft& draft, const ClusterRule& rule,
                       const Context& context) {
-  const Cohesion<Grouped> cohesion{.sizes = draft.sizes.data(),
-                                   .groups = draft.groups.data(),
-                                   .anchor = rule.sweeps == 1 ? 0 : kTooLarge,
-                                   .damping = rule.sweeps == 1 ? 0.85F : 0.5F};
+  const Cohesion<Grouped, View> cohesion{.view = view,
+                                         .sizes = draft.sizes.data(),
+                                         .groups = draft.groups.data(),
+                                         .anchor = rule.sweeps == 1 ? 0 : kTooLarge,
+                                         .damping = rule.sweeps == 1 ? 0.85F : 0.5F,
+                                         .least_tie = rule.least_tie};
   LabelMover mover(view, cohesion, std::span(draft.labels), std::span(draft.loads), context);
   std::size_t moves = 0;
   for (int sweep = 0; sweep < rule.sweeps; ++sweep)

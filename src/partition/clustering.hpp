@@ -11,6 +11,7 @@ namespace cutset::partitioning {
 struct ClusterRule {
   double largest = 1;  ///< A cluster's greatest share of the graph's weight.
   int sweeps = 1;
+  double least_tie = 0;  ///< A node joins no cluster by less than this share of its heaviest edge.
   std::span<const NodeId> groups;  ///< If given, no cluster spans two of them.
   std::span<const NodeId> spared;  ///< These nodes stay alone.
   std::uint64_t seed = 0;

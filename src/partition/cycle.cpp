@@ -1,5 +1,7 @@
 #include "partition/cycle.hpp"
 
+#include <cassert>
+
 #include "base/recycling.hpp"
 #include "partition/agglomeration.hpp"
 #include "partition/clustering.hpp"
@@ -30,6 +32,7 @@ Hierarchy coarsen(const Level& level, const Goal& goal, const Plan& plan, Array<
     const Level fine = hierarchy.coarsest();
     ClusterRule rule{.largest = std::min(growth(fine, plan) / fine.nodes(), largest),
                      .sweeps = plan.irregular ? 2 : 1,
+                     .least_tie = plan.least_tie,
                      .seed = hash(seed, hierarchy.depth())};
     if (groups != nullptr) rule.groups = *groups;
     const std::vector<NodeId> spared = best_separated(fine, goal, plan.spared, context);
@@ -54,6 +57,7 @@ void uncoarsen(Hierarchy& hierarchy, Parts& parts, const Goal& goal, const Inten
     parts.goal = goal_at(hierarchy, goal);
     refiner.refine(parts, intensity, hash(seed, hierarchy.depth()));
   }
+  assert(parts.totals_are_true());
 }
 
 Goal loosened(const Goal& goal, const Level& level) {
@@ -65,11 +69,17 @@ Goal loosened(const Goal& goal, const Level& level) {
   const std::size_t constraints = goal.constraints();
   for (std::size_t c = 0; c < constraints; ++c) {
     double room = -goal.totals[c];
-    for (NodeId part = 0; part < goal.parts; ++part) room += goal.limits[part * constraints + c];
-    const double lacking =
-        kRoomInMeanNodes * constraints * goal.totals[c] / level.nodes() - room / goal.parts;
-    for (NodeId part = 0; part < goal.parts; ++part)
-      loose.limits[part * constraints + c] += std::max(0.0, lacking);
+    double spare = goal.totals[c];
+    for (NodeId part = 0; part < goal.parts; ++part) {
+      room += goal.limits[part * constraints + c].most;
+      spare -= goal.limits[part * constraints + c].least;
+    }
+    const double wanted = kRoomInMeanNodes * constraints * goal.totals[c] / level.nodes();
+    for (NodeId part = 0; part < goal.parts; ++part) {
+      Limits& limits = loose.limits[part * constraints + c];
+      limits.most += std::max(0.0, wanted - room / goal.parts);
+      limits.least -= std::max(0.0, wanted - spare / goal.parts);
+    }
   }
   return loose;
 }

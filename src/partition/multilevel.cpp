@@ -1,5 +1,7 @@
 #include "partition/multilevel.hpp"
 
+#include <cassert>
+
 #include "graph/grouping.hpp"
 #include "graph/view.hpp"
 #include "partition/agglomeration.hpp"
@@ -104,6 +106,9 @@ Parts recombine(const Parts& parent, std::span<const NodeId> other, const Plan& 
   Hierarchy hierarchy = coarsen(parent.level, parent.goal, deeper, &labels, seed, context);
   for (NodeId& label : labels) label = parent.labels[label];
   Parts child(hierarchy.coarsest(), parent.goal, std::move(labels), context);
+  assert(std::ranges::equal(child.tallies, parent.tallies, [](const Tally& a, const Tally& b) {
+    return (a.size > 0) == (b.size > 0);
+  }));
   Refiner refiner(context);
   refiner.refine(child, plan.intensity, seed);
   uncoarsen(hierarchy, child, parent.goal, plan.intensity, seed, refiner);

@@ -1,6 +1,9 @@
 #include "cutset/partition.hpp"
 
+#include <fmt/ranges.h>
+
 #include <bit>
+#include <cassert>
 #include <cmath>
 
 #include "base/parallel.hpp"
@@ -34,38 +37,55 @@ PartitionOptions with_defaults(const Graph& graph, PartitionOptions options) {
   const double imbalance = options.imbalance.value_or(0);
   require_option(std::isfinite(imbalance) && imbalance >= 0,
                  "the imbalance must be a finite number, 0 or more, not {}", imbalance);
+  require_option(options.shortfall.value_or(0) >= 0,
+                 "the shortfall must be 0 or more, or inf for no lower limit, not {}",
+                 options.shortfall.value_or(0));
   if (!options.objective)
     options.objective = options.method == PartitionMethod::kSpectral ? PartitionObjective::kNcut
                                                                      : PartitionObjective::kCut;
   if (!options.imbalance && options.objective == PartitionObjective::kCut)
     options.imbalance = kDefaultImbalance;
+  if (!options.shortfall && options.objective == PartitionObjective::kCut)
+    options.shortfall = options.imbalance;
+  if (options.shortfall == kUnlimited && options.objective != PartitionObjective::kCut)
+    options.shortfall.reset();
   return options;
 }
 
-// The most that a part may weigh. With whole weights it is exactly what the score allows; with
-// others it forgives the rounding of their sums.
-double weight_limit(const Graph& graph, std::size_t constraint, const PartitionOptions& options,
-                    double total) {
-  const double share = even_share(graph, constraint, options.k);
-  const double limit = std::min(share * (1 + *options.imbalance), total);
+// With whole weights the upper limit is exactly what the score allows. With others both limits
+// forgive the rounding of their sums.
+Limits weight_limits(const Graph& graph, std::size_t constraint, const PartitionOptions& options,
+                     double total) {
+  constexpr double kRounding = 1 + 1e-12;
   const auto& weights = graph.data().node_weights;
-  if (!weights.empty() && std::any_of(weights[constraint].begin(), weights[constraint].end(),
-                                      [](double weight) { return weight != std::floor(weight); }))
-    return limit * (1 + 1e-12);
-  const double nearest = std::round(limit);
-  return ratio(nearest - share, share) <= *options.imbalance ? nearest : nearest - 1;
+  const bool whole =
+      weights.empty() || std::all_of(weights[constraint].begin(), weights[constraint].end(),
+                                     [](double weight) { return weight == std::floor(weight); });
+  const double share = total / options.k;
+  Limits limits{.most = total * kRounding};
+  if (const std::optional<double> imbalance = options.imbalance) {
+    const double even = whole ? std::ceil(share) : share;
+    const double most = std::min(even * (1 + *imbalance), total);
+    const double nearest = std::round(most);
+    limits.most = whole ? nearest - (ratio(nearest - even, even) > *imbalance) : most * kRounding;
+  }
+  if (const double factor = 1 + options.shortfall.value_or(kUnlimited); factor < kUnlimited)
+    limits.least =
+        whole ? std::min(std::floor(std::floor(share) / factor * kRounding), std::floor(share))
+              : share / factor / kRounding;
+  return limits;
 }
 
 void require_nodes_to_fit(const Graph& graph, const Goal& goal, const PartitionOptions& options) {
   const auto& weights = graph.data().node_weights;
   for (std::size_t c = 0; c < weights.size(); ++c) {
     const auto heaviest = std::max_element(weights[c].begin(), weights[c].end());
-    require(*heaviest <= goal.limits[c],
+    require(*heaviest <= goal.limits[c].most,
             "no partition exists: node {} weighs {}{}, but with a total of {} in {} parts at "
             "imbalance {} a part may weigh at most {}",
             graph.label(heaviest - weights[c].begin()), *heaviest,
             weights.size() > 1 ? fmt::format(" in its weight {}", c + 1) : "",
-            rounded(goal.totals[c]), options.k, *options.imbalance, rounded(goal.limits[c]));
+            rounded(goal.totals[c]), options.k, *options.imbalance, rounded(goal.limits[c].most));
   }
 }
 
@@ -75,14 +95,14 @@ Goal make_goal(const Graph& graph, const Level& level, const PartitionOptions& o
             .parts = static_cast<NodeId>(options.k),
             .totals = total_weights(level, context),
             .least_mass = least_mass(level.mass, context)};
-  goal.limits.assign(goal.parts * goal.constraints(), kUnlimited);
-  if (!options.imbalance) return goal;
+  goal.limits.assign(goal.parts * goal.constraints(), {});
+  if (!options.imbalance && !options.shortfall) return goal;
   for (std::size_t c = 0; c < goal.constraints(); ++c) {
-    const double limit = weight_limit(graph, c, options, goal.totals[c]);
+    const Limits limits = weight_limits(graph, c, options, goal.totals[c]);
     for (NodeId part = 0; part < goal.parts; ++part)
-      goal.limits[part * goal.constraints() + c] = limit;
+      goal.limits[part * goal.constraints() + c] = limits;
   }
-  require_nodes_to_fit(graph, goal, options);
+  if (options.imbalance) require_nodes_to_fit(graph, goal, options);
   return goal;
 }
 
@@ -139,6 +159,17 @@ void number_by_first_node(Array<NodeId>& labels, NodeId parts, const Context& co
   for_each_index(context, labels.size(), [&](std::size_t u) { labels[u] = number[labels[u]]; });
 }
 
+std::string limits_in_words(const Partitioning& result) {
+  const PartitionOptions& options = result.options;
+  std::vector<std::string> limits;
+  if (options.imbalance) limits.push_back(fmt::format("imbalance {}", *options.imbalance));
+  if (options.shortfall.value_or(kUnlimited) < kUnlimited && !result.falls_short)
+    limits.push_back(fmt::format("shortfall {}", *options.shortfall));
+  if (limits.empty()) return "with no limit on their sizes (--imbalance sets one)";
+  return fmt::format("within the {} of {}", limits.size() == 1 ? "limit" : "limits",
+                     fmt::join(limits, " and "));
+}
+
 }  // namespace
 
 Partitioning partition(const Graph& graph, const PartitionOptions& given,
@@ -151,7 +182,7 @@ Partitioning partition(const Graph& graph, const PartitionOptions& given,
   // Without a limit, weights only steer the sizes of clusters and first parts.
   Level level{&graph.adjacency(), mass, mass};
   Array<double> weights;
-  if (options.imbalance) {
+  if (options.imbalance || options.shortfall) {
     level.weights = weights = interleaved_weights(graph, context);
     level.constraints = std::max<std::size_t>(graph.data().node_weights.size(), 1);
   }
@@ -164,6 +195,17 @@ Partitioning partition(const Graph& graph, const PartitionOptions& given,
   Partitioning result{make_partition(graph, labels, goal.parts, context), options,
                       std::move(relaxed.eigenvalues), std::move(relaxed.residuals)};
   result.bound = relaxed.bound;
+  const auto breaks = [&](Limit limit) {
+    return Parts(level, goal, labels, context).breaks(limit);
+  };
+  // Only node weights and connected parts can stand in the way of the lower limit.
+  if (options.shortfall && (options.connected || !weights.empty()))
+    result.falls_short = breaks(Limit::kLower);
+  assert(!breaks(Limit::kUpper) && breaks(Limit::kLower) == result.falls_short);
+  require(!result.falls_short || !given.shortfall,
+          "no partition into {} {}parts within shortfall {} was found; the nearest has {}",
+          options.k, options.connected ? "connected " : "", options.shortfall.value_or(0),
+          rounded(result.scores.shortfall));
   return result;
 }
 
@@ -177,11 +219,15 @@ Summary summarize(const Graph& /*graph*/, const Partitioning& result) {
     summary.facts.emplace_back("eigenvalues", result.eigenvalues);
     summary.facts.emplace_back("residuals", result.residuals);
   }
-  summary.notes.push_back(fmt::format(
-      "The {}parts were chosen for a low {}, {}.", options.connected ? "connected " : "",
-      score_of(objective).name,
-      options.imbalance ? fmt::format("with an imbalance of at most {}", *options.imbalance)
-                        : "with no limit on their sizes (--imbalance sets one)"));
+  summary.notes.push_back(fmt::format("The {}parts were chosen for a low {}, {}.",
+                                      options.connected ? "connected " : "",
+                                      score_of(objective).name, limits_in_words(result)));
+  if (result.falls_short)
+    summary.notes.push_back(fmt::format(
+        "No {} was found that keeps the lower limit of shortfall {}. This one, at {}, came "
+        "nearest.",
+        options.connected ? "partition into connected parts" : "packing of the node weights",
+        options.shortfall.value_or(0), rounded(result.scores.shortfall)));
   return summary;
 }
 

@@ -1,5 +1,8 @@
 #include "partition/parts.hpp"
 
+#include <cmath>
+#include <numeric>
+
 #include "base/parallel.hpp"
 #include "graph/view.hpp"
 
@@ -45,10 +48,43 @@ void Parts::measure(const Context& context) {
   }
 }
 
+bool Parts::totals_are_true() const {
+  constexpr double kRounding = 1e-9;
+  const Context context({.threads = 1});
+  const Parts fresh(level, goal, labels, context);
+  const double edges =
+      std::accumulate(level.graph->weights.begin(), level.graph->weights.end(), 0.0);
+  const double mass = std::accumulate(level.mass.begin(), level.mass.end(), 0.0);
+  const auto near = [&](double a, double b, double scale) {
+    return std::abs(a - b) <= kRounding * scale;
+  };
+  for (NodeId part = 0; part < count(); ++part) {
+    const Tally &kept = tallies[part], &found = fresh.tallies[part];
+    if (kept.size != found.size || !near(kept.mass, found.mass, mass) ||
+        !near(kept.cut, found.cut, edges + found.cut))
+      return false;
+  }
+  for (std::size_t at = 0; at < loads.size(); ++at)
+    if (!near(loads[at], fresh.loads[at], goal.totals[at % level.constraints])) return false;
+  return std::equal(near_cut.begin(), near_cut.end(), fresh.near_cut.begin(), std::greater_equal());
+}
+
 std::size_t Parts::tally_grain() const {
   constexpr std::size_t kNodesPerPart = 32;
   constexpr double kChunkWork = 32768;
   return std::max<std::size_t>(kChunkWork * level.nodes() / level.work(), kNodesPerPart * count());
+}
+
+bool Parts::breaks(Limit limit) const {
+  for (NodeId part = 0; part < count(); ++part)
+    if (breaks(limit, part)) return true;
+  return false;
+}
+
+void Parts::scale_lower_limits(std::span<const Limits> limits, double share) {
+  for (std::size_t at = 0; at < limits.size(); ++at)
+    goal.limits[at].least =
+        share > 0 && limits[at].least > 0 ? share * limits[at].least : Limits{}.least;
 }
 
 bool Parts::lowers_excess(NodeId u, NodeId to, std::optional<NodeId> traded) const {
@@ -56,10 +92,8 @@ bool Parts::lowers_excess(NodeId u, NodeId to, std::optional<NodeId> traded) con
   double after = 0;
   for (std::size_t c = 0; c < level.constraints; ++c) {
     const double shift = level.weight(u, c) - (traded ? level.weight(*traded, c) : 0);
-    const double left = room(labels[u], c);
-    const double joined = room(to, c);
-    before += goal.excess(left, c) + goal.excess(joined, c);
-    after += goal.excess(left + shift, c) + goal.excess(joined - shift, c);
+    before += excess(labels[u], c) + excess(to, c);
+    after += excess(labels[u], c, -shift) + excess(to, c, shift);
   }
   constexpr double kClearly = 1 - 1e-9;  // Rounding must not send a node back and forth.
   return after < kClearly * before;
@@ -69,8 +103,7 @@ Quality Parts::quality() const {
   Quality quality;
   for (NodeId part = 0; part < count(); ++part) {
     quality.value = goal.combine(quality.value, goal.term(tallies[part].cut, tallies[part].mass));
-    for (std::size_t c = 0; c < level.constraints; ++c)
-      quality.excess += goal.excess(room(part, c), c);
+    for (std::size_t c = 0; c < level.constraints; ++c) quality.excess += excess(part, c);
   }
   return quality;
 }

@@ -37,23 +37,48 @@ struct Parts {
 
   /// Sums the totals afresh: running ones lose light edges beside very heavy ones.
   void measure(const Context& context);
+  /// For assertions: whether the totals are those of the labels, and `near_cut` misses no node.
+  [[nodiscard]] bool totals_are_true() const;
   /// For loops in which each chunk of nodes has a table of all parts.
   [[nodiscard]] std::size_t tally_grain() const;
 
   [[nodiscard]] NodeId count() const { return goal.parts; }
+  /// The weight that a part can take on, and that it can give up, within its limits.
   [[nodiscard]] double room(NodeId part, std::size_t constraint = 0) const {
     const std::size_t at = part * level.constraints + constraint;
-    return goal.limits[at] - loads[at];
+    return goal.limits[at].most - loads[at];
+  }
+  [[nodiscard]] double spare(NodeId part, std::size_t constraint = 0) const {
+    const std::size_t at = part * level.constraints + constraint;
+    return loads[at] - goal.limits[at].least;
+  }
+  [[nodiscard]] double leeway(Limit limit, NodeId part, std::size_t constraint) const {
+    return limit == Limit::kUpper ? room(part, constraint) : spare(part, constraint);
   }
   [[nodiscard]] bool fits(NodeId u, NodeId part) const {
     for (std::size_t c = 0; c < level.constraints; ++c)
       if (level.weight(u, c) > room(part, c)) return false;
     return true;
   }
-  [[nodiscard]] bool overloaded(NodeId part) const {
+  /// Whether u's own part can spare it, and `part` has room for it.
+  [[nodiscard]] bool may_move(NodeId u, NodeId part) const {
     for (std::size_t c = 0; c < level.constraints; ++c)
-      if (room(part, c) < 0) return true;
+      if (level.weight(u, c) > std::max(spare(labels[u], c), 0.0)) return false;
+    return fits(u, part);
+  }
+  [[nodiscard]] bool breaks(Limit limit, NodeId part) const {
+    for (std::size_t c = 0; c < level.constraints; ++c)
+      if (leeway(limit, part, c) < 0) return true;
     return false;
+  }
+  /// Whether any part does.
+  [[nodiscard]] bool breaks(Limit limit) const;
+  /// Sets each lower limit to a share of its counterpart in `limits`; at 0 there is none.
+  void scale_lower_limits(std::span<const Limits> limits, double share);
+  /// A part's excess under one constraint if it were heavier by `added`.
+  [[nodiscard]] double excess(NodeId part, std::size_t constraint, double added = 0) const {
+    return goal.excess(std::min(room(part, constraint) - added, spare(part, constraint) + added),
+                       constraint);
   }
   /// Whether the excess falls if u goes to part `to`, and `traded`, if given, takes u's place.
   [[nodiscard]] bool lowers_excess(NodeId u, NodeId to, std::optional<NodeId> traded = {}) const;

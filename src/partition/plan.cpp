@@ -35,7 +35,7 @@ std::size_t population_size(const Level& level, const Goal& goal) {
   constexpr double kTightRoom = 1.01;
   constexpr double kTinyWork = 1e5;
   constexpr std::size_t kMost = 32;
-  std::size_t population = goal.limits[0] * goal.parts < kTightRoom * goal.totals[0] ? 8 : 4;
+  std::size_t population = goal.limits[0].most * goal.parts < kTightRoom * goal.totals[0] ? 8 : 4;
   while (population < kMost && population * level.work() < kTinyWork) population *= 2;
   return population;
 }
@@ -51,6 +51,7 @@ Plan make_plan(const Level& level, const Goal& goal, Effort effort, const Contex
             .coarsest = coarsest_size(level, (effort == Effort::kBest ? 4 : 2) * deepest),
             .deepest = static_cast<NodeId>(std::min<double>(deepest, level.nodes())),
             .spared = goal.objective == Objective::kCut ? 0 : 2 * goal.parts,
+            .least_tie = level.graph->weighted() ? 0.5 : 0,
             .start_work = 0.05 * level.work(),
             .intensity = {
                 .sweeps = irregular ? 8 : 6,
@@ -75,17 +76,26 @@ Plan make_plan(const Level& level, const Goal& goal, Effort effort, const Contex
   }
   if (goal.constraints() > 1) {
     // Only prices can pass overloads of several kinds on from part to part.
-    intensity.anneal_from = 0;
+    intensity.anneal_from = 0.05;
     if (effort != Effort::kBest) intensity.sweeps *= 2;
+    // In trees, roads and strips, refinement cannot make up for unlucky first parts.
+    constexpr double kStringyDegree = 3.2;
+    if (effort == Effort::kDefault && level.graph->entries() < kStringyDegree * level.nodes())
+      plan.population = 2;
   }
   return plan;
 }
 
 Plan bisection_plan(const Plan& whole, const Level& coarsest) {
   const bool irregular = whole.irregular || coarsest.dense();
+  const bool several = coarsest.constraints > 1;
   return {.irregular = irregular,
-          .coarsest = 24,
-          .intensity = {.sweeps = irregular ? 4 : 0, .patience = {.share = 0.3, .passes = 3}}};
+          .coarsest = several ? 48U : 24U,
+          .least_tie = whole.least_tie,
+          .intensity = {.sweeps = several     ? 6
+                                  : irregular ? 4
+                                              : 0,
+                        .patience = {.share = 0.3, .passes = 3}}};
 }
 
 }  // namespace cutset::partitioning

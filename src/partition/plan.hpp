@@ -36,6 +36,7 @@ struct Plan {
   NodeId coarsest = 0;     ///< Coarsening stops at about this many nodes.
   NodeId deepest = 0;      ///< The same, in cycles that start from an answer.
   NodeId spared = 0;       ///< How many of the best separated nodes of a level join no cluster.
+  double least_tie = 0;    ///< See ClusterRule.
   double start_work = 0;   ///< Bisections are repeated while they cost less, in edge visits.
   Intensity intensity;
   std::size_t population = 1;  ///< Cycles from scratch: a power of two.

@@ -60,17 +60,24 @@ struct Quality {
   }
 };
 
+/// What a part may weigh under one constraint.
+struct Limits {
+  double least = std::numeric_limits<double>::lowest();
+  double most = kUnlimited;
+};
+enum class Limit { kUpper, kLower };
+
 struct Goal {
   Objective objective = Objective::kCut;
   NodeId parts = 2;
-  std::vector<double> limits;  ///< One for each constraint, for each part in turn.
+  std::vector<Limits> limits;  ///< One for each constraint, for each part in turn.
   std::vector<double> totals;  ///< The whole graph's weight under each constraint.
   double least_mass = 1;       ///< Half of the least positive mass: anything lower is rounding.
   bool coarse = false;         ///< Whether finer levels follow.
-  bool soft = false;           ///< Whether slight overloads may be left to finer levels.
+  bool soft = false;  ///< Whether slight breaches of the limits may be left to finer levels.
 
   [[nodiscard]] std::size_t constraints() const { return totals.size(); }
-  [[nodiscard]] bool limited() const { return limits[0] != kUnlimited; }
+  [[nodiscard]] bool limited() const { return limits[0].most != kUnlimited; }
   /// Whether bisections must keep to shares fixed beforehand.
   [[nodiscard]] bool wants_even_parts() const {
     return objective == Objective::kCut || (limited() && parts > 2);
@@ -86,10 +93,11 @@ struct Goal {
   [[nodiscard]] double combine(double value, double term) const {
     return objective == Objective::kLargestRatio ? std::max(value, term) : value + term;
   }
-  /// Squared, so that spreading an overload among neighbours counts as progress.
-  [[nodiscard]] double excess(double room, std::size_t constraint) const {
-    if (room >= 0) return 0;
-    const double share = room / totals[constraint];
+  /// For a part that is `leeway` inside one of its limits. Squared, so that spreading a breach
+  /// among neighbours counts as progress.
+  [[nodiscard]] double excess(double leeway, std::size_t constraint) const {
+    if (leeway >= 0) return 0;
+    const double share = leeway / totals[constraint];
     return share * share;
   }
 };

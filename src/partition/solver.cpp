@@ -1,5 +1,6 @@
 #include "partition/solver.hpp"
 
+#include <cassert>
 #include <cmath>
 #include <queue>
 
@@ -52,19 +53,31 @@ Array<NodeId> solve_whole(const Level& level, const Goal& goal, const PartitionO
   const Plan plan = make_plan(level, goal, options.effort, context);
   const double most_attempts = options.connected ? 32 : 6;  // Packing takes long on any graph.
   const double attempts = std::clamp(kWorkOfAttempts / level.work(), 2.0, most_attempts);
+  Array<NodeId> best;
+  Quality least{kUnlimited};
   for (int attempt = 0; attempt < attempts; ++attempt) {
     const std::uint64_t seed = attempt == 0 ? options.seed : hash(options.seed, attempt);
     Parts parts = attempt > 0 || start.empty()
                       ? multilevel(level, goal, plan, seed, context)
                       : refine_start(level, goal, plan, start, seed, context);
+    const double unrepaired = parts.quality().value;
     options.connected ? connect_parts(parts, seed, context)
                       : meet_limits(parts, plan, options, seed, context);
-    if (parts.quality().excess == 0) return std::move(parts.labels);
+    assert(parts.totals_are_true());
+    assert(std::ranges::none_of(parts.tallies, [](const Tally& part) { return part.size == 0; }));
+    assert(!options.connected ||
+           components_within(*level.graph, parts.labels, context).count == goal.parts);
+    if (!parts.breaks(Limit::kUpper) && parts.quality() < least)
+      std::tie(best, least) = std::pair(std::move(parts.labels), parts.quality());
+    // Packing heeds no edge, so a new attempt may well do better than a dear one.
+    constexpr double kDear = 1.1;
+    if (least.excess == 0 && (options.connected || least.value <= kDear * unrepaired)) break;
   }
-  throw InvalidArgument(fmt::format(
-      "no partition into {} {}parts within imbalance {} was found, though one may exist; try a "
-      "larger imbalance, another seed or the best effort",
-      options.k, options.connected ? "connected " : "", options.imbalance.value_or(0)));
+  require(!best.empty(),
+          "no partition into {} {}parts within imbalance {} was found, though one may exist; try a "
+          "larger imbalance, another seed or the best effort",
+          options.k, options.connected ? "connected " : "", options.imbalance.value_or(0));
+  return best;
 }
 
 // No edge is cut. The heaviest component goes first, each to the lightest part.
@@ -90,7 +103,7 @@ Array<NodeId> deal_components(const Level& level, NodeId parts, const Clustering
                           [&](NodeId u) { return part_of[pieces.labels[u]]; });
 }
 
-// Each component gets the parts that it needs, and the rest go where parts are heaviest.
+// Each component gets the parts that it needs, and the rest go where they come out heaviest.
 std::vector<NodeId> parts_by_component(const Level& level, const Goal& goal,
                                        const Grouping& members) {
   std::vector<NodeId> counts(members.groups(), 1);
@@ -101,8 +114,8 @@ std::vector<NodeId> parts_by_component(const Level& level, const Goal& goal,
       double weight = 0;
       for (const NodeId u : members[piece]) weight += level.weight(u, c);
       if (weight > 0)
-        counts[piece] = std::max<double>(counts[piece], std::ceil(weight / goal.limits[c]));
-      if (c + 1 == goal.constraints()) heaviest.emplace(weight / counts[piece], piece);
+        counts[piece] = std::max<double>(counts[piece], std::ceil(weight / goal.limits[c].most));
+      if (c + 1 == goal.constraints()) heaviest.emplace(weight / (counts[piece] + 1), piece);
     }
     needed += counts[piece];
   }
@@ -113,7 +126,7 @@ std::vector<NodeId> parts_by_component(const Level& level, const Goal& goal,
     const auto [share, piece] = heaviest.top();
     heaviest.pop();
     if (counts[piece] == members[piece].size()) continue;
-    heaviest.emplace(share * counts[piece] / (counts[piece] + 1), piece);
+    heaviest.emplace(share * (counts[piece] + 1) / (counts[piece] + 2), piece);
     ++counts[piece];
     ++needed;
   }

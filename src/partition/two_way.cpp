@@ -15,7 +15,7 @@ Goal make_goal(const Level& level, const TwoWayGoal& asked, const Context& conte
             .least_mass = least_mass(asked.mass, context)};
   constexpr double kRounding = 1 + 1e-14;
   const double limit = kRounding * (1 - asked.min_share) * goal.totals[0];
-  goal.limits.assign(2, asked.min_share > 0 ? limit : kUnlimited);
+  goal.limits.assign(2, {.most = asked.min_share > 0 ? limit : kUnlimited});
   return goal;
 }
 

@@ -16,6 +16,7 @@ namespace {
 
 using ::testing::AllOf;
 using ::testing::Each;
+using ::testing::Ge;
 using ::testing::Gt;
 using ::testing::HasSubstr;
 using ::testing::ThrowsMessage;
@@ -32,6 +33,10 @@ Partitioning checked(const Graph& graph, const PartitionOptions& options) {
   EXPECT_EQ(result.labels[0], 0);
   if (const auto limit = result.options.imbalance) {
     EXPECT_LE(scored.scores.imbalance, *limit + 1e-11);
+  }
+  if (result.options.shortfall && graph.data().node_weights.empty() && !result.falls_short) {
+    const NodeId share = graph.nodes() / options.k;
+    EXPECT_THAT(result.sizes, Each(Ge(std::floor(share / (1 + *result.options.shortfall)))));
   }
   for (const PartFigures& part : scored.part_figures)
     EXPECT_TRUE(part.connected || !options.connected);

@@ -80,7 +80,8 @@ TEST(Refiners, ImproveAndKeepTheirTotalsTrue) {
   for (const auto& refine : refiners)
     for (const Objective objective : {Objective::kCut, Objective::kSumOfRatios}) {
       const Level level{&graph.adjacency(), {}, mass};
-      const Goal goal{objective, 7, std::vector<double>(7, 135), {900}, least_mass(mass, context)};
+      const Goal goal{
+          objective, 7, std::vector<Limits>(7, {122, 135}), {900}, least_mass(mass, context)};
       Parts parts(level, goal, stripes(900, 7), context);
       const double before = parts.quality().value;
       refine(parts);
@@ -96,7 +97,7 @@ TEST(Refiners, ImproveAndKeepTheirTotalsTrue) {
 // The borders are divided into patches, and annealing runs in waves.
 TEST(Refiners, KeepTheirTotalsTrueOnLongBordersOnAnyThreads) {
   const Graph graph = reweighted(grid(6, 3000), Weights::kReal, 1);
-  const Goal goal{Objective::kCut, 3, std::vector<double>(3, 6100), {18000}};
+  const Goal goal{Objective::kCut, 3, std::vector<Limits>(3, {5900, 6100}), {18000}};
   const auto refined = [&](int threads) {
     const Context context({.threads = threads});
     Parts parts({&graph.adjacency()}, goal, stripes(18000, 3), context);
@@ -123,7 +124,7 @@ TEST(BranchFinder, LeavesTheRestConnected) {
   const Context context;
   for (std::uint64_t seed = 0; seed < 20; ++seed) {
     const Graph graph = random_graph(40, 46, Weights::kUnit, seed);
-    const Goal goal{Objective::kCut, 1, {40}, {40}};
+    const Goal goal{Objective::kCut, 1, {Limits{}}, {40}};
     const Parts parts({&graph.adjacency()}, goal, Array<NodeId>(40, 0), context);
     BranchFinder finder(parts, 100);
     for (NodeId u = 0; u < 40; ++u)

@@ -4,6 +4,7 @@
 
 #include "graph/accumulator.hpp"
 #include "moves/schedule.hpp"
+#include "partition/refine/borders.hpp"
 #include "partition/repair/rebalance.hpp"
 
 namespace cutset::partitioning {
@@ -13,20 +14,23 @@ namespace {
 // is the most that a node can gain apart from its edges, and `slack` the bound to remember for it.
 
 // An augmented Lagrangian: a unit of weight in a part costs its base price plus a slope times the
-// part's overload, and the base price follows the overload.
+// part's overload, and the base price follows the overload. Both are negative in a part that is too
+// light.
 class PricedCut {
  public:
   explicit PricedCut(Parts& parts) : parts_(parts), bases_(parts.prices) {
     bases_.resize(parts.loads.size());
     const bool several = parts.level.constraints > 1;
+    refuges_.resize(parts.level.constraints);
     const double steepness = several ? kSteepnessForSeveral : kSteepness;
     for (std::size_t c = 0; c < parts.level.constraints; ++c) {
       const double share = parts.goal.totals[c] / parts.count();
       const double cut_per_part = 2 * parts.cut() / parts.count();
       slopes_.push_back(share > 0 ? steepness * cut_per_part / share / share : 0);
       // The last overloads can be removed only if most parts have room for a node in every weight.
-      const double margin = std::min((parts.goal.limits[c] - share) / 2,
-                                     2 * parts.goal.totals[c] / parts.level.nodes());
+      const double margin = std::min({(parts.goal.limits[c].most - share) / 2,
+                                      (share - parts.goal.limits[c].least) / 2,
+                                      2 * parts.goal.totals[c] / parts.level.nodes()});
       margins_.push_back(several && !parts.goal.soft ? margin : 0);
     }
   }
@@ -36,8 +40,7 @@ class PricedCut {
     double sum = 0;
     for (std::size_t c = 0; c < slopes_.size(); ++c) {
       const double weight = parts_.level.weight(u, c);
-      const double over = sign * weight / 2 + margins_[c] - parts_.room(part, c);
-      sum += weight * std::max(0.0, bases_[part * slopes_.size() + c] + slopes_[c] * over);
+      sum += weight * (price(part, c, sign * weight / 2, slopes_[c]) - lowest_[c]);
     }
     return sum;
   }
@@ -52,16 +55,32 @@ class PricedCut {
   [[nodiscard]] static double slack(double own, double strongest, double /*gain*/) {
     return own - strongest;
   }
-  [[nodiscard]] NodeId refuge() const { return refuge_; }
+  [[nodiscard]] NodeId refuge(NodeId u) const {
+    NodeId best = refuges_[0];
+    for (const NodeId part : std::span(refuges_).subspan(1))
+      if (best == parts_.labels[u] ||
+          (part != parts_.labels[u] && cost(u, part, 1) < cost(u, best, 1)))
+        best = part;
+    return best;
+  }
+
+  // Raises the prices if hard limits on several weights are still broken, and tells whether it did.
+  // Greedy moves get stuck there, once each part is full in some weight.
+  bool insist() {
+    constexpr double kRise = 1.2;
+    if (slopes_.size() == 1 || parts_.goal.soft || parts_.quality().excess == 0) return false;
+    for (double& slope : slopes_) slope *= kRise;
+    return true;
+  }
 
   void advance(double share_of_sweep) {
+    lowest_.assign(slopes_.size(), 0);
     for (NodeId part = 0; part < parts_.count(); ++part) {
       for (std::size_t c = 0; c < slopes_.size(); ++c) {
-        double& base = bases_[part * slopes_.size() + c];
-        base = std::max(0.0,
-                        base - share_of_sweep * slopes_[c] * (parts_.room(part, c) - margins_[c]));
+        bases_[part * slopes_.size() + c] = price(part, c, 0, share_of_sweep * slopes_[c]);
+        lowest_[c] = std::min(lowest_[c], price(part, c, 0, slopes_[c]));
+        if (parts_.room(part, c) > parts_.room(refuges_[c], c)) refuges_[c] = part;
       }
-      if (parts_.room(part) > parts_.room(refuge_)) refuge_ = part;
     }
   }
 
@@ -69,11 +88,18 @@ class PricedCut {
   static constexpr double kSteepness = 4;
   static constexpr double kSteepnessForSeveral = 16;
 
+  [[nodiscard]] double price(NodeId part, std::size_t c, double added, double slope) const {
+    const double base = bases_[part * slopes_.size() + c];
+    return std::max(0.0, base + slope * (added + margins_[c] - parts_.room(part, c))) +
+           std::min(0.0, base + slope * (added - margins_[c] + parts_.spare(part, c)));
+  }
+
   const Parts& parts_;
   std::vector<double>& bases_;
+  std::vector<double> lowest_;  // Prices count from these, so that no cost is far below 0.
   std::vector<double> slopes_;
   std::vector<double> margins_;  // By how much below its limit a part counts as full.
-  NodeId refuge_ = 0;            // The emptiest part, which any node may join.
+  std::vector<NodeId> refuges_;  // The emptiest part in each weight, which any node may join.
 };
 
 // Exact changes of the sum of ratios, scaled to the weight of an edge in the node's own part.
@@ -87,13 +113,14 @@ class SumOfRatios {
   }
   [[nodiscard]] double joining(NodeId u, NodeId part, double tie, double degree,
                                double /*bar*/) const {
-    return parts_.fits(u, part) ? saving(u, part, degree - 2 * tie, parts_.level.mass[u])
-                                : -kUnlimited;
+    return parts_.may_move(u, part) ? saving(u, part, degree - 2 * tie, parts_.level.mass[u])
+                                    : -kUnlimited;
   }
   [[nodiscard]] static double slack(double own, double /*strongest*/, double gain) {
     return std::min(own, -gain);
   }
-  [[nodiscard]] static NodeId refuge() { return kNoNode; }
+  [[nodiscard]] static NodeId refuge(NodeId /*u*/) { return kNoNode; }
+  [[nodiscard]] static bool insist() { return false; }
   void advance(double /*share_of_sweep*/) {}
 
  private:
@@ -120,15 +147,18 @@ class Annealer {
 
   void run(int sweeps, std::uint64_t seed) {
     constexpr int kColdSweeps = 2;
+    constexpr int kMostExtraSweeps = 30;
     constexpr double kLeastHeat = 1e-9;  // Lets nodes move along a plateau.
-    const double edge = parts_.level.mean_edge_weight();
+    constexpr double kHottest = 2;       // In cut edges, which may be far lighter than the others.
+    const double edge = std::min(parts_.level.mean_edge_weight(), kHottest * mean_cut_weight());
     const double warm_sweeps = std::max(1, sweeps - kColdSweeps);
     const double first = parts_.quality().value;
     double drift = 0;
-    for (int done = 0; done < sweeps; ++done) {
+    for (int done = 0; done < sweeps || (done < sweeps + kMostExtraSweeps && judge_.insist());
+         ++done) {
       // In stars and cliques nodes move for ever, and to no effect.
       constexpr double kLeastDrift = 2e-4;
-      if (done == 2 && drift < kLeastDrift * first) break;
+      if (done == 2 && done < sweeps && drift < kLeastDrift * first) break;
       heat_ = edge * (std::max(0, sweeps - kColdSweeps - done) / warm_sweeps + kLeastHeat);
       seed_ = hash(seed, done);
       const WaveSchedule schedule(view_.nodes(), parts_.level.work() / 2, seed_);
@@ -160,6 +190,22 @@ class Annealer {
     std::vector<Rival> rivals;
     std::vector<NodeId> restless;
   };
+
+  // From a sample; unlimited if that has no cut edge.
+  [[nodiscard]] double mean_cut_weight() const {
+    constexpr std::size_t kMostSamples = 64;
+    if (!View::kWeighted) return 1;
+    const Array<NodeId> nodes = nodes_near_cut(parts_);
+    double sum = 0;
+    double count = 0;
+    for (std::size_t i = 0; i < nodes.size(); i += nodes.size() / kMostSamples + 1)
+      for (const auto [v, weight] : view_.neighbors(nodes[i])) {
+        const bool cut = parts_.labels[v] != parts_.labels[nodes[i]];
+        sum += cut * weight;
+        count += cut;
+      }
+    return count > 0 ? sum / count : kUnlimited;
+  }
 
   // The loss that u accepts in this sweep.
   [[nodiscard]] double allowance(NodeId u) const {
@@ -262,9 +308,8 @@ class Annealer {
     if constexpr (View::kWeighted)
       for (const NodeId part : ties.labels()) all += ties[part];
     const double degree = all;
-    Wish wish{u,
-              judge_.refuge() == from ? kNoNode : judge_.refuge(),
-              {degree, static_cast<double>(ties[from])}};
+    const NodeId refuge = judge_.refuge(u);
+    Wish wish{u, refuge == from ? kNoNode : refuge, {degree, static_cast<double>(ties[from])}};
     double bar = -kUnlimited;
     if (wish.part != kNoNode) {
       wish.ties.to = ties[wish.part];

@@ -5,11 +5,11 @@
 namespace cutset::partitioning {
 
 void Pair::store_totals() const {
-  const std::size_t constraints = shifted_.size();
+  const std::size_t constraints = balances_.size();
   for (const int side : {0, 1}) {
     parts_->tallies[ids_[side]] = tallies_[side];
     for (std::size_t c = 0; c < constraints; ++c)
-      parts_->loads[ids_[side] * constraints + c] += side == 1 ? shifted_[c] : -shifted_[c];
+      parts_->loads[ids_[side] * constraints + c] -= balances_[c].lost(side);
   }
 }
 

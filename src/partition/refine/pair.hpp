@@ -30,12 +30,13 @@ class Pair {
     parts_ = &parts;
     ids_ = border.parts;
     const std::size_t constraints = parts.level.constraints;
-    rooms_.resize(2 * constraints);
-    shifted_.assign(constraints, 0);
+    balances_.assign(constraints, {});
     for (const int side : {0, 1}) {
       tallies_[side] = parts.tallies[ids_[side]];
-      for (std::size_t c = 0; c < constraints; ++c)
-        rooms_[2 * c + side] = parts.room(ids_[side], c) / border.patches;
+      for (std::size_t c = 0; c < constraints; ++c) {
+        balances_[c].room[side] = parts.room(ids_[side], c) / border.patches;
+        balances_[c].spare[side] = parts.spare(ids_[side], c) / border.patches;
+      }
     }
     if (parts.goal.objective != Objective::kCut) linearize();
   }
@@ -61,28 +62,30 @@ class Pair {
     Tally& joined = tallies_[1 - from];
     left = {left.size - 1, left.mass - mass, left.cut - (gain + outside)};
     joined = {joined.size + 1, joined.mass + mass, joined.cut - (gain - outside)};
-    for (std::size_t c = 0; c < shifted_.size(); ++c)
-      shifted_[c] += from == 0 ? level.weight(u, c) : -level.weight(u, c);
+    for (std::size_t c = 0; c < balances_.size(); ++c)
+      balances_[c].shifted += from == 0 ? level.weight(u, c) : -level.weight(u, c);
   }
 
   [[nodiscard]] const Tally& tally(int side) const { return tallies_[side]; }
-  [[nodiscard]] double room(int side, std::size_t constraint = 0) const {
-    return rooms_[2 * constraint + side] + (side == 0 ? 1 : -1) * shifted_[constraint];
+  /// The first weight that a side can take from the other.
+  [[nodiscard]] double room(int side) const {
+    const Balance& first = balances_[0];
+    return std::min(first.room[side], first.spare[1 - side]) + first.lost(side);
   }
+  /// The excess that moves from this side would lower: its overload, and the other's shortfall.
   [[nodiscard]] double excess(int side) const {
     double sum = 0;
-    for (std::size_t c = 0; c < shifted_.size(); ++c) sum += parts_->goal.excess(room(side, c), c);
+    for (std::size_t c = 0; c < balances_.size(); ++c) sum += excess(side, c, 0);
     return sum;
   }
-  /// Whether there is an overload that a move would worsen. With one constraint any move from
+  /// Whether there is an excess that a move would worsen. With one constraint any move from
   /// the heavy side serves; with several, only nodes of the right kind do.
   [[nodiscard]] bool of_wrong_kind(NodeId u, int from) const {
-    if (shifted_.size() == 1) return false;
+    if (balances_.size() == 1) return false;
     double after = 0;
-    for (std::size_t c = 0; c < shifted_.size(); ++c) {
+    for (std::size_t c = 0; c < balances_.size(); ++c) {
       const double weight = parts_->level.weight(u, c);
-      after += parts_->goal.excess(room(from, c) + weight, c) +
-               parts_->goal.excess(room(1 - from, c) - weight, c);
+      after += excess(from, c, weight) + excess(1 - from, c, -weight);
     }
     const double before = excess(0) + excess(1);
     return before > 0 && after > before;
@@ -117,6 +120,20 @@ class Pair {
   }
 
  private:
+  struct Balance {
+    std::array<double, 2> room;  // At the start.
+    std::array<double, 2> spare;
+    double shifted;  // The weight that went from side 0 to side 1.
+
+    [[nodiscard]] double lost(int side) const { return side == 0 ? shifted : -shifted; }
+  };
+
+  [[nodiscard]] double excess(int side, std::size_t constraint, double lost) const {
+    const Balance& balance = balances_[constraint];
+    lost += balance.lost(side);
+    return parts_->goal.excess(balance.room[side] + lost, constraint) +
+           parts_->goal.excess(balance.spare[1 - side] + lost, constraint);
+  }
   void assign(const Move& move) const {
     std::atomic_ref(parts_->labels[move.node]).store(ids_[move.side], std::memory_order_relaxed);
   }
@@ -126,8 +143,7 @@ class Pair {
   Parts* parts_ = nullptr;
   std::array<NodeId, 2> ids_{};
   std::array<Tally, 2> tallies_;
-  std::vector<double> rooms_;    // At the start; for each constraint, both sides.
-  std::vector<double> shifted_;  // The weight that went from side 0 to side 1.
+  std::vector<Balance> balances_;  // One for each constraint.
   double pull_of_outside_ = 0;
   double pull_of_mass_ = 0;
 };

@@ -1,5 +1,6 @@
 #include "partition/refine/refinement.hpp"
 
+#include <cassert>
 #include <cmath>
 
 #include "partition/refine/annealing.hpp"
@@ -26,7 +27,7 @@ void shift_or_rebalance(Parts& parts, std::uint64_t seed, const Context& context
   Parts shifted = parts;
   constexpr int kMostShifts = 4;
   for (int shift = 0; shift < kMostShifts && needs_rebalancing(shifted); ++shift)
-    shift_overloads(shifted, nullptr, 0, hash(seed, shift), context);
+    shift_breaches(shifted, nullptr, 0, hash(seed, shift), context);
   if (needs_rebalancing(shifted)) rebalance(shifted, context);
   if (shifted.quality().value > parts.quality().value) {
     rebalance(parts, context);
@@ -86,21 +87,29 @@ void Refiner::flow_if_promising(Parts& parts, const Band& band) {
 void Refiner::refine(Parts& parts, const Intensity& intensity, std::uint64_t seed) {
   constexpr double kMostCutPerNode = 1.5;
   constexpr double kMostCutPerNodeOfTwo = 0.7;
+  constexpr double kLeastCutPerNodeForPrices = 0.7;
+  constexpr double kLeastCutPerNodeForSoft = 0.2;
   constexpr NodeId kFewNodes = 64;
   constexpr double kMostCutShare = 0.2;
   constexpr double kBandPerCutEntry = 20;
+  assert(parts.totals_are_true());
   const double cut = cut_entries(parts);
   const double per_node = cut / parts.level.nodes();
   const bool few = parts.level.nodes() <= kFewNodes;
   if (intensity.sweeps > 0 && per_node > intensity.anneal_from) {
     anneal(parts, sweeps_for(parts, intensity), seed, context_);
-    if (parts.goal.soft && !few) return;  // The prices go on to work on the next level.
+    // The prices go on to work on the next level.
+    if (parts.goal.soft && !few && per_node > kLeastCutPerNodeForPrices) return;
   }
   const bool thin = intensity.sweeps == 0 || few ||
                     per_node < (parts.count() == 2 ? kMostCutPerNodeOfTwo : kMostCutPerNode);
+  // Short borders cannot shift several weights, and moving islands costs more on each finer level.
+  const bool several = parts.level.constraints > 1;
+  if (several && per_node < kLeastCutPerNodeForSoft) parts.goal.soft = false;
   if (thin) search_borders(parts, intensity, seed);
   if (needs_rebalancing(parts)) {
     thin ? shift_or_rebalance(parts, seed, context_) : rebalance(parts, context_);
+    if (several && !parts.goal.coarse && needs_rebalancing(parts)) anneal(parts, 0, seed, context_);
     if (thin) search_borders(parts, intensity, hash(seed));
   }
   if (thin && cut < kMostCutShare * parts.level.graph->entries() &&

@@ -47,6 +47,7 @@ bool absorb_stray_pieces(Parts& parts, const Context& context) {
   return true;
 }
 
+// Keeps to the upper limits once they are met.
 void balance(Parts& parts, Random& random, const Context& context) {
   constexpr int kMostIdleRounds = 30;
   constexpr double kProgress = 0.9;
@@ -56,7 +57,8 @@ void balance(Parts& parts, Random& random, const Context& context) {
   Parts best = parts;
   for (int idle = 0; idle < kMostIdleRounds && best.quality().excess > 0 && !branches.exhausted();
        ++idle) {
-    shift_overloads(parts, &branches, idle, random.bits(), context);
+    shift_breaches(parts, &branches, idle, random.bits(), context);
+    if (parts.breaks(Limit::kUpper) && !best.breaks(Limit::kUpper)) continue;
     if (parts.quality().excess < kProgress * best.quality().excess) idle = -1;
     if (parts.quality() < best.quality()) best = parts;
   }
@@ -73,7 +75,7 @@ NodeId better_part(const View& view, const Parts& parts, NodeId u, Accumulator& 
   NodeId best = kNoNode;
   ties.drain([&](NodeId part, double tie) {
     const double change = parts.change(part, degree - 2 * tie, parts.level.mass_of(u));
-    if (part != from && change <= bar && parts.fits(u, part))
+    if (part != from && change <= bar && parts.may_move(u, part))
       std::tie(best, bar) = std::pair(part, change);
   });
   return best;
@@ -112,7 +114,7 @@ bool has_overloaded_hub(const Level& level, const Goal& goal, const Context& con
         lightest = std::min(lightest, level.weight(v));
       }
     const double staying = leaves - (goal.parts - 1);
-    return staying > 0 && level.weight(u) + staying * lightest > goal.limits[0];
+    return staying > 0 && level.weight(u) + staying * lightest > goal.limits[0].most;
   };
   return sum_over<NodeId>(context, view.nodes(), overloaded, kNodeGrain) > 0;
 }
@@ -120,7 +122,11 @@ bool has_overloaded_hub(const Level& level, const Goal& goal, const Context& con
 void connect_parts(Parts& parts, std::uint64_t seed, const Context& context) {
   if (!absorb_stray_pieces(parts, context) && parts.quality().excess == 0) return;
   Random random(seed);
+  const std::vector<Limits> limits = parts.goal.limits;
+  parts.scale_lower_limits(limits, 0);
   balance(parts, random, context);
+  parts.goal.limits = limits;
+  if (!parts.breaks(Limit::kUpper)) balance(parts, random, context);
   with_view(*parts.level.graph, [&](const auto& view) { polish(view, parts, random, context); });
 }
 

@@ -17,28 +17,18 @@ struct Ranked {
 };
 using Heap = std::priority_queue<Ranked, Array<Ranked>>;
 
+// Mends the breaches of one limit.
 template <class View>
 class Rebalancer {
  public:
-  Rebalancer(const View& view, Parts& parts, Slack<View>& slack)
-      : view_(view), parts_(parts), slack_(slack), ties_(parts.count()) {
-    for (NodeId part = 0; part < parts.count(); ++part) {
-      overloaded_ += parts.overloaded(part);
-      fullness_.push({fullness(part), part});
-    }
+  Rebalancer(const View& view, Parts& parts, Slack<View>& slack, Limit limit)
+      : view_(view), parts_(parts), slack_(slack), limit_(limit), ties_(parts.count()) {
+    for (NodeId part = 0; part < parts.count(); ++part) note(part);
   }
 
   void run(const Context& context) {
-    if (overloaded_ == 0) return;
-    const auto crowded = tabulate<std::uint8_t>(
-        context, parts_.count(), [&](NodeId part) { return parts_.overloaded(part); });
-    const Array<NodeId> nodes = select_indices(
-        context, view_.nodes(), [&](NodeId u) { return crowded[parts_.labels[u]] != 0; });
-    Heap heap({}, tabulate<Ranked>(context, nodes.size(), [&](std::size_t i) {
-                const double freed = relief(nodes[i]);
-                return Ranked{freed > 0 ? slack_[nodes[i]] / freed : kUnlimited, nodes[i]};
-              }));
-    for (std::size_t step = 1; overloaded_ > 0 && !heap.empty(); ++step) {
+    Heap heap({}, candidates(context));
+    for (std::size_t step = 1; breaches_ > 0 && !heap.empty(); ++step) {
       if (step % kNodeGrain == 0) context.check_cancelled();
       const NodeId u = heap.top().id;
       heap.pop();
@@ -47,12 +37,46 @@ class Rebalancer {
   }
 
  private:
+  [[nodiscard]] bool shedding() const { return limit_ == Limit::kUpper; }
+
+  // The nodes of the heavy parts, or of all but the light ones, each under a lower bound on its
+  // key.
+  Array<Ranked> candidates(const Context& context) {
+    const auto broken = tabulate<std::uint8_t>(
+        context, parts_.count(), [&](NodeId part) { return parts_.breaks(limit_, part); });
+    const NodeId* const labels = parts_.labels.data();
+    const bool several = parts_.level.constraints > 1;
+    const Array<NodeId> nodes = select_indices(context, view_.nodes(), [&](NodeId u) {
+      return shedding() ? broken[labels[u]] : several || parts_.spare(labels[u]) > 0;
+    });
+    const auto rank = [&](std::size_t i) {
+      const NodeId u = nodes[i];
+      if (shedding() || !parts_.near_cut[u]) return ranked(u, slack_[u]);
+      double loss = 0;
+      for (const auto [v, weight] : view_.neighbors(u))
+        loss += static_cast<double>(weight) * (labels[v] == labels[u] ? 1 : -broken[labels[v]]);
+      return ranked(u, loss);
+    };
+    return tabulate<Ranked>(context, nodes.size(), rank, kNodeGrain);
+  }
+
+  [[nodiscard]] Ranked ranked(NodeId u, double loss) const {
+    const double mended = relief(u, kNoNode);
+    return {mended > 0 ? loss / mended : kUnlimited, u};
+  }
+
+  // The least is that of the part that should take the next node.
   [[nodiscard]] double fullness(NodeId part) const {
-    double most = -kUnlimited;
+    double tightest = kUnlimited;
     for (std::size_t c = 0; c < parts_.level.constraints; ++c)
       if (parts_.goal.totals[c] > 0)
-        most = std::max(most, -parts_.room(part, c) / parts_.goal.totals[c]);
-    return most;
+        tightest = std::min(tightest, parts_.leeway(limit_, part, c) / parts_.goal.totals[c]);
+    return shedding() ? -tightest : tightest;
+  }
+
+  void note(NodeId part) {
+    breaches_ += parts_.breaks(limit_, part);
+    fullness_.push({fullness(part), part});
   }
 
   NodeId emptiest() {
@@ -60,18 +84,24 @@ class Rebalancer {
     return fullness_.top().id;
   }
 
-  // The share of the graph's weight by which u's leaving would lower its part's overload.
-  [[nodiscard]] double relief(NodeId u) const {
+  // The share of the graph's weight by which u's move to `to` would mend a breach; for kNoNode, the
+  // most over all parts.
+  [[nodiscard]] double relief(NodeId u, NodeId to) const {
+    const NodeId needy = shedding() ? parts_.labels[u] : to;
     double sum = 0;
-    for (std::size_t c = 0; c < parts_.level.constraints; ++c)
-      if (const double over = -parts_.room(parts_.labels[u], c); over > 0)
-        sum += std::min(over, parts_.level.weight(u, c)) / parts_.goal.totals[c];
+    for (std::size_t c = 0; c < parts_.level.constraints; ++c) {
+      const double need = needy == kNoNode ? kUnlimited : -parts_.leeway(limit_, needy, c);
+      if (const double mended = std::min(need, parts_.level.weight(u, c)); mended > 0)
+        sum += mended / parts_.goal.totals[c];
+    }
     return sum;
   }
 
-  // With several weights, few parts have room in all of them.
+  // With several weights, few moves keep the limits in all of them.
   [[nodiscard]] bool can_take(NodeId part, NodeId u) const {
-    return parts_.fits(u, part) || (parts_.level.constraints > 1 && parts_.lowers_excess(u, part));
+    return (shedding() || relief(u, part) > 0) &&
+           (parts_.may_move(u, part) ||
+            (parts_.level.constraints > 1 && parts_.lowers_excess(u, part)));
   }
 
   // A neighbouring part that can take u, else the emptiest, else one that is better off with u.
@@ -92,47 +122,47 @@ class Rebalancer {
     const NodeId tried = parts_.level.constraints > 1 ? std::min(parts_.count(), kMostTried) : 1;
     for (NodeId i = 0; i < tried; ++i)
       if (const NodeId part = (first + i) % parts_.count();
-          part != from && parts_.lowers_excess(u, part))
+          part != from && (shedding() ? parts_.lowers_excess(u, part) : can_take(part, u)))
         return part;
     return kNoNode;
   }
 
   void offer(NodeId u, Heap& heap) {
     const NodeId from = parts_.labels[u];
-    const double freed = relief(u);
-    if (freed == 0 || parts_.tallies[from].size == 1) return;
+    if (relief(u, kNoNode) == 0 || parts_.tallies[from].size == 1) return;
     double loss = 0;
     const NodeId to = destination(u, loss);
     if (to == kNoNode) return;
-    if (!heap.empty() && loss / freed > heap.top().key) return heap.push({loss / freed, u});
+    const double key = loss / relief(u, to);
+    if (!heap.empty() && key > heap.top().key) return heap.push({key, u});
 
-    overloaded_ -= 1 + parts_.overloaded(to);
+    breaches_ -= parts_.breaks(limit_, from) + parts_.breaks(limit_, to);
     slack_.move(u, to, parts_.ties(u, to));
-    for (const NodeId part : {from, to}) {
-      overloaded_ += parts_.overloaded(part);
-      fullness_.push({fullness(part), part});
-    }
+    note(from);
+    note(to);
     // Only neighbours of like degree are queued anew: a hub would be looked at for each leaf.
     constexpr NodeId kLikeDegree = 4;
     for (const auto [v, weight] : view_.neighbors(u))
-      if (parts_.labels[v] == from &&
+      if ((shedding() ? parts_.labels[v] == from : parts_.labels[v] != to) &&
           view_.neighbor_count(v) / kLikeDegree <= view_.neighbor_count(u))
-        if (const double next = relief(v); next > 0) heap.push({slack_[v] / next, v});
+        if (const Ranked next = ranked(v, slack_[v]); next.key < kUnlimited) heap.push(next);
   }
 
   View view_;
   Parts& parts_;
   Slack<View>& slack_;
+  Limit limit_;
   LabelAccumulator<typename View::Weight> ties_;
   Heap fullness_;
-  NodeId overloaded_ = 0;
+  NodeId breaches_ = 0;
 };
 
 }  // namespace
 
 template <class View>
 void rebalance(const View& view, Parts& parts, Slack<View>& slack, const Context& context) {
-  Rebalancer(view, parts, slack).run(context);
+  for (const Limit limit : {Limit::kUpper, Limit::kLower})
+    if (parts.breaks(limit)) Rebalancer(view, parts, slack, limit).run(context);
 }
 template void rebalance(const View<false>&, Parts&, Slack<View<false>>&, const Context&);
 template void rebalance(const View<true>&, Parts&, Slack<View<true>>&, const Context&);

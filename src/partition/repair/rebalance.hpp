@@ -4,8 +4,9 @@
 
 namespace cutset::partitioning {
 
-/// Moves nodes out of overloaded parts, those first that add the least cut for their weight. With
-/// unit weights this always ends within the limits, if they leave room for every node.
+/// Moves nodes out of the parts that are too heavy and then into those that are too light, those
+/// first that add the least cut for their weight. With unit weights this always ends within the
+/// limits, if any partition does.
 template <class View>
 void rebalance(const View& view, Parts& parts, Slack<View>& slack, const Context& context);
 void rebalance(Parts& parts, const Context& context);

@@ -10,7 +10,7 @@
 namespace cutset::partitioning {
 namespace {
 
-// A border, and the weight that is yet to cross it from its first part to its second.
+// A border, and the breach that is yet to be passed over it from its first part to its second.
 struct Crossing {
   Border border;
   double amount = 0;
@@ -23,8 +23,7 @@ struct Crossing {
 std::size_t worst_constraint(const Parts& parts) {
   std::vector<double> excess(parts.level.constraints, 0);
   for (NodeId part = 0; part < parts.count(); ++part)
-    for (std::size_t c = 0; c < excess.size(); ++c)
-      excess[c] += parts.goal.excess(parts.room(part, c), c);
+    for (std::size_t c = 0; c < excess.size(); ++c) excess[c] += parts.excess(part, c);
   return std::max_element(excess.begin(), excess.end()) - excess.begin();
 }
 
@@ -48,38 +47,43 @@ class Shifter {
       for (const NodeId part : crossing.border.parts) around_[part].push_back(&crossing);
   }
 
-  void run() {
+  void run(Limit limit) {
+    limit_ = limit;
+    for (Crossing& crossing : crossings_) crossing.amount = 0;
     std::vector<NodeId> waiting;
     for (NodeId part = 0; part < parts_.count(); ++part)
-      if (room(part) < 0) waiting.push_back(part);
+      if (leeway(part) < 0) waiting.push_back(part);
     random_.shuffle(waiting);
     plan(waiting);
     for (std::size_t next = 0; next < waiting.size(); ++next) {
       const NodeId from = waiting[next];
       for (Crossing* crossing : around_[from])
-        if (room(from) < 0 && crossing->sign(from) * crossing->amount > 0 && shed(from, *crossing))
+        if (leeway(from) < 0 && crossing->sign(from) * crossing->amount > 0 &&
+            pass_on(from, *crossing))
           waiting.push_back(crossing->beyond(from));
     }
   }
 
  private:
-  [[nodiscard]] double room(NodeId part) const { return parts_.room(part, constraint_); }
+  [[nodiscard]] double leeway(NodeId part) const {
+    return parts_.leeway(limit_, part, constraint_);
+  }
 
-  // Breadth first from each overloaded part to the nearest room that is not yet promised.
-  void plan(std::span<const NodeId> overloaded) {
+  // Breadth first from each needy part to the nearest leeway that is not yet promised.
+  void plan(std::span<const NodeId> needy) {
     constexpr std::size_t kStepsPerPart = 512;
-    std::vector<double> rooms(parts_.count());
-    for (NodeId part = 0; part < parts_.count(); ++part) rooms[part] = room(part);
+    std::vector<double> leeways(parts_.count());
+    for (NodeId part = 0; part < parts_.count(); ++part) leeways[part] = leeway(part);
     std::vector<Crossing*> way_back(parts_.count(), nullptr);
     std::size_t steps = 0;
-    for (const NodeId source : overloaded) {
+    for (const NodeId source : needy) {
       if (steps > kStepsPerPart * parts_.count()) return;
       std::vector<NodeId> reached{source};
-      for (std::size_t next = 0; next < reached.size() && rooms[source] < 0; ++next, ++steps) {
+      for (std::size_t next = 0; next < reached.size() && leeways[source] < 0; ++next, ++steps) {
         const NodeId part = reached[next];
-        if (const double amount = std::min(rooms[part], -rooms[source]); amount > 0) {
-          rooms[part] -= amount;
-          rooms[source] += amount;
+        if (const double amount = std::min(leeways[part], -leeways[source]); amount > 0) {
+          leeways[part] -= amount;
+          leeways[source] += amount;
           for (NodeId on = part; on != source; on = way_back[on]->beyond(on), ++steps)
             way_back[on]->amount -= way_back[on]->sign(on) * amount;
         }
@@ -95,9 +99,10 @@ class Shifter {
   }
 
   // Moves nodes across a border, the one that gains most first. Returns whether any moved.
-  bool shed(NodeId from, Crossing& crossing) {
+  bool pass_on(NodeId needy, Crossing& crossing) {
     context_.check_cancelled();
     const View<false> view(*parts_.level.graph);
+    const NodeId from = limit_ == Limit::kUpper ? needy : crossing.beyond(needy);
     const NodeId to = crossing.beyond(from);
     std::priority_queue<std::tuple<double, std::size_t, NodeId>> heap;
     std::size_t entries = 0;
@@ -113,7 +118,7 @@ class Shifter {
     for (const NodeId u : std::exchange(crossing.bared, {})) enqueue(u);
     const NodeId size = parts_.tallies[from].size;
     double left = std::abs(crossing.amount);
-    while (!heap.empty() && room(from) < 0 && left > 0 && parts_.tallies[from].size > 1) {
+    while (!heap.empty() && leeway(needy) < 0 && left > 0 && parts_.tallies[from].size > 1) {
       const auto [gain, order, u] = heap.top();
       heap.pop();
       if (parts_.labels[u] != from || gain == -kUnlimited || parts_.ties(u, to).to == 0) continue;
@@ -124,7 +129,7 @@ class Shifter {
     }
     for (; !heap.empty(); heap.pop())
       if (std::get<1>(heap.top()) >= listed) crossing.bared.push_back(std::get<2>(heap.top()));
-    crossing.amount = crossing.sign(from) * std::max(left, 0.0);
+    crossing.amount = crossing.sign(needy) * std::max(left, 0.0);
     return parts_.tallies[from].size < size;
   }
 
@@ -135,8 +140,9 @@ class Shifter {
                   : std::span(&u, 1);
     double weight = 0;
     for (const NodeId v : nodes) weight += parts_.level.weight(v, constraint_);
-    if (nodes.size() > 1 &&
-        weight > std::max(wanted, parts_.room(to, constraint_)) * (1 + boldness_ * random_.unit()))
+    const double free =
+        std::min(parts_.room(to, constraint_), parts_.spare(parts_.labels[u], constraint_));
+    if (nodes.size() > 1 && weight > std::max(wanted, free) * (1 + boldness_ * random_.unit()))
       return 0;
     for (const NodeId v : nodes) parts_.move(v, to);
     return weight;
@@ -151,6 +157,7 @@ class Shifter {
   const Context& context_;
   Random random_;
   std::size_t constraint_;
+  Limit limit_ = Limit::kUpper;
   Borders borders_;
   std::vector<Crossing> crossings_;
   std::vector<std::vector<Crossing*>> around_;
@@ -158,9 +165,10 @@ class Shifter {
 
 }  // namespace
 
-void shift_overloads(Parts& parts, BranchFinder* branches, int boldness, std::uint64_t seed,
-                     const Context& context) {
-  Shifter(parts, branches, boldness, seed, context).run();
+void shift_breaches(Parts& parts, BranchFinder* branches, int boldness, std::uint64_t seed,
+                    const Context& context) {
+  Shifter shifter(parts, branches, boldness, seed, context);
+  for (const Limit limit : {Limit::kUpper, Limit::kLower}) shifter.run(limit);
 }
 
 }  // namespace cutset::partitioning
