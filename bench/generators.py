@@ -113,6 +113,13 @@ def weighted(make: Maker, *, whole: bool) -> Maker:
     return make_weighted
 
 
+def ladder(random: Generator, rungs: int) -> Matrix:
+    """With whole weights that are spread evenly over three orders of magnitude."""
+    upper = sparse.triu(lattice(random, (2, rungs)), format="csr")
+    upper.data = np.floor(1000 ** random.random(upper.nnz))
+    return upper + upper.T
+
+
 def star(_: Generator, nodes: int) -> Matrix:
     return from_pairs(nodes, np.zeros(nodes, dtype=int), np.arange(nodes))
 
@@ -153,6 +160,7 @@ GENERATORS: dict[str, tuple[str, Maker]] = {
     "lfr": ("LFR", partial(lfr, nodes=300_000)),
     "lfr-small": ("LFR", partial(lfr, nodes=10_000)),
     "lfr-integer": ("LFR", weighted(partial(lfr, nodes=100_000), whole=True)),
+    "ladder": ("road", partial(ladder, rungs=10_000)),
     "regular": ("regular", partial(regular, nodes=50_000, degree=8)),
 }
 

@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 import scipy.io
+from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
@@ -90,7 +91,7 @@ class Graph:
         path = self._path(suffix or (".graph" if self.integral else ".mtx"))
         if not path.exists():
             with whole_file(path) as partial:
-                {".graph": _write_metis, ".mtx": _write_matrix_market}[path.suffix](self, partial)
+                {".graph": write_metis, ".mtx": _write_matrix_market}[path.suffix](self, partial)
         return path
 
     def derive(self, tag: str, change: Callable[[Matrix], Matrix]) -> "Graph":
@@ -132,16 +133,20 @@ def _read_metis(path: Path) -> Matrix:
     return Matrix((weights, numbers[::stride] - 1, offsets), shape=(nodes, nodes))
 
 
-def _write_metis(graph: Graph, path: Path) -> None:
+def write_metis(graph: Graph, path: Path, node_weights: NDArray[Any] | None = None) -> None:
     if not graph.integral:
         raise ValueError(f"{graph.name}: a METIS file cannot hold real-valued weights")
     matrix = graph.matrix
     columns = [matrix.indices + 1] + ([matrix.data.astype(np.int64)] if graph.weighted else [])
     numbers = np.column_stack(columns).ravel()
+    layout = [1] if graph.weighted else []
+    if node_weights is not None:
+        layout = [10 + graph.weighted, node_weights.shape[1]]
     with path.open("w") as file:
-        print(graph.nodes, graph.edges, *([1] if graph.weighted else []), file=file)
-        for begin, end in pairwise((matrix.indptr * len(columns)).tolist()):
-            file.write(" ".join(map(str, numbers[begin:end].tolist())) + "\n")
+        print(graph.nodes, graph.edges, *layout, file=file)
+        for u, (begin, end) in enumerate(pairwise((matrix.indptr * len(columns)).tolist())):
+            own = [] if node_weights is None else node_weights[u].tolist()
+            file.write(" ".join(map(str, own + numbers[begin:end].tolist())) + "\n")
 
 
 def _write_matrix_market(graph: Graph, path: Path) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
 from bench.graphs import Graph
@@ -16,17 +17,19 @@ from bench.measure import Run, Timed
 IMBALANCE = 0.03  # also METIS's own default
 
 
-def metis(graph: Graph, k: int) -> Timed:
+def metis(graph: Graph, k: int, node_weights: NDArray[Any] | None = None) -> Timed:
     library = ctypes.CDLL("libmetis.so.5")
     matrix = graph.matrix
     weights = matrix.data.astype(np.int32)
     labels = np.empty(graph.nodes, np.int32)
-    nodes, constraints, parts, cut = (ctypes.byref(ctypes.c_int(n)) for n in (graph.nodes, 1, k, 0))
+    counts = (graph.nodes, 1 if node_weights is None else node_weights.shape[1], k, 0)
+    nodes, constraints, parts, cut = (ctypes.byref(ctypes.c_int(n)) for n in counts)
+    loads = None if node_weights is None else np.ascontiguousarray(node_weights, np.int32).ctypes
 
     def solve() -> Any:
         rows = (matrix.indptr.ctypes, matrix.indices.ctypes)
         edge_weights = weights.ctypes if graph.weighted else None
-        before = (nodes, constraints, *rows, None, None, edge_weights, parts)
+        before = (nodes, constraints, *rows, loads, None, edge_weights, parts)
         library.METIS_PartGraphKway(*before, None, None, None, cut, labels.ctypes)
         return labels
 
@@ -62,12 +65,12 @@ def kahip_strong(graph: Graph, k: int) -> Timed:
     return lambda: kahip.kaffpa(*rows, k, IMBALANCE, True, 0, mode)[1]
 
 
-def scikit_learn(graph: Graph, k: int) -> Timed:
+def scikit_learn(graph: Graph, k: int, solver: str = "amg", rounding: str = "cluster_qr") -> Timed:
     from sklearn.cluster import spectral_clustering
 
     warnings.simplefilter("ignore")  # It often stops short of its own tolerance.
     matrix = sparse.csr_matrix(graph.matrix)
-    settings = {"eigen_solver": "amg", "assign_labels": "cluster_qr", "random_state": 0}
+    settings = {"eigen_solver": solver, "assign_labels": rounding, "random_state": 0}
     return lambda: spectral_clustering(matrix, n_clusters=k, **settings)
 
 

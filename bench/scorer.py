@@ -19,6 +19,7 @@ class Scores:
     quotient_cut: float
     modularity: float
     imbalance: float
+    smallest: int
 
 
 def _divide(numerator: NDArray[Any], denominator: NDArray[Any]) -> NDArray[Any]:
@@ -43,7 +44,14 @@ def score(matrix: Matrix, labels: ArrayLike) -> Scores:
         quotient_cut=float(_divide(cuts, np.minimum(volumes, total - volumes)).max()),
         modularity=float(1 - cuts.sum() / total - ((volumes / total) ** 2).sum()),
         imbalance=float(sizes.max() / np.ceil(len(part) / len(sizes)) - 1),
+        smallest=int(sizes.min()),
     )
+
+
+def imbalance(weights: NDArray[Any], labels: NDArray[Any]) -> float:
+    """The worst over the columns of whole node weights."""
+    loads = np.array([np.bincount(labels, column) for column in weights.T])
+    return float((loads.max(axis=1) / np.ceil(loads.mean(axis=1))).max() - 1)
 
 
 def judge_eigenvectors(matrix: Matrix, vectors: NDArray[Any]) -> tuple[NDArray[Any], float]:
