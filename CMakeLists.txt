@@ -15,7 +15,7 @@ add_library(cutset STATIC ${library_sources})
 add_library(cutset::cutset ALIAS cutset)
 target_compile_features(cutset PUBLIC cxx_std_20)
 target_include_directories(cutset PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE src)
-target_link_libraries(cutset PRIVATE TBB::tbb fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+target_link_libraries(cutset PRIVATE Threads::Threads fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 target_link_libraries(cutset PRIVATE LibArchive::LibArchive ZLIB::ZLIB EXPAT::EXPAT ${CGRAPH_LIBRARY}
                                      $<BUILD_INTERFACE:FastFloat::fast_float>)
 target_include_directories(cutset SYSTEM PRIVATE ${CGRAPH_INCLUDE_DIR} ${UTFCPP_INCLUDE_DIR})

@@ -1,12 +1,13 @@
 #include "progress.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>
+#include <system_error>
 
 #include "interrupt.hpp"
 
@@ -28,8 +29,10 @@ std::size_t usable_columns() {
 }
 
 void show(std::string_view line) {
-  const std::string text = std::string(kWipeLine) + std::string(line.substr(0, usable_columns()));
-  std::fputs(text.c_str(), stderr);
+  fmt::memory_buffer text;  // On the stack, so that the line can be wiped with no memory left.
+  text.append(kWipeLine);
+  text.append(line.substr(0, usable_columns()));
+  std::fwrite(text.data(), 1, text.size(), stderr);
 }
 
 }  // namespace
@@ -42,7 +45,12 @@ bool ProgressBar::can_show() {
          (in_front < 0 || in_front == getpgrp());
 }
 
-ProgressBar::ProgressBar() : painter_([this] { draw_until_done(); }) {}
+ProgressBar::ProgressBar() {
+  try {
+    painter_ = std::thread([this] { draw_until_done(); });
+  } catch (const std::system_error&) {  // With no thread to spare, the job goes on unseen.
+  }
+}
 
 ProgressBar::~ProgressBar() {
   {
@@ -50,7 +58,7 @@ ProgressBar::~ProgressBar() {
     done_ = true;
   }
   wake_.notify_one();
-  painter_.join();
+  if (painter_.joinable()) painter_.join();
 }
 
 void ProgressBar::update(std::string_view stage, std::optional<double> fraction) {
@@ -66,7 +74,10 @@ void ProgressBar::draw_until_done() {
   set_progress_shown(true);
   int frame = 0;
   do {
-    show(line(frame++));
+    try {
+      show(line(frame++));
+    } catch (const std::bad_alloc&) {  // The job will say so, if it lacks memory too.
+    }
   } while (!wake_.wait_for(lock, kFrame, done));
   show("");
   set_progress_shown(false);

@@ -12,7 +12,7 @@ macro(cutset_require name)
   endif()
 endmacro()
 
-cutset_require(TBB)
+cutset_require(Threads)
 cutset_require(fmt)
 cutset_require(PNG)
 cutset_require(CLI11)

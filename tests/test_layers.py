@@ -1,4 +1,4 @@
-"""A folder of src/ includes only the folders before it, and only base/ names TBB."""
+"""A folder of src/ includes only the folders before it."""
 
 import re
 import unittest
@@ -18,9 +18,8 @@ class Layers(unittest.TestCase):
     def test_sources_include_only_earlier_layers(self):
         for folder in (ROOT / "src").iterdir():
             later = LAYERS[LAYERS.index(folder.name) + 1 :]
-            threads = [] if folder.name == "base" else ["oneapi", "tbb"]
             for path, name in includes(folder):
-                self.assertNotIn(name, later + threads, path)
+                self.assertNotIn(name, later, path)
 
     def test_public_headers_include_only_each_other(self):
         for path, name in includes(ROOT / "include"):

@@ -51,7 +51,7 @@ __all__ = [
     "spectrum",
 ]
 
-# A child of fork has none of its parent's threads, so the engine lets them go beforehand.
+# Python warns of a fork while there are other threads, even idle ones, so the engine ends its own.
 os.register_at_fork(before=_core.stop_threads)
 
 if TYPE_CHECKING:

@@ -6,7 +6,6 @@ import html
 import os
 from collections import defaultdict
 from collections.abc import Hashable
-from functools import cached_property
 from itertools import zip_longest
 from typing import Any, Literal
 
@@ -14,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cutset import _core
+from cutset._caching import cached_property
 from cutset._edges import as_integers
 from cutset._files import check_outputs
 from cutset._graph import Graph
@@ -218,7 +218,7 @@ class Partition(DrawableResult):
         }
 
     def _write(self, path: PathLike, graph: _core.Graph, options: dict[str, Any]) -> list[str]:
-        options["columns"] = {name: level.tolist() for name, level in self._levels().items()}
+        options["columns"] = self._levels()
         return _core.write_partition(path, graph, np.asarray(self.labels, np.int32), options)
 
 

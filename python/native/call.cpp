@@ -58,6 +58,20 @@ nb::dict to_python(const Record& facts) {
   return dict;
 }
 
+std::string_view text_of(nb::handle text) {
+  Py_ssize_t size = 0;
+  const char* const bytes = PyUnicode_AsUTF8AndSize(text.ptr(), &size);
+  if (bytes == nullptr) throw nb::python_error();
+  return {bytes, static_cast<std::size_t>(size)};
+}
+
+std::vector<std::string> texts_of(nb::handle texts) {
+  std::vector<std::string> copies;
+  copies.reserve(nb::len(texts));
+  for (const nb::handle text : texts) copies.emplace_back(text_of(text));
+  return copies;
+}
+
 template <class Work>
 void Call::call_back(const Work& work) {
   const nb::gil_scoped_acquire acquired;

@@ -10,6 +10,7 @@
 #include <optional>
 #include <span>
 
+#include "base/process.hpp"
 #include "base/require.hpp"
 #include "cutset/execution.hpp"
 #include "cutset/summary.hpp"
@@ -39,6 +40,17 @@ nb::object to_numpy(Values values) {
 /// Bytes that are not UTF-8, as a path may hold, are kept the way `os.fsdecode` keeps them.
 nb::object to_python(std::string_view text);
 nb::dict to_python(const Record& facts);
+
+/// For the user's data. nanobind's own conversions end the process if they run out of memory.
+std::string_view text_of(nb::handle text);
+std::vector<std::string> texts_of(nb::handle texts);
+
+/// Lets the calling thread throw even with no memory left. Bindings that have no Call need
+/// `kMayRunOut` for that, if their memory grows with the graph.
+struct ThreadVariables {
+  ThreadVariables() { allocate_thread_variables(); }
+};
+constexpr nb::call_guard<ThreadVariables> kMayRunOut;
 
 /// The keywords of one call from Python. One that is absent or None leaves the library's default.
 class Call {
@@ -104,6 +116,7 @@ class Call {
   template <class Work>
   void call_back(const Work& work);
 
+  ThreadVariables thread_variables_;
   nb::dict keywords_;
   Execution execution_;
   std::exception_ptr error_;

@@ -43,17 +43,17 @@ nb::tuple read_labels(const Path& path, const Graph& graph, bool partial,
 
 // What the CSV reader would make of a table that starts with these rows, of which the first is its
 // header: the columns of the sources, targets, weights and directions, and notes that say so.
-nb::tuple choose_columns(const std::vector<std::vector<std::string>>& rows,
-                         const nb::dict& keywords) {
+nb::tuple choose_columns(const nb::list& rows, const nb::dict& keywords) {
+  const Call call(keywords);
   io::Sample sample{.delimiter = '\t'};
-  for (const std::vector<std::string>& cells : rows) sample.rows.push_back({cells, cells.size()});
+  for (const nb::handle cells : rows) sample.rows.push_back({texts_of(cells), nb::len(cells)});
   const io::TableStart start{.header = sample.rows.at(0),
                              .body = io::SampleRows(sample.rows).subspan(1)};
   const auto optional = [](std::size_t column) {
     return column == io::kNoColumn ? nb::none() : nb::cast(column);
   };
   try {
-    const io::EdgeLayout layout = find_layout(sample, start, take_read_options(Call(keywords)));
+    const io::EdgeLayout layout = find_layout(sample, start, take_read_options(call));
     require(layout.source != layout.target, "name the edges' ends with --source and --target");
     return nb::make_tuple(layout.source, layout.target, optional(layout.weight),
                           optional(layout.type), layout.notes);
@@ -67,8 +67,11 @@ Notes write_with(const nb::dict& keywords, const Write& write) {
   Call call(keywords);
   WriteOptions options;
   call.take("raw_names", options.raw_names);
-  for (const auto [name, values] : nb::cast<nb::dict>(keywords.get("columns", nb::dict())))
-    options.columns.push_back({nb::cast<std::string>(name), nb::cast<std::vector<PartId>>(values)});
+  for (const auto [name, values] : nb::cast<nb::dict>(keywords.get("columns", nb::dict()))) {
+    const auto parts = nb::cast<Vector<PartId>>(values);
+    options.columns.push_back(
+        {std::string(text_of(name)), {parts.data(), parts.data() + parts.size()}});
+  }
   return call.run([&](const Execution& how) { return write(options, how); });
 }
 
@@ -103,7 +106,7 @@ void bind_files(nb::module_& module) {
   module.def("write_partition", write_labels);
   module.def("write_vectors", write_rows);
   module.def("write_text",
-             [](const Path& path, const std::string& text) { write_text(path, text); });
+             [](const Path& path, nb::handle text) { write_text(path, text_of(text)); });
   module.def(
       "check_outputs", [](const std::vector<Path>& outputs, const std::vector<Path>& inputs) {
         using Texts = std::vector<std::string>;

@@ -49,10 +49,9 @@ void set_integer_names(Graph& graph, const Vector<std::int64_t>& names,
   set_names(graph, Names::integers({names.data(), names.data() + names.size()}), notes);
 }
 
-void set_text_names(Graph& graph, const std::vector<std::string>& names,
-                    const std::vector<std::string>& notes) {
+void set_text_names(Graph& graph, const nb::list& names, const std::vector<std::string>& notes) {
   require(names.size() == graph.nodes(), "{} names for {} nodes", names.size(), graph.nodes());
-  set_names(graph, Names::texts(names), notes);
+  set_names(graph, Names::texts(texts_of(names)), notes);
 }
 
 void set_node_weights(Graph& graph, const std::vector<Vector<double>>& columns) {
@@ -108,8 +107,8 @@ void bind_graphs(nb::module_& module) {
       .def_prop_ro("nodes", &Graph::nodes)
       .def_prop_ro("edges", &Graph::edges)
       .def_prop_ro("directed", &Graph::directed)
-      .def("names", names_of)
-      .def("labels", labels_of)
+      .def("names", names_of, kMayRunOut)
+      .def("labels", labels_of, kMayRunOut)
       .def("set_integer_names", set_integer_names)
       .def("set_text_names", set_text_names)
       .def("set_node_weights", set_node_weights)

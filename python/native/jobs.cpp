@@ -76,10 +76,9 @@ Answer run_score(const SharedGraph& graph, const nb::dict& keywords) {
   ScoreOptions options;
   Vector<PartId> labels;
   Vector<PartId> truth;
-  std::vector<std::string> names;
+  const std::vector<std::string> names = texts_of(keywords["names"]);
   call.take("resolution", options.resolution);
   call.take("labels", labels);
-  call.take("names", names);
   call.take("truth", truth);
   options.truth = span_of(truth);
   return answer(graph, call, [&](const Execution& how) {

@@ -119,8 +119,9 @@ nb::tuple list_edges(const nb::dict& rows, nb::handle weight, bool directed, boo
 }  // namespace
 
 void bind_objects(nb::module_& module) {
-  module.def("number_objects", number_objects);
-  module.def("list_edges", list_edges, nb::arg(), nb::arg().none(), nb::arg(), nb::arg());
+  module.def("number_objects", number_objects, kMayRunOut);
+  module.def("list_edges", list_edges, nb::arg(), nb::arg().none(), nb::arg(), nb::arg(),
+             kMayRunOut);
 }
 
 }  // namespace cutset::python

@@ -11,7 +11,6 @@
 namespace cutset::python {
 namespace {
 
-using Texts = std::vector<std::string>;
 using StoredAttribute = std::tuple<std::string, std::string, nb::object, bool>;
 
 // An array of whole numbers, or a list of texts.
@@ -28,7 +27,7 @@ nb::object store(const Names& names, NodeId nodes) {
 
 Names restore_names(nb::handle stored, NodeId nodes) {
   require(nb::len(stored) == nodes, "{} names for {} nodes", nb::len(stored), nodes);
-  if (nb::isinstance<nb::list>(stored)) return Names::texts(nb::cast<Texts>(stored));
+  if (nb::isinstance<nb::list>(stored)) return Names::texts(texts_of(stored));
   const auto integers = nb::cast<Vector<std::int64_t>>(stored);
   return Names::integers({integers.data(), integers.data() + integers.size()});
 }
@@ -99,16 +98,16 @@ Graph restore_graph(const nb::dict& stored) {
   for (const auto& [name, type, values, visual] :
        nb::cast<std::vector<StoredAttribute>>(stored["attributes"]))
     data.attributes.push_back({name, type, restore_names(values, nodes), visual});
-  data.notes = nb::cast<Texts>(stored["notes"]);
-  data.unread = nb::cast<Texts>(stored["unread"]);
+  data.notes = texts_of(stored["notes"]);
+  data.unread = texts_of(stored["unread"]);
   return Graph(std::move(data));
 }
 
 }  // namespace
 
 void bind_storage(nb::module_& module) {
-  module.def("store_graph", store_graph);
-  module.def("restore_graph", restore_graph);
+  module.def("store_graph", store_graph, kMayRunOut);
+  module.def("restore_graph", restore_graph, kMayRunOut);
 }
 
 }  // namespace cutset::python

@@ -1,21 +1,15 @@
 #include "base/context.hpp"
 
-#include <oneapi/tbb/global_control.h>
-#include <oneapi/tbb/info.h>
-#include <oneapi/tbb/task_arena.h>
-#include <oneapi/tbb/task_group.h>
-
 #include <algorithm>
 #include <atomic>
 #include <chrono>
-#include <future>
-#include <mutex>
-#include <optional>
+#include <exception>
 #include <thread>
 #include <vector>
 
+#include "base/pool.hpp"
+#include "base/process.hpp"
 #include "base/require.hpp"
-#include "cutset/threads.hpp"
 
 namespace cutset {
 namespace {
@@ -34,13 +28,63 @@ Vectors widest_vectors() {
 #endif
 }
 
-// A worker's own run of tasks. Consecutive loops give a core the same data, which stays in its
-// cache; a worker that is done takes from the others' runs.
-struct alignas(64) Share {
-  std::atomic<std::size_t> next;
-  std::size_t end;
+// The tasks of one loop. Each worker has its own run of them, so that consecutive loops give a core
+// the same data, which stays in its cache; a worker that is done takes from the others' runs.
+class Tasks {
+ public:
+  Tasks(std::size_t tasks, int workers) : shares_(workers) {
+    for (int worker = 0; worker < workers; ++worker) {
+      shares_[worker].next.store(tasks * worker / workers, std::memory_order_relaxed);
+      shares_[worker].end = tasks * (worker + 1) / workers;
+    }
+  }
 
-  std::size_t take() { return next.fetch_add(1, std::memory_order_relaxed); }
+  // Worker 0 is the caller. A thread of the pool is the same worker in each loop where it can be.
+  int seat(int thread) {
+    const int helpers = static_cast<int>(shares_.size()) - 1;
+    while (shares_[1 + thread % helpers].seated.exchange(true, std::memory_order_relaxed)) ++thread;
+    return 1 + thread % helpers;
+  }
+
+  template <class Body>
+  void take_all(int worker, const Body& body) {
+    for (std::size_t step = 0; step < shares_.size(); ++step) {
+      if (emptied_.load(std::memory_order_relaxed)) return;
+      Share& share = shares_[(worker + step) % shares_.size()];
+      while (share.next.load(std::memory_order_relaxed) < share.end) {
+        const std::size_t task = share.next.fetch_add(1, std::memory_order_relaxed);
+        if (task < share.end) body(task);
+      }
+    }
+    emptied_.store(true, std::memory_order_relaxed);
+  }
+
+  // The first error is kept, and no further task starts.
+  template <class Work>
+  void attempt(const Work& work) noexcept {
+    try {
+      work();
+    } catch (...) {
+      if (!failed_.exchange(true)) error_ = std::current_exception();
+      for (Share& share : shares_) share.next = share.end;
+    }
+  }
+
+  void throw_error() const {
+    if (error_) std::rethrow_exception(error_);
+  }
+
+ private:
+  struct alignas(64) Share {
+    std::atomic<std::size_t> next;
+    std::size_t end;
+    std::atomic<bool> seated;
+  };
+
+  std::vector<Share> shares_;
+  std::atomic<bool> emptied_ = false;  // Spares hundreds of workers a look at each other's runs.
+  std::atomic<bool> failed_ = false;
+  std::exception_ptr error_;
 };
 
 }  // namespace
@@ -50,54 +94,18 @@ struct Context::Shared {
   std::thread::id caller = std::this_thread::get_id();
   std::chrono::steady_clock::time_point next_poll;
   std::atomic<bool> cancelled = false;
-
-  std::once_flag started;
-  std::optional<tbb::global_control> more_threads_than_cores;
-  std::optional<tbb::task_arena> arena;
-
-  /// Calls work(0) here and the others beside it, and waits for all.
-  void run_workers(int threads, int workers, FunctionRef<void(int)> work);
 };
 
-#ifdef __SANITIZE_THREAD__
-// ThreadSanitizer cannot see how the system's TBB orders its threads, so it gets plain ones.
-void Context::Shared::run_workers(int /*threads*/, int workers, FunctionRef<void(int)> work) {
-  std::vector<std::future<void>> others;
-  for (int worker = 1; worker < workers; ++worker)
-    others.push_back(std::async(std::launch::async, work, worker));
-  work(0);
-  for (std::future<void>& other : others) other.get();
-}
-#else
-void Context::Shared::run_workers(int threads, int workers, FunctionRef<void(int)> work) {
-  std::call_once(started, [&] {
-    if (threads > tbb::info::default_concurrency())
-      more_threads_than_cores.emplace(tbb::global_control::max_allowed_parallelism, threads);
-    arena.emplace(threads).initialize();
-  });
-  arena->execute([&] {
-    // Isolated, so that an exception in a neighbouring task cannot end this loop half done.
-    tbb::task_group_context isolated(tbb::task_group_context::isolated);
-    tbb::task_group group(isolated);
-    for (int worker = 1; worker < workers; ++worker) group.run([&work, worker] { work(worker); });
-    group.run_and_wait([&] { work(0); });
-  });
-}
-#endif
-
-void stop_threads() {
-  tbb::task_scheduler_handle scheduler{tbb::attach{}};
-  tbb::finalize(scheduler, std::nothrow);
-}
-
 Context::Context(const Execution& execution)
-    : shared_(std::make_shared<Shared>()),
-      threads_(execution.threads > 0 ? execution.threads : tbb::info::default_concurrency()),
+    : threads_(execution.threads > 0 ? execution.threads : std::min(usable_cores(), kMaxThreads)),
       vectors_(std::min(execution.vectors, widest_vectors())) {
+  allocate_thread_variables();
   require_option(execution.threads >= 0 && execution.threads <= kMaxThreads,
                  "threads must be between 0 (all cores) and {}, not {}", kMaxThreads,
                  execution.threads);
+  shared_ = std::make_shared<Shared>();
   shared_->execution = execution;
+  shared_->execution.threads = threads_;
 }
 
 Context Context::serial() const {
@@ -123,27 +131,21 @@ void Context::run(std::size_t tasks, FunctionRef<void(std::size_t, int)> body) c
     return;
   }
 
-  std::vector<Share> shares(workers);
-  for (int worker = 0; worker < workers; ++worker) {
-    shares[worker].next.store(tasks * worker / workers, std::memory_order_relaxed);
-    shares[worker].end = tasks * (worker + 1) / workers;
-  }
+  Tasks all(tasks, workers);
   const auto work = [&](int worker) {
-    try {
-      for (int step = 0; step < workers; ++step) {
-        Share& share = shares[(worker + step) % workers];
-        for (std::size_t task = share.take(); task < share.end; task = share.take()) {
-          check_cancelled();
-          body(task, worker);
-        }
-      }
-    } catch (...) {
-      for (Share& share : shares) share.next = share.end;
-      throw;
-    }
+    all.attempt([&] {
+      all.take_all(worker, [&](std::size_t task) {
+        check_cancelled();
+        body(task, worker);
+      });
+    });
   };
-
-  shared_->run_workers(threads_, workers, work);
+  run_with_helpers({.helpers = workers - 1,
+                    .pool_size = shared_->execution.threads - 1,
+                    .lead = [&] { work(0); },
+                    .help = [&](int thread) { work(all.seat(thread)); },
+                    .while_waiting = [&] { all.attempt([&] { check_cancelled(); }); }});
+  all.throw_error();
 }
 
 void Context::check_cancelled() const {

@@ -16,10 +16,13 @@ namespace {
 
 constexpr EdgeId kNearly = 100;  // Nearly mirrored: under one record in this many has no mirror.
 
-// Drawn once, since opening the device takes longer than building a small graph.
+// Drawn once, since opening the device takes longer than building a small graph. A constant would
+// be made under a lock, which a fork could leave held.
 std::uint64_t random_key() {
-  static const std::uint64_t kKey = hash(std::random_device()(), std::random_device()());
-  return kKey;
+  static std::atomic<std::uint64_t> key = 0;
+  if (std::uint64_t unset = key; unset == 0)
+    key.compare_exchange_strong(unset, hash(std::random_device()(), std::random_device()()) | 1);
+  return key;
 }
 
 // The same for both directions. `weight_key` stands for the weight.

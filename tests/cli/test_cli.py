@@ -14,6 +14,9 @@ CASES = Path(__file__).parent / "cases"
 TRIANGLES = "1 2\n1 3\n2 3\n3 4\n4 5\n4 6\n5 6\n"
 DIVIDING = [["bisect"], ["mincut"], ["communities"], ["partition", "-k", "3"]]
 WRITING = [["spectrum"], *DIVIDING]
+limits_memory = unittest.skipIf(
+    os.environ.get("CUTSET_SANITIZE"), "sanitizers need a vast address space"
+)
 
 
 def cutset(*arguments, **options):
@@ -218,7 +221,7 @@ class Program(unittest.TestCase):
             self.assertEqual(run.stdout.split(), ["1", name, "old"])
             self.assertRegex(run.stderr, f"{name}.*No space left")
 
-    @unittest.skipIf(os.environ.get("CUTSET_SANITIZE"), "sanitizers need a vast address space")
+    @limits_memory
     def test_running_out_of_memory_gets_a_message_and_leaves_the_old_output(self):
         graph = self.file("grid.txt", grid(300))
         self.output.write_text("old")
@@ -228,7 +231,24 @@ class Program(unittest.TestCase):
         self.assertEqual((run.returncode, run.stderr), (1, "cutset: out of memory\n"))
         self.assertEqual(self.output.read_text(), "old")
 
-    @unittest.skipIf(os.environ.get("CUTSET_SANITIZE"), "sanitizers need a vast address space")
+    @limits_memory
+    def test_any_limit_on_memory_gives_the_answer_or_the_message(self):
+        graph = self.file("grid.txt", grid(100))
+        lines = [[*command, graph, "-o", self.output] for command in WRITING]
+        for name in ("grid.dot", "grid.graphml", "grid.csv.bz2", "grid.csv.xz"):
+            self.json("convert", graph, self.folder / name)
+            lines.append(["info", self.folder / name])
+        outcomes = set()
+        for line in lines:
+            for megabytes in (2, 3, 4, 6, 8, 11, 16, 32, 200, 500):
+                size = (megabytes << 20,) * 2
+                limit = functools.partial(resource.setrlimit, resource.RLIMIT_DATA, size)
+                run = cutset(*line, "--threads", 64, preexec_fn=limit)
+                outcomes.add((run.returncode, run.stderr))
+            self.assertEqual(run.returncode, 0, line)
+        self.assertEqual(outcomes, {(0, ""), (1, "cutset: out of memory\n")})
+
+    @limits_memory
     def test_a_part_takes_a_few_hundred_bytes(self):
         parts = 500_000
         graph = self.file("graph.graph", f"{parts} 1\n2\n1\n" + "\n" * (parts - 2))

@@ -13,5 +13,5 @@ add_executable(fuzz fuzz.cpp ${sources})
 target_include_directories(fuzz PRIVATE ../../include ../../src ${CGRAPH_INCLUDE_DIR}
                                         ${UTFCPP_INCLUDE_DIR})
 target_precompile_headers(fuzz PRIVATE <algorithm> <functional> <memory> <mutex> <fmt/compile.h>)
-target_link_libraries(fuzz PRIVATE TBB::tbb fmt::fmt LibArchive::LibArchive ZLIB::ZLIB EXPAT::EXPAT
+target_link_libraries(fuzz PRIVATE -pthread fmt::fmt LibArchive::LibArchive ZLIB::ZLIB EXPAT::EXPAT
                                    FastFloat::fast_float ${CGRAPH_LIBRARY} -fsanitize=fuzzer)

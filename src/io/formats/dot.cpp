@@ -3,8 +3,8 @@
 #include <cgraph.h>
 
 #include <charconv>
-#include <mutex>
 
+#include "base/process.hpp"
 #include "io/formats/writing.hpp"
 #include "io/nodes/named_graph.hpp"
 #include "io/text/scanner.hpp"
@@ -13,7 +13,6 @@ namespace cutset::io {
 namespace {
 
 // The parser keeps its state in globals, and reports through a callback that has none of its own.
-std::mutex graphviz_mutex;
 std::string graphviz_messages;
 
 int keep_message(char* message) {
@@ -21,10 +20,22 @@ int keep_message(char* message) {
   return 0;
 }
 
+// Graphviz crashes or exits when memory runs out, so its text ends early if that comes near.
+struct Supply {
+  std::string_view text;
+  std::size_t given = 0;
+  bool lacks_memory = false;
+};
+
+// Room for what one piece declares, and for growing what earlier ones did.
+constexpr std::size_t kRoomForPiece = std::size_t{8} << 20;
+constexpr std::size_t kRoomForEarlierByte = 8;
+
 int supply_text(void* state, char* buffer, int size) {
-  auto& rest = *static_cast<std::string_view*>(state);
-  const std::size_t length = rest.copy(buffer, size);
-  rest.remove_prefix(length);
+  auto& [text, given, lacks_memory] = *static_cast<Supply*>(state);
+  lacks_memory = lacks_memory || !has_room_for(kRoomForPiece + kRoomForEarlierByte * given);
+  const std::size_t length = lacks_memory ? 0 : text.copy(buffer, size, given);
+  given += length;
   return static_cast<int>(length);
 }
 
@@ -47,14 +58,17 @@ GraphvizGraph parse(std::string_view text) {
     ours.io = &input;
     return ours;
   }();
+  if (!has_room_for(kRoomForPiece)) throw std::bad_alloc();
+  Supply supply{text};
   graphviz_messages.clear();
   const agusererrf previous = agseterrf(keep_message);
   agsetfile(nullptr);
-  GraphvizGraph graph(agread(&text, &discipline), agclose);
+  GraphvizGraph graph(agread(&supply, &discipline), agclose);
   // Reading to the end also leaves nothing in the parser for the next file.
   bool more_graphs = false;
-  while (graph && GraphvizGraph(agread(&text, &discipline), agclose)) more_graphs = true;
+  while (graph && GraphvizGraph(agread(&supply, &discipline), agclose)) more_graphs = true;
   agseterrf(previous);
+  if (supply.lacks_memory) throw std::bad_alloc();
   if (!graphviz_messages.empty()) refuse_message(graphviz_messages);
   if (more_graphs) refuse(0, "the file has several graphs; cutset reads one at a time");
   if (!graph) refuse(0, "the file has no graph");
@@ -124,7 +138,6 @@ void add_edges(Agraph_t* parsed, std::string_view text, const Reading& reading, 
   }
   reading.require_weight(weight != nullptr);
   for (Agnode_t* node = agfstnode(parsed); node != nullptr; node = agnxtnode(parsed, node)) {
-    reading.context.check_cancelled();
     for (Agedge_t* edge = agfstout(parsed, node); edge != nullptr; edge = agnxtout(parsed, edge)) {
       const std::string_view value = weight == nullptr ? "" : agxget(edge, weight);
       const NodeId source = graph.mention(agnameof(node), 0);
@@ -178,7 +191,7 @@ GraphData read_dot(const Reading& reading) {
   NamedGraph graph;
   Listing listing = Listing::kEdges;
   {
-    const std::lock_guard lock(graphviz_mutex);
+    const auto lock = lock_global_state();
     const GraphvizGraph parsed = parse(text);
     if (agisdirected(parsed.get()) != 0) listing = Listing::kArcs;
     if (agfstsubg(parsed.get()) != nullptr) graph.leave_out("the grouping into subgraphs");

@@ -9,6 +9,8 @@
 
 #include <cerrno>
 
+#include "base/function_ref.hpp"
+#include "base/process.hpp"
 #include "base/require.hpp"
 #include "graph/records.hpp"
 #include "io/text/strings.hpp"
@@ -51,12 +53,14 @@ class ByteSource::Decompressor {
     archive_read_support_format_raw(archive_.get());
     archive_read_support_format_empty(archive_.get());
     archive_entry* entry = nullptr;
-    check(archive_read_open(archive_.get(), this, nullptr, next_block, nullptr));
-    empty_ = check(archive_read_next_header(archive_.get(), &entry)) == ARCHIVE_EOF;
+    checked([&] { return archive_read_open(archive_.get(), this, nullptr, next_block, nullptr); });
+    empty_ =
+        checked([&] { return archive_read_next_header(archive_.get(), &entry); }) == ARCHIVE_EOF;
   }
 
   std::size_t read(std::span<char> buffer) {
-    return empty_ ? 0 : check(archive_read_data(archive_.get(), buffer.data(), buffer.size()));
+    if (empty_) return 0;
+    return checked([&] { return archive_read_data(archive_.get(), buffer.data(), buffer.size()); });
   }
 
   [[nodiscard]] bool is_plain_file() const {
@@ -89,10 +93,14 @@ class ByteSource::Decompressor {
     return -1;
   }
 
-  la_ssize_t check(la_ssize_t result) const {
-    if (system_error_ != 0) fail(std::strerror(system_error_));
-    if (failed_ || result < 0) fail("the compressed data is damaged or cut short");
-    return result;
+  la_ssize_t checked(FunctionRef<la_ssize_t()> call) const {
+    errno = 0;
+    const la_ssize_t result = call();
+    if (!failed_ && result >= 0) return result;
+    // Not every decompressor tells a lack of memory from damage, but malloc does.
+    if (errno == ENOMEM) throw std::bad_alloc();
+    fail(system_error_ != 0 ? std::strerror(system_error_)
+                            : "the compressed data is damaged or cut short");
   }
 
   [[noreturn]] void fail(std::string_view cause) const {
@@ -114,11 +122,18 @@ class ByteSource::Decompressor {
 class ByteSource::Decoder {
  public:
   Decoder(Decompressor& source, const std::string& encoding)
-      : source_(source), encoding_(encoding), converter_(iconv_open("UTF-8", encoding.c_str())) {
+      : source_(source), encoding_(encoding) {
+    // iconv loads a library, and calls the encoding unknown if it cannot.
+    if (!has_room_for(std::size_t{2} << 20)) throw std::bad_alloc();
+    const auto lock = lock_global_state();  // glibc keeps its converters under a lock of its own.
+    converter_ = iconv_open("UTF-8", encoding.c_str());
     require(reinterpret_cast<std::intptr_t>(converter_) != -1,
             "there is no encoding {}; `iconv -l` lists them", shown(encoding));
   }
-  ~Decoder() { iconv_close(converter_); }
+  ~Decoder() {
+    const auto lock = lock_global_state();
+    iconv_close(converter_);
+  }
 
   std::size_t read(std::span<char> buffer) {
     while (ready_.empty() && decode_block()) {

@@ -156,6 +156,7 @@ void Output::commit() {
 }
 
 void Output::fail(int error) const {
+  if (error == ENOMEM) throw std::bad_alloc();
   throw FileError(fmt::format("cannot write {}: {}", name_, std::strerror(error)));
 }
 
