@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -43,8 +43,40 @@ class Edges:
         except ValueError as error:
             raise in_python_terms(error, self._describe) from None
 
+    def indexed(self, count: int) -> "Edges":
+        """The same edges among all the nodes 0 to count - 1."""
+        numbers = np.asarray(self.nodes) if len(self.nodes) > 0 else np.empty(0, np.int64)
+        if not are_whole(numbers) or numbers.ndim != 1:
+            raise ValueError("with num_nodes, the nodes must be whole numbers")
+        nodes = index_range(numbers, count)
+        return replace(
+            self, nodes=nodes, sources=numbers[self.sources], targets=numbers[self.targets]
+        )
+
     def _describe(self, edge: int) -> str:
         return f"the edge from {self.nodes[self.sources[edge]]} to {self.nodes[self.targets[edge]]}"
+
+
+def index_range(numbers: NDArray[Any], count: int | None) -> range:
+    """The nodes that the numbers are indices of: `count` of them, or up to the largest."""
+    if count is not None and not 0 <= count <= _core.max_nodes:
+        raise ValueError(f"num_nodes must be from 0 to {_core.max_nodes}, not {count}")
+    if numbers.size == 0:
+        return range(count or 0)
+    least, most = int(numbers.min()), int(numbers.max())
+    limit = _core.max_nodes if count is None else count
+    if least < 0 or most >= limit:
+        advice = "; pass the transpose if the numbers are names" if count is None else ""
+        raise ValueError(
+            f"{least if least < 0 else most} is no index of a node, from 0 to {limit - 1}{advice}"
+        )
+    return range(most + 1 if count is None else count)
+
+
+def are_whole(values: NDArray[Any]) -> bool:
+    if values.dtype.kind == "f":
+        return bool((np.abs(values) <= 2**53).all() and (values % 1 == 0).all())
+    return values.dtype.kind in "iu"
 
 
 def with_keywords(message: str) -> str:
@@ -102,7 +134,7 @@ def number_values(values: NDArray[Any], what: str) -> tuple[Nodes, NDArray[Any]]
 
     Whole numbers are put in ascending order, and other values in that of first appearance.
     """
-    if values.dtype.kind == "f" and (np.abs(values) <= 2**53).all() and (values % 1 == 0).all():
+    if values.dtype.kind == "f" and are_whole(values):
         values = values.astype(np.int64)
     if values.dtype.kind in "iu" and len(values) > 0:
         if values.min() < 0 or values.max() > 4 * len(values):

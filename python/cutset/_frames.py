@@ -1,7 +1,8 @@
-"""Data frames that hold an adjacency matrix rather than a table of edges."""
+"""Data frames, and whether one holds an adjacency matrix or a table of edges."""
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
+from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
@@ -36,6 +37,23 @@ class Grid:
 
     def is_square(self) -> bool:
         return len(self.cells) == len(self.columns)
+
+
+def as_frame(source: Any) -> Any:
+    """A pandas or Polars data frame for any table with named columns, and otherwise None."""
+    if is_instance(source, "pandas", "DataFrame") or is_instance(source, "polars", "DataFrame"):
+        return source
+    kind = type(source)
+    if not hasattr(kind, "columns") and not hasattr(kind, "schema"):
+        return None
+    if is_instance(source, "pyarrow", "RecordBatchReader"):
+        source = source.read_all()
+    if hasattr(source, "to_pandas") and find_spec("pandas"):
+        return source.to_pandas()
+    if hasattr(source, "__arrow_c_stream__") and find_spec("polars"):
+        return __import__("polars").DataFrame(source)
+    # As a plain array it would lose the names of its columns.
+    raise TypeError(f"convert this {kind.__name__} to a pandas or Polars data frame first")
 
 
 def as_matrix(

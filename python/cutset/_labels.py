@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from cutset._frames import as_frame
 from cutset._options import is_instance
 
 REQUIRED: Any = object()
@@ -22,6 +23,10 @@ def in_node_order(
 
     Without a default, the nodes at the places `needed` must have one; if that is None, all must.
     """
+    if (frame := as_frame(given)) is not None:
+        given = frame
+    elif hasattr(given, "to_pylist"):  # Arrow's arrays yield scalars of their own.
+        given = given.to_pylist()
     if isinstance(given, str | bytes | Set) or not isinstance(given, Iterable):
         raise TypeError(f"expected a {what} for each node, not a {type(given).__name__}")
     values: Any = given if hasattr(given, "__len__") else list(given)
@@ -59,12 +64,28 @@ def _by_node(given: Any, nodes: Sequence[Hashable], what: str) -> Mapping[Any, A
     if is_instance(given, "pandas", "DataFrame") or is_instance(given, "polars", "DataFrame"):
         columns = _node_and_value(list(given.columns), what)
         return _unique(zip(*(given[name].to_list() for name in columns), strict=True))
+    if is_instance(given, "igraph", "Clustering") or is_instance(given, "igraph", "Cover"):
+        vertices = _vertices(given, nodes)
+        given = [[vertices[index] for index in group] for group in given]
     groups = what == "label" and not isinstance(given, np.ndarray)
     if groups and all(
         isinstance(group, Set | list | tuple | range | np.ndarray) for group in given
     ):
         return _unique((node, part) for part, group in enumerate(given) for node in group)
     return None
+
+
+def _vertices(clustering: Any, nodes: Sequence[Hashable]) -> Sequence[Hashable]:
+    """The nodes that the indices in igraph's clusterings stand for."""
+    indices = range(clustering.n)
+    attributes = clustering.graph.vs.attributes() if hasattr(clustering, "graph") else ()
+    by_position = list(nodes) == list(indices)  # As in a matrix, or a graph without names.
+    if "name" in attributes:
+        names: list[Hashable] = clustering.graph.vs["name"]
+        return indices if by_position and set(names) != set(nodes) else names
+    if "_nx_name" in attributes and not by_position:
+        return list(clustering.graph.vs["_nx_name"])
+    return nodes if len(nodes) == len(indices) and set(nodes) != set(indices) else indices
 
 
 def _node_and_value(columns: list[Hashable], what: str) -> list[Hashable]:

@@ -73,11 +73,31 @@ def _build_dense(matrix: NDArray[np.float64], options: Options) -> _core.Graph:
 
 def _build_sparse(matrix: Any, options: Options) -> _core.Graph:
     if matrix.format in ("csr", "csc"):
-        graph = _build_rows(matrix.indptr, matrix.indices, matrix.data, options)
+        rows = _as_shown(matrix, options)
+        graph = _build_rows(rows.indptr, rows.indices, rows.data, options)
         if matrix.format == "csr" or not graph.directed:  # Otherwise the arcs point backwards.
             return graph
     # SciPy's conversions trust the indices; making a copy checks them.
     return _build_sparse(matrix.copy().tocsr(), options)
+
+
+def _as_shown(matrix: Any, options: Options) -> Any:
+    """The entries that `toarray` shows: duplicates add up in their own type, and zeros go."""
+    values = matrix.data
+    adds_alike = values.dtype.kind in "iuf" and values.itemsize >= 4
+    if options.get("unweighted") or options.get("repeats") == "max":
+        adds_alike = False
+    if len(values) == 0 or (adds_alike and values.min() > 0):
+        return matrix  # The engine's own sums come to the same, and need no sorted rows.
+    if (np.diff(matrix.indptr) < 0).any():
+        return matrix  # The engine refuses it; SciPy would read out of bounds.
+    # A new object, since SciPy remembers that a matrix was canonical even after it is changed.
+    shown = type(matrix)((values, matrix.indices, matrix.indptr), shape=matrix.shape)
+    if not (shown.has_canonical_format and values.all()):
+        shown = shown.copy()
+        shown.sum_duplicates()
+        shown.eliminate_zeros()
+    return shown
 
 
 def _build_rows(

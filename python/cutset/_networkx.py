@@ -12,8 +12,10 @@ from networkx.algorithms.community.quality import NotAPartition
 from numpy.typing import NDArray
 
 from cutset._edges import Edges
+from cutset._errors import NotConverged
 from cutset._graph import Graph
 from cutset._jobs import communities, info, mincut, score, spectrum
+from cutset._options import Laplacian, nearest_tolerance
 from cutset._sources import networkx_edges
 
 Weight = Hashable | None
@@ -36,13 +38,21 @@ def convert_to_nx(result: object, **_: object) -> object:
 
 def can_run(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool | str:
     """True, or why not."""
-    given = signature(globals()[name]).bind(*args, **kwargs).arguments
+    # The defaults are those of the networkx at hand, which passes all of them on.
+    call = signature(getattr(nx, name, None) or getattr(nx.community, name)).bind(*args, **kwargs)
+    call.apply_defaults()
+    given = call.arguments
+    known = {*signature(globals()[name]).parameters, "backend", "backend_kwargs"}
+    if unknown := given.keys() - known:
+        return f"cutset does not know the parameters {sorted(unknown)}"
+    if given.get("metric", "modularity") != "modularity":
+        return "cutset optimises only modularity"
     if callable(given.get("weight")):
         return "weights must be an edge attribute"
     if given.get("max_level") is not None or given.get("threshold", THRESHOLD) > THRESHOLD:
         return "the engine does not stop at an intermediate level"
-    if given.get("resolution", 1) < 0:
-        return "the resolution is negative"
+    if not 0 <= given.get("resolution", 1) < np.inf:
+        return "the resolution is negative or not finite"
     return True
 
 
@@ -86,7 +96,10 @@ def leiden_communities(
     resolution: float = 1,
     max_level: int | None = None,
     seed: Any = None,
+    metric: str = "modularity",
+    theta: float = 0.01,
 ) -> list[set[Hashable]]:
+    """`theta` only tunes networkx's own search."""
     return louvain_communities(G, weight, resolution, seed=seed)
 
 
@@ -94,13 +107,13 @@ def modularity(
     G: Any, communities: Iterable[Nodes], weight: Weight = "weight", resolution: float = 1
 ) -> float:
     groups = list(communities)
-    members = [(node, part) for part, group in enumerate(groups) for node in group if node in G]
+    members = [(node, part) for part, group in enumerate(groups) for node in group]
     part_of = dict(members)
-    if not len(G) == len(part_of) == len(members):
+    if not len(G) == len(part_of) == len(members) or not all(map(G.__contains__, part_of)):
         raise NotAPartition(G, groups)
     edges, weights = _edges(G, weight)
-    if not weights.any():
-        raise ZeroDivisionError("a graph without weight has no modularity")
+    if not weights.any():  # An error or 0, by the version of networkx.
+        return float(nx.community.modularity(G, groups, weight, resolution, backend="networkx"))
     labels = np.fromiter(map(part_of.__getitem__, edges.nodes), np.int32, len(G))
     return float(score(_build(edges), labels, resolution=resolution).scores.modularity)
 
@@ -123,7 +136,11 @@ def _fiedler_pair(
     if method not in EIGENSOLVERS:
         raise nx.NetworkXError(f"unknown method {method!r}.")
 
-    found = spectrum(graph, 2, laplacian="normalized" if normalized else "combinatorial", tol=tol)
+    kind: Laplacian = "normalized" if normalized else "combinatorial"
+    try:
+        found = spectrum(graph, 2, laplacian=kind, tol=nearest_tolerance(tol))
+    except NotConverged as error:
+        raise NotImplementedError(str(error)) from None
     vector = found.vectors[:, 1]
     if normalized:  # networkx gives the eigenvector of the symmetric matrix, which is D^½ x.
         degrees = sum(np.bincount(end, weights, len(G)) for end in (edges.sources, edges.targets))

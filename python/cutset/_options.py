@@ -36,6 +36,7 @@ class ReadOptions(RunOptions, total=False):
     source: Hashable
     target: Hashable
     weight: Hashable
+    num_nodes: int | None
     node_weights: Any
     largest_component: bool
     format: str
@@ -75,6 +76,24 @@ def spelled_out(keywords: Mapping[str, Any]) -> dict[str, str]:
 
 def only(given: Mapping[str, Any], known: Any) -> dict[str, Any]:
     return {name: value for name, value in given.items() if name in known.__optional_keys__}
+
+
+def seed_from(random: Any) -> int:
+    """A seed as it is, or one drawn from numpy's generators. None is 0, so that answers repeat."""
+    if random is None or isinstance(random, int | np.integer):
+        return int(random or 0)
+    if hasattr(random, "randint"):
+        return int(random.randint(2**31))
+    return int(np.random.default_rng(random).integers(2**31))
+
+
+def nearest_tolerance(tol: float) -> float:
+    """Of those that the engine takes; other libraries ask for 0 to mean as exact as can be."""
+    return min(max(tol, 1e-13), 0.5)
+
+
+def threads_from(n_jobs: int | None) -> int | None:
+    return n_jobs if n_jobs and n_jobs > 0 else None
 
 
 def is_instance(value: object, module: str, name: str) -> bool:

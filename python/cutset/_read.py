@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 import os
 import time
 from collections.abc import Iterable, Mapping, Sequence
@@ -10,7 +11,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from cutset import _core, _frames, _matrices, _sources
-from cutset._edges import Edges, Nodes, as_integers, distinct_texts, real_numbers
+from cutset._edges import (
+    Edges,
+    Nodes,
+    are_whole,
+    as_integers,
+    distinct_texts,
+    index_range,
+    real_numbers,
+)
 from cutset._files import existing, files_among
 from cutset._graph import Graph
 from cutset._labels import REQUIRED, in_node_order
@@ -37,7 +46,8 @@ def read(graph: GraphLike, **options: Unpack[ReadOptions]) -> Graph:
 
     Args:
         graph: A path; a SciPy sparse or dense adjacency matrix; an array or list of edges as pairs
-            or with a weight; a pandas or Polars edge table; a networkx or igraph graph.
+            or with a weight; a 2 by m array of indices; a pandas, Polars or Arrow edge table; a
+            networkx or igraph graph.
         directed: Overrides what the input says. A matrix is directed unless it is symmetric.
         repeats: "sum" or "max" merges the rows of one pair. By default they add up, except that a
             list which gives every edge from both ends counts each once.
@@ -45,6 +55,8 @@ def read(graph: GraphLike, **options: Unpack[ReadOptions]) -> Graph:
         abs_weights: Use the absolute value of negative weights instead of refusing them.
         source, target: A table's columns, where their names do not tell.
         weight: The column or edge attribute with the weights; by default "weight".
+        num_nodes: The nodes of an array, list or table of edges are 0 to this less 1, also those
+            without an edge. Any other input must have so many.
         node_weights: A weight, or a row of them, for each node: in node order or by node. For a
             file, also the path of a table.
         largest_component: Jobs work on it alone, and give the other nodes part -1.
@@ -76,6 +88,8 @@ def read(graph: GraphLike, **options: Unpack[ReadOptions]) -> Graph:
 
 def _make(source: GraphLike, options: dict[str, Any]) -> Graph:
     node_weights = options.pop("node_weights", None)
+    if (count := options.get("num_nodes")) is not None:
+        count = operator.index(count)
     if "weight" in options and options["weight"] is None:  # networkx's way to say it
         options["unweighted"] = True
         del options["weight"]
@@ -91,6 +105,8 @@ def _make(source: GraphLike, options: dict[str, Any]) -> Graph:
         graph = _numbered(_matrices.from_sparse(source, options))
     else:
         graph = _from_memory(source, options)
+    if count not in (None, len(graph)):
+        raise ValueError(f"num_nodes is {count}, but this input has its own {len(graph)} nodes")
     if node_weights is not None:
         _set_node_weights(graph, node_weights, options)
     return graph
@@ -125,6 +141,12 @@ def _from_edges(edges: Edges, options: Mapping[str, Any]) -> Graph:
     return graph
 
 
+def _from_list(edges: Edges, options: Mapping[str, Any]) -> Graph:
+    """From a source that knows of no nodes but the ends of its edges."""
+    count = options.get("num_nodes")
+    return _from_edges(edges if count is None else edges.indexed(count), options)
+
+
 def _from_memory(source: Any, options: Mapping[str, Any]) -> Graph:
     if is_instance(source, "networkx", "Graph"):
         return _from_edges(_sources.from_networkx(source, options), options)
@@ -132,9 +154,9 @@ def _from_memory(source: Any, options: Mapping[str, Any]) -> Graph:
         return _from_edges(_sources.from_igraph(source, options), options)
     if (layout := options.get("format")) not in (None, "edges", "matrix"):
         raise ValueError(f"except for a file, format must be 'edges' or 'matrix', not {layout!r}")
-    if is_instance(source, "pandas", "DataFrame") or is_instance(source, "polars", "DataFrame"):
-        if (matrix := _frames.as_matrix(source, options)) is None:
-            return _from_edges(_sources.from_table(source, options), options)
+    if (frame := _frames.as_frame(source)) is not None:
+        if (matrix := _frames.as_matrix(frame, options)) is None:
+            return _from_list(_sources.from_table(frame, options), options)
         return _named(_matrices.from_dense(matrix[0], options), matrix[1])
     return _from_array(_sources.without_keys(source), options)
 
@@ -142,7 +164,9 @@ def _from_memory(source: Any, options: Mapping[str, Any]) -> Graph:
 def _from_array(source: Any, options: Mapping[str, Any]) -> Graph:
     rows = _as_rows(source)
     if isinstance(rows, list) and rows and len(rows[0]) > 2 and isinstance(rows[0][-1], Mapping):
-        return _from_edges(_sources.from_attribute_rows(rows, options), options)
+        return _from_list(_sources.from_attribute_rows(rows, options), options)
+    if _is_index_array(rows, options):
+        return _from_edges(Edges(index_range(rows, options.get("num_nodes")), *rows), options)
     layout = options.get("format")
     if layout is None:
         tuples = isinstance(rows, list) and (not rows or isinstance(rows[0], tuple))
@@ -157,18 +181,28 @@ def _from_array(source: Any, options: Mapping[str, Any]) -> Graph:
             raise ValueError(
                 f"an array of shape {rows.shape} is neither square nor a list of edges"
             )
-        rows = rows.T  # Sources above targets, as PyTorch Geometric keeps them.
-    return _from_edges(_sources.from_rows(rows), options)
+        rows = rows.T  # Sources above targets.
+    return _from_list(_sources.from_rows(rows), options)
+
+
+def _is_index_array(rows: Any, options: Mapping[str, Any]) -> bool:
+    """Sources above targets, as PyTorch Geometric keeps them."""
+    if not isinstance(rows, np.ndarray) or len(rows) != 2 or np.ma.is_masked(rows):
+        return False
+    layout = options.get("format")
+    if rows.shape[1] in (2, 3) and (layout or options.get("num_nodes") is None):
+        return False  # Its rows could be edges.
+    return layout != "matrix" and are_whole(rows)
 
 
 def _refuse_doubtful_triples(rows: Any, tuples: bool, options: Mapping[str, Any]) -> None:
-    if not tuples and len(rows) == 2 and len(rows[0]) == len(rows[1]) == 3:
-        array = np.asarray(rows)
-        if array.dtype.kind in "iuf" and (array % 1 == 0).all():
-            raise ValueError(
-                "a 2 by 3 array could be two edges with weights, or the sources above the targets "
-                "of three; pass format='edges' for the first, or the transpose for the second"
-            )
+    two_triples = not tuples and len(rows) == 2 and len(rows[0]) == len(rows[1]) == 3
+    if two_triples and are_whole(np.asarray(rows)):
+        raise ValueError(
+            "a 2 by 3 array could be two edges with weights, or the sources above the targets of "
+            "three; pass format='edges' for the first, and for the second the transpose, or a "
+            "numpy array with num_nodes"
+        )
     if isinstance(rows, list) and not options.get("unweighted") and _sources.ends_in_keys(rows):
         raise ValueError(
             "the edges' third values look like a multigraph's keys; pass weight=None to ignore "

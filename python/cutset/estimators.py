@@ -7,18 +7,20 @@ from typing import Any, Literal, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
+from scipy.sparse.csgraph import connected_components
 from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.cluster import KMeans
 from sklearn.metrics import pairwise_kernels
 from sklearn.neighbors import NearestNeighbors, kneighbors_graph
-from sklearn.utils import check_random_state, check_scalar
+from sklearn.utils import check_scalar
 from sklearn.utils.validation import check_non_negative, validate_data
 
 from cutset._graph import Graph
-from cutset._jobs import communities, partition, spectrum
-from cutset._options import Effort
+from cutset._jobs import communities, info, laplacian, partition, spectrum
+from cutset._options import Effort, nearest_tolerance, seed_from, threads_from
 from cutset._read import read
 
+PRECOMPUTED = ("precomputed", "precomputed_nearest_neighbors")
 Affinity = str | Callable[..., Any]
 Self = TypeVar("Self", bound="_GraphEstimator")
 
@@ -35,14 +37,16 @@ class _GraphEstimator(BaseEstimator):  # type: ignore[misc]
         self.affinity_matrix_ = self._affinities(X)
         check_non_negative(self.affinity_matrix_, f"{type(self).__name__} as affinities")
         matrix = _without_diagonal(self.affinity_matrix_)
-        self._solve(read(matrix, format="matrix", threads=self._threads()))
+        self._solve(read(matrix, format="matrix", threads=threads_from(self.n_jobs)), X.dtype)
         return self
 
     def _affinities(self, X: Any) -> Any:
+        if self.affinity in PRECOMPUTED and X.shape[0] != X.shape[1]:
+            raise ValueError(f"with affinity={self.affinity!r}, X must be square, not {X.shape}")
         if self.affinity == "precomputed":
             return X
         if self.affinity not in ("nearest_neighbors", "precomputed_nearest_neighbors"):
-            return self._kernel(X)
+            return self._kernel(X.astype(np.float64))  # In float32, exp(-104) is 0.
         count = min(self._neighbor_count(X.shape[0]), X.shape[0])
         if self.affinity == "nearest_neighbors":
             arcs = kneighbors_graph(X, count, include_self=True, n_jobs=self.n_jobs)
@@ -59,33 +63,46 @@ class _GraphEstimator(BaseEstimator):  # type: ignore[misc]
             return self.affinity(X)
         return pairwise_kernels(X, metric=self.affinity, filter_params=True, gamma=self.gamma)
 
-    def _solve(self, graph: Graph) -> None:
+    def _solve(self, graph: Graph, dtype: np.dtype[Any]) -> None:
         raise NotImplementedError
 
-    def _threads(self) -> int | None:
-        return self.n_jobs if self.n_jobs and self.n_jobs > 0 else None
-
     def _settings(self) -> dict[str, Any]:
-        """Without a `random_state` the seed is 0, so that answers repeat."""
-        seed = self.random_state or 0
-        if not isinstance(seed, Integral):
-            seed = check_random_state(seed).randint(2**31)
-        return {"seed": seed, "threads": self._threads()}
+        return {"seed": seed_from(self.random_state), "threads": threads_from(self.n_jobs)}
 
     def _eigenvectors(self, graph: Graph, count: int) -> NDArray[np.float64]:
-        tolerance = {} if self.eigen_tol in ("auto", 0) else {"tol": self.eigen_tol}
-        vectors = spectrum(graph, count, **tolerance, **self._settings()).vectors
-        # scikit-learn averages an asymmetric matrix with its transpose where the engine adds them,
-        # and makes each vector's largest entry positive.
-        largest = vectors[np.abs(vectors).argmax(axis=0), np.arange(count)]
-        return np.asarray(vectors * np.sign(largest) * np.sqrt(2 if graph.directed else 1))
+        exact = {} if self.eigen_tol in ("auto", 0) else {"tol": nearest_tolerance(self.eigen_tol)}
+        return spectrum(graph, count, **exact, **self._settings()).vectors
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = True
-        precomputed = self.affinity in ("precomputed", "precomputed_nearest_neighbors")
+        precomputed = self.affinity in PRECOMPUTED
         tags.input_tags.pairwise = tags.input_tags.positive_only = precomputed
         return tags
+
+
+def _as_in_scikit_learn(vectors: NDArray[np.float64], graph: Graph) -> NDArray[np.float64]:
+    """It makes each vector's largest entry positive, and averages an asymmetric matrix with its
+    transpose where the engine adds them."""
+    largest = vectors[np.abs(vectors).argmax(axis=0), np.arange(vectors.shape[1])]
+    return np.asarray(vectors * np.sign(largest) * np.sqrt(2 if graph.directed else 1))
+
+
+def _spread_components(graph: Graph, count: int, threads: int | None) -> NDArray[np.float64]:
+    """Orthonormal eigenvectors of 0: the constant, and then such that no two components meet.
+
+    The engine's are 0 outside one component each, which leaves all further ones at the origin.
+    """
+    matrix = laplacian(graph, "combinatorial", threads=threads)
+    components, labels = connected_components(matrix, directed=False)
+    volumes = np.bincount(labels, matrix.diagonal())
+    roots = np.sqrt(np.where(volumes > 0, volumes, 1))  # An isolated node weighs 1.
+    # Polynomials in a component's rank; heavy rows come first so that QR keeps the light ones.
+    order = np.argsort(-roots, kind="stable")
+    curve = np.polynomial.chebyshev.chebvander(np.linspace(-1, 1, components), count - 1)
+    places = np.empty_like(curve)
+    places[order] = np.linalg.qr(curve * roots[order, None])[0]
+    return np.asarray((places / roots[:, None])[labels])
 
 
 def _without_diagonal(matrix: Any) -> Any:
@@ -152,7 +169,7 @@ class SpectralClustering(ClusterMixin, _GraphEstimator):  # type: ignore[misc]
             settings |= {"gamma": self.gamma, "degree": self.degree, "coef0": self.coef0}
         return pairwise_kernels(X, metric=self.affinity, filter_params=True, **settings)
 
-    def _solve(self, graph: Graph) -> None:
+    def _solve(self, graph: Graph, dtype: np.dtype[Any]) -> None:
         k = check_scalar(self.n_clusters, "n_clusters", Integral, min_val=1, max_val=len(graph))
         if self.assign_labels not in ("cluster_qr", "discretize", "kmeans"):
             raise ValueError(
@@ -162,7 +179,8 @@ class SpectralClustering(ClusterMixin, _GraphEstimator):  # type: ignore[misc]
         if self.assign_labels != "kmeans" and self.n_components in (None, k):
             self.labels_ = partition(graph, k, method="spectral", **settings).labels
             return
-        points = self._eigenvectors(graph, k if self.n_components is None else self.n_components)
+        count = k if self.n_components is None else self.n_components
+        points = _as_in_scikit_learn(self._eigenvectors(graph, count), graph)
         means = KMeans(k, n_init=self.n_init, random_state=settings["seed"], verbose=self.verbose)
         self.labels_ = means.fit_predict(points)
 
@@ -170,7 +188,8 @@ class SpectralClustering(ClusterMixin, _GraphEstimator):  # type: ignore[misc]
 class SpectralEmbedding(_GraphEstimator):
     """Laplacian eigenmaps, with the parameters of `sklearn.manifold.SpectralEmbedding`.
 
-    `eigen_solver` is accepted and ignored, as the engine has its own.
+    `eigen_solver` is accepted and ignored, as the engine has its own. Each component of a
+    disconnected graph gets a place of its own.
 
     Attributes:
         embedding_: A row of `n_components` coordinates for each sample.
@@ -206,11 +225,18 @@ class SpectralEmbedding(_GraphEstimator):
         )
         return self.n_neighbors_
 
-    def _solve(self, graph: Graph) -> None:
+    def _solve(self, graph: Graph, dtype: np.dtype[Any]) -> None:
         check_scalar(self.n_components, "n_components", Integral, min_val=1, max_val=len(graph) - 1)
-        self.embedding_ = self._eigenvectors(graph, self.n_components + 1)[:, 1:]
+        count, threads = self.n_components + 1, threads_from(self.n_jobs)
+        vectors = self._eigenvectors(graph, count)
+        if (zeros := min(info(graph, threads=threads).graph.components, count)) > 1:
+            vectors[:, :zeros] = _spread_components(graph, zeros, threads)
+        vectors = _as_in_scikit_learn(vectors[:, 1:], graph)
+        # Coordinates grow as the affinities shrink, and may then need double precision.
+        single = dtype == np.float32 and np.abs(vectors).max() <= np.finfo(np.float32).max
+        self.embedding_: NDArray[Any] = vectors.astype(np.float32) if single else vectors
 
-    def fit_transform(self, X: Any, y: object = None) -> NDArray[np.float64]:
+    def fit_transform(self, X: Any, y: object = None) -> NDArray[Any]:
         """Fits X and returns `embedding_`."""
         return self.fit(X).embedding_
 
@@ -251,7 +277,7 @@ class Leiden(ClusterMixin, _GraphEstimator):  # type: ignore[misc]
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def _solve(self, graph: Graph) -> None:
+    def _solve(self, graph: Graph, dtype: np.dtype[Any]) -> None:
         result = communities(
             graph,
             resolution=self.resolution,

@@ -1,4 +1,5 @@
 #include "call.hpp"
+#include "cutset/graph.hpp"
 #include "cutset/threads.hpp"
 
 namespace cutset::python {
@@ -27,9 +28,11 @@ void translate(const std::exception_ptr& thrown, void* /*payload*/) {
 }  // namespace cutset::python
 
 NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param): nanobind's signature
+  cutset::allocate_thread_variables();
   nanobind::set_leak_warnings(false);  // Daemon threads and notebooks keep results until the exit.
   nanobind::register_exception_translator(cutset::python::translate);
   module.attr("version") = CUTSET_VERSION;
+  module.attr("max_nodes") = cutset::kMaxNodes;
   module.def("stop_threads", cutset::stop_threads);
   cutset::python::bind_graphs(module);
   cutset::python::bind_files(module);

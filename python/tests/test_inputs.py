@@ -5,6 +5,7 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import polars as pl
+import pyarrow as pa
 import pytest
 import scipy.io
 from scipy import sparse
@@ -27,6 +28,10 @@ def as_igraph(graph):
     return converted
 
 
+def as_arrow(graph):
+    return pa.table(nx.to_pandas_edgelist(graph)[["target", "weight", "source"]].to_dict("list"))
+
+
 NAMED = {
     "networkx": lambda graph: graph,
     "networkx view": lambda graph: graph.subgraph(graph),
@@ -38,6 +43,9 @@ NAMED = {
     "pandas": nx.to_pandas_edgelist,
     "categories": lambda graph: nx.to_pandas_edgelist(graph).astype({"source": "category"}),
     "polars": lambda graph: pl.DataFrame(nx.to_pandas_edgelist(graph).to_dict("list")),
+    "arrow": as_arrow,
+    "arrow batch": lambda graph: as_arrow(graph).to_batches()[0],
+    "arrow stream": lambda graph: as_arrow(graph).to_reader(7),
     "labelled matrix": lambda graph: nx.to_pandas_adjacency(graph).iloc[:, ::-1],
 }
 NUMBERED = {
@@ -84,6 +92,85 @@ def test_a_matrix_means_what_its_matrix_market_file_does(seed, tmp_path):
         assert (result.graph, result.scores) == (expected.graph, pytest.approx(expected.scores))
 
 
+@pytest.mark.parametrize("dtype", [bool, np.uint8, np.int64, np.float32, np.float64])
+@pytest.mark.parametrize("least", [-1, 0, 1])
+def test_a_sparse_matrix_means_what_toarray_shows(dtype, least):
+    def seen(matrix, options):
+        try:
+            graph = cutset.read(matrix, **options)
+        except ValueError:
+            return "negative"
+        return cutset.info(graph).graph, combinatorial(graph).tolist()
+
+    random = np.random.default_rng(0)
+    for options in [{}, {"weight": None}, {"abs_weights": True}, {"repeats": "max"}] * 5:
+        values = (64 * random.integers(least, 4, 24)).astype(dtype)
+        matrix = sparse.csr_array((values, random.integers(0, 4, 24), range(0, 25, 6)), (4, 4))
+        before = pickle.dumps((matrix.data, matrix.indices))
+        for form in (matrix, matrix.T, matrix.tocoo(), matrix.copy().tobsr((2, 2))):
+            assert seen(form, options) == seen(form.toarray(), options)
+        assert pickle.dumps((matrix.data, matrix.indices)) == before
+
+
+def test_duplicates_that_cancel_are_no_negative_weight():
+    matrix = sparse.csr_array(([6.0, -5, 6, -5], [1, 1, 0, 0], [0, 2, 4]), shape=(2, 2))
+    assert cutset.info(matrix).graph.total_weight == 1
+
+
+@pytest.mark.parametrize("dtype", [np.int64, np.uint8, np.uint64, np.float32])
+def test_an_index_array_has_every_node_up_to_its_largest(dtype):
+    index = np.array([[1, 2, 4, 5, 5, 6], [2, 1, 5, 4, 6, 5]], dtype)
+    assert cutset.communities(index).to_sets() == [{4, 5, 6}, {1, 2}, {0}, {3}]
+    assert cutset.info(index).graph.total_weight == 3
+    expected = combinatorial(sparse.coo_array((np.ones(6), index.astype(int)), (9, 9)))
+    table = pd.DataFrame({"source": index[0], "target": index[1]})
+    for form in (index, index.T, index.T.tolist(), table):
+        np.testing.assert_array_equal(combinatorial(form, num_nodes=9), expected)
+    for edges in range(4):
+        graph = cutset.read(index[:, [0, 2, 4][:edges]], num_nodes=np.int64(9))
+        assert (graph.nodes, cutset.info(graph).graph.edges) == (list(range(9)), edges)
+
+
+def test_igraphs_clusterings_list_indices_whatever_the_names():
+    club = nx.karate_club_graph()
+    for name in (str, int, "v{}".format):
+        edges = [(name(u), name(v)) for u, v in club.edges]
+        named, plain = igraph.Graph.TupleList(edges), nx.Graph(edges)
+        converted = igraph.Graph.from_networkx(plain)
+        for source, others in ((named, [plain, edges[::-1]]), (converted, [plain])):
+            found = source.community_fastgreedy().as_clustering()
+            for graph in (source, *others):
+                for form in (found, found.as_cover()):
+                    scored = cutset.score(graph, form, truth=found)
+                    assert scored.scores.modularity == pytest.approx(found.modularity)
+            if name is not int:
+                scored = cutset.score(source.get_adjacency_sparse(), found)
+                assert scored.scores.modularity == pytest.approx(found.modularity)
+    with pytest.raises(ValueError, match="listed twice"):
+        cutset.score(named, igraph.VertexCover(named, [range(20), range(19, 34)]))
+
+
+def test_arrow_gives_labels_and_weights_too(triangles):
+    table = pa.table({"part": list("yyyxxx"), "node": [6, 5, 4, 3, 2, 1]})
+    weights = pa.array([2, 1, 1, 1, 1, 1])
+    for labels in (table, table["part"]):
+        scored = cutset.score(triangles, labels, node_weights=weights)
+        assert scored.scores.ratio_cut == pytest.approx(1 / 4 + 1 / 3)
+    with pytest.raises(ValueError, match="label is missing"):
+        cutset.score(triangles, pa.array([0, 0, 0, 1, 1, None]))
+
+
+def test_a_table_of_another_kind_is_not_read_by_position():
+    class Table:
+        columns = ("weight", "source", "target")
+
+        def __array__(self):
+            return np.ones((5, 3))
+
+    with pytest.raises(TypeError, match="pandas or Polars"):
+        cutset.read(Table())
+
+
 def test_rounding_does_not_make_a_matrix_directed(lesmis):
     matrix = nx.to_numpy_array(lesmis)
     noisy = matrix * (1 + 1e-15 * np.random.default_rng(0).normal(size=matrix.shape))
@@ -110,7 +197,8 @@ def test_the_input_is_left_as_it_was(lesmis):
         ([((0, 1), (0, 0))], [(0, 1), (0, 0)]),
         (np.array([[2**64 - 1, 3]], np.uint64), [3, 2**64 - 1]),
         (np.array([["b", "a"], ["a", "c"]]), ["b", "a", "c"]),
-        (np.array([[0, 1, 2, 3], [1, 2, 3, 9]]), [0, 1, 2, 3, 9]),
+        (np.array([[0, 1, 2, 3], [1, 2, 3, 9]]).T, [0, 1, 2, 3, 9]),
+        (np.array([list("abcd"), list("bcde")]), list("abcde")),
         (pd.DataFrame({"from": [2**60 + 1], "to": [2**60], "weight": [0.5]}), [2**60, 2**60 + 1]),
         (np.array([["2020", "2019"]], "datetime64[ns]"), list(pd.to_datetime(["2020", "2019"]))),
         ([], []),
@@ -172,6 +260,14 @@ def corrupt(field, index, value, layout="csr"):
         (corrupt("indices", 3, 99), {}, ValueError, "there is no node"),
         (corrupt("indices", 0, -1, "csc"), {}, ValueError, "there is no node"),
         (corrupt("indptr", 2, 10**6), {}, ValueError, "indptr|index pointer|offsets"),
+        (corrupt("indptr", 2, 10**6), {"weight": None}, ValueError, "offsets"),
+        (np.array([[0, 1, 2, 3], [1, 2, 3, -1]]), {}, ValueError, "-1 is no index.*transpose"),
+        (np.array([[0, 1, 2, 3], [1, 2, 3, 2**40]]), {}, ValueError, "no index.*transpose"),
+        (np.array([[0, 1, 2, 3], [1, 2, 3, 4]]), {"num_nodes": 4}, ValueError, "from 0 to 3"),
+        ([(0, 1)], {"num_nodes": -1}, ValueError, "num_nodes must be"),
+        ([(0, 1)], {"num_nodes": 2.5}, TypeError, "integer"),
+        ([("a", "b")], {"num_nodes": 2}, ValueError, "whole numbers"),
+        (nx.path_graph(3), {"num_nodes": 4}, ValueError, "its own 3 nodes"),
         (corrupt("row", 2, 10**6, "coo"), {}, ValueError, "index|indices"),
         (corrupt("data", 0, np.inf), {}, ValueError, "not a finite"),
         ([(0, 1), (1, 2, 3)], {}, ValueError, "edge 1"),

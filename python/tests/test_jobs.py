@@ -2,9 +2,9 @@ import json
 import pickle
 import subprocess
 import sysconfig
+import tracemalloc
 from pathlib import Path
 
-import anndata
 import networkx as nx
 import numpy as np
 import pandas as pd
@@ -204,19 +204,15 @@ def test_bad_options_are_refused_with_their_cause(job, options, error, message, 
         getattr(cutset, job)(triangles, **options)
 
 
-def test_leiden_writes_where_scanpy_reads(tmp_path):
-    cells = anndata.AnnData(obs=pd.DataFrame(index=[f"cell{i}" for i in range(60)]))
-    with pytest.raises(ValueError, match=r"scanpy\.pp\.neighbors"):
-        cutset.leiden(cells)
-    ring = nx.to_scipy_sparse_array(nx.ring_of_cliques(12, 5), dtype=np.float32)
-    cells.obsp["connectivities"] = cells.obsp["wide_connectivities"] = ring
-    cutset.leiden(cells)
-    cutset.leiden(cells, k=3, neighbors_key="wide", key_added="coarse")
-    cells.write_h5ad(tmp_path / "cells.h5ad")
-    cells = anndata.read_h5ad(tmp_path / "cells.h5ad")
-    assert list(cells.obs["leiden"].cat.categories) == [str(part) for part in range(12)]
-    assert (
-        cells.obs["leiden"][::5].tolist() == cells.obs["leiden"].to_numpy().reshape(12, 5).T
-    ).all()
-    assert cells.obs["coarse"].nunique() == 3
-    assert cells.uns["leiden"]["params"]["resolution"] == 1
+def test_a_part_costs_no_record_until_its_figures_are_asked_for():
+    parts = 100_000
+    result = cutset.score(np.array([[0], [1]]), np.arange(parts), num_nodes=parts)
+    tracemalloc.start()
+    assert (result.scores.cut, result.parts) == (1, parts)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 100 * parts
+    second = {"name": "1", "size": 1, "volume": 1, "cut": 1, "conductance": 1, "modularity": -0.25}
+    for each in (pickle.loads(pickle.dumps(result)), result):
+        assert each.part_figures[1] == {**second, "connected": True}
+        assert each.facts["part_figures"][-1].name == str(parts - 1)

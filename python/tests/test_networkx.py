@@ -2,12 +2,14 @@ import random
 import re
 import subprocess
 import sys
+from inspect import signature
 
 import networkx as nx
 import numpy as np
 import pytest
 
 from _cutset_networkx_info import FUNCTIONS
+from cutset import _networkx
 
 KINDS = [nx.Graph, nx.DiGraph, nx.MultiGraph, nx.MultiDiGraph]
 MEASURES = ["cut_size", "normalized_cut_size", "conductance", "edge_expansion", "mixing_expansion"]
@@ -27,6 +29,7 @@ EXPECT_A_LOWER_MODULARITY = {
     "test_none_weight_param",
     "test_undirected_selfloops",
 }
+EXPECT_ANOTHER_OPTIMUM = {"test_petersen"}
 
 
 def random_graph(kind, seed):
@@ -62,13 +65,15 @@ def test_networkxs_own_tests_pass():
     )
     assert int(re.search(r"(\d+) passed", done.stdout)[1]) > 100
     failed = set(re.findall(r"^FAILED \S*::(\w+)", done.stdout, re.MULTILINE))
-    assert failed <= EXPECT_A_LOWER_MODULARITY, done.stdout
+    assert failed <= EXPECT_A_LOWER_MODULARITY | EXPECT_ANOTHER_OPTIMUM, done.stdout
 
 
 def test_what_those_tests_of_louvain_are_about():
     def louvain(graph, **options):
         return nx.community.louvain_communities(graph, seed=2, backend="cutset", **options)
 
+    petersen = nx.petersen_graph()  # Any two of its cycles of five are as good.
+    assert nx.community.modularity(petersen, louvain(petersen)) == pytest.approx(1 / 6)
     club = nx.karate_club_graph()
     unweighted = louvain(club, weight=None)
     assert nx.community.modularity(club, unweighted, None) == pytest.approx(0.419790, abs=1e-6)
@@ -163,3 +168,42 @@ def test_what_the_engine_cannot_do_is_declined(weight, options):
         nx.community.louvain_communities(graph, backend="cutset", **options)
     with nx.config.backend_priority(algos=["cutset"]):
         assert nx.community.is_partition(graph, nx.community.louvain_communities(graph, **options))
+
+
+def test_every_parameter_of_networkxs_is_known():
+    for name in FUNCTIONS:
+        if theirs := getattr(nx, name, None) or getattr(nx.community, name, None):
+            known = {*signature(getattr(_networkx, name)).parameters, "backend", "backend_kwargs"}
+            assert set(signature(theirs).parameters) <= known, name
+
+
+def test_a_parameter_of_a_later_networkx_is_declined(monkeypatch):
+    monkeypatch.setattr(nx, "volume", lambda G, S, weight=None, novelty=1: None)
+    assert "novelty" in _networkx.can_run("volume", (nx.path_graph(2), [0]), {})
+
+
+def test_leiden_maximises_modularity_and_declines_cpm():
+    club, leiden = nx.karate_club_graph(), nx.community.leiden_communities
+    options = {"metric": "modularity"} if "metric" in signature(leiden).parameters else {}
+    found = leiden(club, seed=1, backend="cutset", **options)
+    assert nx.community.modularity(club, found) == pytest.approx(0.444904, abs=1e-6)
+    if options:
+        with pytest.raises(NotImplementedError):
+            leiden(club, backend="cutset")
+        with nx.config.backend_priority(algos=["cutset"]):
+            assert leiden(club, seed=1) == leiden(club, seed=1, backend="networkx")
+
+
+@pytest.mark.parametrize("backend", ["networkx", "cutset"])
+@pytest.mark.parametrize(
+    "groups", [[{0, 1, 99}, {2, 3}], [{0, 99}, {2, 3}], [[0, 1, 1], [2, 3]], [{0, 1}, {2}]]
+)
+def test_what_is_no_partition_has_no_modularity(groups, backend):
+    with pytest.raises(nx.community.quality.NotAPartition):
+        nx.community.modularity(nx.path_graph(4), groups, backend=backend)
+
+
+@pytest.mark.parametrize("tol", [0, 1e-16, 1e-14, 2])
+def test_any_tolerance_gets_an_answer(tol):
+    found = nx.algebraic_connectivity(nx.path_graph(40), tol=tol, backend="cutset")
+    assert found == pytest.approx(2 - 2 * np.cos(np.pi / 40), abs=max(tol, 1e-12))
