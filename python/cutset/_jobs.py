@@ -182,6 +182,7 @@ def partition(
     *,
     objective: Literal["cut", "ncut", "ratio"] | None = None,
     imbalance: float | None = None,
+    shortfall: float | None = None,
     method: Literal["multilevel", "spectral"] = "multilevel",
     connected: bool = False,
     effort: Effort = "default",
@@ -195,12 +196,14 @@ def partition(
         objective: By default the cut, or the normalized cut under the spectral method.
         imbalance: No part exceeds an even share by more. By default 0.03 for the cut, and no limit
             for the other objectives.
+        shortfall: An even share exceeds no part by more. By default the imbalance for the cut;
+            `math.inf` lifts the limit.
         connected: Whether every part must be connected.
     """
     if k is None:
         raise TypeError("k must be a whole number, not None")
-    job = {"k": k, "objective": objective, "imbalance": imbalance, "method": method}
-    search = {"connected": connected, "effort": effort, "seed": seed}
+    job = {"k": k, "objective": objective, "imbalance": imbalance, "shortfall": shortfall}
+    search = {"method": method, "connected": connected, "effort": effort, "seed": seed}
     return _run(_core.partition, Partition, _read(graph, options), options, **job, **search)
 
 

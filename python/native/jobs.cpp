@@ -144,6 +144,7 @@ Answer run_partition(const SharedGraph& graph, const nb::dict& keywords) {
   call.take("k", options.k);
   call.take("objective", options.objective);
   call.take("imbalance", options.imbalance);
+  call.take("shortfall", options.shortfall);
   call.take("method", options.method);
   call.take("connected", options.connected);
   call.take("effort", options.effort);

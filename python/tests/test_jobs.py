@@ -28,6 +28,7 @@ CALLS = [
     ("communities", {"k": 3}),
     ("communities", {"scan": True}),
     ("partition", {"k": 4}),
+    ("partition", {"k": 3, "imbalance": 0.5, "shortfall": 0.1}),
     ("partition", {"k": 3, "objective": "ratio", "imbalance": 0.5, "connected": True}),
     ("partition", {"k": 3, "method": "spectral"}),
 ]
@@ -187,6 +188,7 @@ def test_files_are_written_and_read_back(lesmis, tmp_path):
         ("partition", {"k": 2.5}, TypeError, "k must be a whole number"),
         ("partition", {"k": 2**40}, ValueError, "k must be a whole number"),
         ("partition", {"k": 2, "objective": "small"}, ValueError, "cut, ncut, ratio"),
+        ("partition", {"k": 2, "shortfall": -1}, ValueError, "shortfall"),
         ("communities", {"resolution": -1}, ValueError, "resolution"),
         ("communities", {"resolution": "high"}, TypeError, "resolution must be a number"),
         ("communities", {"seed": -1}, ValueError, "seed"),
@@ -216,3 +218,11 @@ def test_a_part_costs_no_record_until_its_figures_are_asked_for():
     for each in (pickle.loads(pickle.dumps(result)), result):
         assert each.part_figures[1] == {**second, "connected": True}
         assert each.facts["part_figures"][-1].name == str(parts - 1)
+
+
+def test_shortfall_sets_the_lower_limit():
+    cliques = nx.disjoint_union_all([nx.complete_graph(size) for size in (14, 14, 2)])
+    lifted = cutset.partition(cliques, 3, imbalance=0.4, shortfall=np.inf)
+    assert (sorted(lifted.sizes), lifted.scores.cut, lifted.scores.shortfall) == ([2, 14, 14], 0, 4)
+    assert min(cutset.partition(cliques, 3, imbalance=0.4).sizes) >= 7
+    assert cutset.partition(cliques, 3, imbalance=0.4, shortfall=0).sizes == [10, 10, 10]
