@@ -40,7 +40,7 @@ struct Bisection : Partition {
 
 /// Cuts the graph in two along its Fiedler vector, then refines the cut on the objective itself.
 /// Part 0 holds the first node. Throws InvalidArgument for fewer than two nodes or a `min_share`
-/// that cannot be met, and NotConverged as `spectrum` does.
+/// that it finds no way to meet, and NotConverged as `spectrum` does.
 [[nodiscard]] Bisection bisect(const Graph& graph, const BisectOptions& options = {},
                                const Execution& execution = {});
 

@@ -1,16 +1,17 @@
 #include "cutset/bisect.hpp"
 
+#include <cassert>
 #include <cmath>
-#include <limits>
 
 #include "base/recycling.hpp"
 #include "base/require.hpp"
 #include "base/wording.hpp"
-#include "bisect/halving.hpp"
+#include "bisect/disconnected.hpp"
 #include "bisect/objective.hpp"
+#include "bisect/share.hpp"
+#include "bisect/small_search.hpp"
 #include "bisect/sweep.hpp"
 #include "graph/components.hpp"
-#include "graph/subgraph.hpp"
 #include "graph/volumes.hpp"
 #include "score/scoring.hpp"
 #include "spectral/eigenpairs.hpp"
@@ -39,21 +40,14 @@ class Bisector {
     Clustering pieces = components(graph_.adjacency(), context_);
     result_.components = pieces.count;
     result_.eigenvalues = result_.residuals = {0, 0};
-    double least = 0;
     if (pieces.count == 1) {
-      const Eigenpairs pairs = fiedler_pair(graph_.adjacency(), pieces, mass_);
-      result_.eigenvalues = pairs.values;
-      result_.residuals = pairs.residuals;
-      result_.fiedler = tabulate<double>(context_, std::size_t{graph_.nodes()},
-                                         [&](std::size_t u) { return pairs.vectors[2 * u + 1]; });
-      least = pairs.lower_bounds[1];
-    }
-    if (pieces.count == 1 || !split_between_components(pieces)) {
-      if (pieces.count > 1) order_along_heaviest(pieces);
       pieces = {};
-      split_and_refine();
+      add_bounds(split_connected());
+    } else {
+      split_disconnected(std::move(pieces));
+      add_bounds(0);
     }
-    add_bounds(least);
+    assert(result_.bound->value <= result_.scores.*score_field(goal_.objective).value);
     return std::move(result_);
   }
 
@@ -65,83 +59,55 @@ class Bisector {
     return ratio(total - even_share(graph_, 0, 2), total);
   }
 
-  [[nodiscard]] Eigenpairs fiedler_pair(const Adjacency& graph, const Clustering& pieces,
-                                        std::span<const double> mass) const {
-    return smallest_eigenpairs(
-        graph, pieces, mass,
-        {.k = 2, .laplacian = laplacian_of(goal_.objective), .seed = goal_.seed}, context_);
+  [[nodiscard]] bool no_worse(std::span<const NodeId> sides, std::span<const NodeId> other) const {
+    constexpr double kRounding = 1 + 1e-9;
+    return score_of(sides) <= kRounding * score_of(other);
+  }
+
+  // Returns a lower bound on λ₂. The cut tests it: the normalized or ratio cut is the Rayleigh
+  // quotient of the sides' indicator, so a lower one proves a miss and is the vector to start from.
+  double split_connected() {
+    constexpr int kMostSolves = 3;
+    Array<double> hint;
+    for (int solve = 0; solve < kMostSolves; ++solve) {
+      const double least = take_fiedler_pair(hint);
+      split_and_refine();
+      const Scores& scores = result_.scores;
+      if (least <=
+          (goal_.objective == BisectObjective::kRatio ? scores.ratio_cut : scores.normalized_cut))
+        return least;
+      hint.assign(result_.labels.begin(), result_.labels.end());
+    }
+    return 0;
+  }
+
+  double take_fiedler_pair(std::span<const double> hint) {
+    const Eigenpairs pairs = second_eigenpair(
+        graph_.adjacency(), mass_, laplacian_of(goal_.objective), goal_.seed, hint, context_);
+    result_.eigenvalues = pairs.values;
+    result_.residuals = pairs.residuals;
+    result_.fiedler = tabulate<double>(context_, std::size_t{graph_.nodes()},
+                                       [&](std::size_t u) { return pairs.vectors[2 * u + 1]; });
+    return pairs.lower_bounds[1];
   }
 
   void answer(Array<NodeId> sides) {
+    assert(keeps_share(side_weights(goal_, sides), kShareSlack * goal_.min_share));
     if (sides[0] == 1) for_each_index(context_, graph_.nodes(), [&](NodeId u) { sides[u] ^= 1; });
     static_cast<Partition&>(result_) = make_partition(graph_, sides, 2, context_);
   }
 
-  [[nodiscard]] std::vector<double> component_weights(const Clustering& pieces) const {
-    std::vector<double> weights(pieces.count);
-    for (NodeId u = 0; u < graph_.nodes(); ++u) weights[pieces.labels[u]] += graph_.node_weight(u);
-    return weights;
-  }
-
-  // Cuts nothing. Returns false if that cannot keep `min_share`.
-  bool split_between_components(const Clustering& pieces) {
-    const std::vector<double> weights = component_weights(pieces);
-    const std::vector<bool> groups = halve(weights);
-    std::array<double, 2> weight{};
-    for (NodeId piece = 0; piece < pieces.count; ++piece) weight[groups[piece]] += weights[piece];
-    if (std::min(weight[0], weight[1]) < goal_.min_share * (weight[0] + weight[1])) return false;
-    answer(tabulate<NodeId>(context_, graph_.nodes(),
-                            [&](NodeId u) { return groups[pieces.labels[u]]; }));
-
-    // Any vector that is constant on each side belongs to the eigenvalue 0.
-    std::array<double, 2> mass{};
-    for (NodeId u = 0; u < graph_.nodes(); ++u) mass[result_.labels[u]] += mass_[u];
-    if (mass[0] == 0 || mass[1] == 0) mass = {1, 1};
-    const double low = -std::sqrt(mass[1] / mass[0] / (mass[0] + mass[1]));
-    result_.fiedler = tabulate<double>(context_, graph_.nodes(), [&](NodeId u) {
-      return result_.labels[u] == 0 ? low : -low * mass[0] / mass[1];
-    });
-    result_.split_rank = result_.sizes[0];
-    result_.sweep = sweep_of(result_.fiedler).release_scores();
-    return true;
-  }
-
-  // Where a component must be cut, the heaviest is: its own Fiedler vector lies in the middle, and
-  // the other components at whichever ends give the best threshold.
-  void order_along_heaviest(const Clustering& pieces) {
-    std::vector<double> weights = component_weights(pieces);
-    const NodeId heaviest = std::max_element(weights.begin(), weights.end()) - weights.begin();
-    const auto inside = [&](NodeId u) { return pieces.labels[u] == heaviest; };
-    const Array<NodeId> core = select_indices(context_, graph_.nodes(), inside);
-    Array<double> values(graph_.nodes(), 0.0);
-    double end = std::numeric_limits<double>::min();
-    if (core.size() > 1) {
-      Array<NodeId> number(graph_.nodes());
-      for_each_index(context_, core.size(), [&](std::size_t i) { number[core[i]] = i; });
-      const Eigenpairs pairs = fiedler_pair(
-          induce(
-              graph_.adjacency(), core, [&](NodeId u) { return number[u]; }, context_),
-          {Array<NodeId>(core.size(), 0), 1},
-          tabulate<double>(context_, core.size(), [&](std::size_t i) { return mass_[core[i]]; }));
-      for (std::size_t i = 0; i < core.size(); ++i) {
-        values[core[i]] = pairs.vectors[2 * i + 1];
-        end = std::max(end, 2 * std::abs(values[core[i]]));
-      }
+  void split_disconnected(Clustering pieces) {
+    if (Array<NodeId> sides = deal_components(pieces, goal_, context_); !sides.empty()) {
+      answer(std::move(sides));
+      result_.fiedler = vector_of_sides(result_.labels, mass_, context_);
+      result_.split_rank = result_.sizes[0];
+      result_.sweep = sweep_of(result_.fiedler).release_scores();
+      return;
     }
-
-    weights[heaviest] = 0;
-    double best = std::numeric_limits<double>::infinity();
-    for (const std::vector<bool>& high : {halve(weights), std::vector<bool>(pieces.count, false),
-                                          std::vector<bool>(pieces.count, true)}) {
-      for_each_index(context_, graph_.nodes(), [&](NodeId u) {
-        if (!inside(u)) values[u] = high[pieces.labels[u]] ? end : -end;
-      });
-      const ThresholdSweep sweep = sweep_of(values);
-      const std::optional<NodeId> split = sweep.best(context_);
-      if (result_.fiedler.empty() || (split && sweep.score(*split) < best))
-        result_.fiedler = values;
-      if (split) best = std::min(best, sweep.score(*split));
-    }
+    result_.fiedler = order_along_a_component(graph_.adjacency(), pieces, goal_, context_);
+    pieces = {};
+    split_and_refine();
   }
 
   [[nodiscard]] ThresholdSweep sweep_of(std::span<const double> values) const {
@@ -170,14 +136,33 @@ class Bisector {
       result_.sweep = std::move(sweep).release_scores();
     }
     if (options.refine) {
-      const bool search = options.split == Split::kSweep && options.effort != Effort::kFast;
-      sides = best_two_way(graph_.adjacency(), goal_, std::move(sides), search, context_);
+      Array<NodeId> refined = refine(sides);
+      assert(sides.empty() || no_worse(refined, sides));
+      sides = std::move(refined);
     }
     require(!sides.empty(),
-            "found no split that leaves a share of {} of the node weight on each side; try a "
-            "smaller min-share",
-            options.min_share);
+            "found no {} that leaves a share of {} of the node weight on each side; try a smaller "
+            "min-share{}",
+            options.refine ? "split" : "threshold", options.min_share,
+            options.refine ? "" : ", or let the split be refined");
     answer(std::move(sides));
+  }
+
+  [[nodiscard]] Array<NodeId> refine(Array<NodeId> sides) const {
+    const Adjacency& graph = graph_.adjacency();
+    const bool search =
+        sides.empty() || (result_.options.split == Split::kSweep && goal_.effort != Effort::kFast);
+    sides = best_two_way(graph, goal_, std::move(sides), search, context_);
+    if (!search || goal_.min_share == 0) return sides;
+    if (sides.empty() || blocks_moves(goal_)) {
+      Array<NodeId> rival = cut_with_room(graph, goal_, sides, context_);
+      if (sides.empty() || (!rival.empty() && !no_worse(sides, rival))) sides = std::move(rival);
+    }
+    return search_small_graph(graph, goal_, std::move(sides));
+  }
+
+  [[nodiscard]] double score_of(std::span<const NodeId> sides) const {
+    return make_partition(graph_, sides, 2, context_).scores.*score_field(goal_.objective).value;
   }
 
   void add_bounds(double least_eigenvalue) {

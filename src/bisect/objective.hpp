@@ -2,8 +2,11 @@
 
 // What follows from the objective of a bisection.
 
+#include <algorithm>
+
 #include "cutset/bisect.hpp"
 #include "cutset/spectrum.hpp"
+#include "score/scoring.hpp"
 #include "score/summary.hpp"
 
 namespace cutset {
@@ -11,6 +14,13 @@ namespace cutset {
 /// The Laplacian that the objective relaxes to.
 constexpr Laplacian laplacian_of(BisectObjective objective) {
   return objective == BisectObjective::kRatio ? Laplacian::kCombinatorial : Laplacian::kNormalized;
+}
+
+/// Its value for a cut between sides of these masses.
+inline double split_score(BisectObjective objective, double cut, double first, double second) {
+  const double low = ratio(cut, first);
+  const double high = ratio(cut, second);
+  return objective == BisectObjective::kQuotient ? std::max(low, high) : low + high;
 }
 
 /// The score that it makes small.

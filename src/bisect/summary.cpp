@@ -38,8 +38,8 @@ Summary summarize(const Graph& graph, const Bisection& result) {
         counted(result.components, "component")));
   } else if (result.components > 1) {
     summary.notes.emplace_back(
-        "The graph is not connected, but whole components cannot give each side its share, so the "
-        "largest is cut.");
+        "The graph is not connected, but whole components cannot give each side its share, so "
+        "edges are cut.");
   }
   const NodeId smaller = std::min(result.sizes[0], result.sizes[1]);
   if (options.min_share == 0 && smaller < kTinyShare * graph.nodes())

@@ -1,6 +1,7 @@
 #include "bisect/sweep.hpp"
 
 #include "base/parallel.hpp"
+#include "bisect/objective.hpp"
 #include "bisect/order.hpp"
 #include "graph/view.hpp"
 #include "score/scoring.hpp"
@@ -21,6 +22,7 @@ struct ExactSum {
     high = sum;
     return *this;
   }
+  ExactSum operator-() const { return {-high, -low}; }
   [[nodiscard]] double value() const { return std::max(0.0, high + low); }
 };
 
@@ -75,15 +77,22 @@ ThresholdSweep::ThresholdSweep(const Adjacency& graph, std::span<const double> v
   scan<double>(
       context, splits, [&](NodeId i) { return mass_at(splits - i); },
       [&](NodeId i, double before) { above[splits - 1 - i] = before + mass_at(splits - i); });
-  scan<ExactSum>(
-      context, splits, [&](NodeId i) { return changes[i]; },
-      [&](NodeId i, ExactSum before) {
-        const double cut = (before += changes[i]).value();
-        const double low = ratio(cut, scores_[i]);
-        const double high = ratio(cut, above[i]);
-        scores_[i] =
-            goal.objective == BisectObjective::kQuotient ? std::max(low, high) : low + high;
-      });
+  // So is the cut, from the lighter end: heavy edges leave rounding that would swamp a faint side.
+  const NodeId turn =
+      first_split(splits + 1, [&](NodeId split) { return scores_[split - 1] > above[split - 1]; }) -
+      1;
+  const auto score_splits = [&](NodeId count, const auto& change_at, const auto& index_at) {
+    scan<ExactSum>(context, count, change_at, [&](NodeId i, ExactSum before) {
+      double& score = scores_[index_at(i)];
+      score =
+          split_score(goal.objective, (before += change_at(i)).value(), score, above[index_at(i)]);
+    });
+  };
+  score_splits(
+      turn, [&](NodeId i) { return changes[i]; }, std::identity());
+  score_splits(
+      splits - turn, [&](NodeId i) { return -changes[splits - i]; },
+      [&](NodeId i) { return splits - 1 - i; });
   find_allowed(order, goal, context);
 }
 

@@ -36,7 +36,7 @@ struct Closeness {
                                                                     Load load) {
       if (label == u) return least;
       if (load.members == 0) return kForbidden;
-      return tie * (per_volume * load.volume + 1) /
+      return (tie * per_volume * load.volume + tie) /
              (load.volume * (1 + crowding * (load.members - 1)));
     };
   }

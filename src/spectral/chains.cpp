@@ -113,7 +113,7 @@ ChainSolver<Real>::ChainSolver(const Pencil& pencil, const Adjacency& graph,
                                const Context& context)
     : tasks_(chunk_count(level.rows(), kNodeGrain)), junction_rows_(coarse.node_of) {
   const SliceLayout& layout = level.layout();
-  const double per_degree = 1 / pencil.mean_degree;
+  const double per_degree = 1 / pencil.degree_unit;
   for_chunks(context, level.rows(), kNodeGrain, [&](const Chunk& chunk) {
     Task task;
     double grounded_share = 1;  // Of the tie to the previous node.

@@ -1,26 +1,31 @@
 #include "spectral/davidson.hpp"
 
+#include <algorithm>
+#include <cassert>
 #include <cmath>
-#include <limits>
 #include <numeric>
+#include <optional>
 
 #include "base/random.hpp"
 #include "spectral/basis.hpp"
+#include "spectral/guards.hpp"
 #include "spectral/panel.hpp"
 #include "spectral/rayleigh_ritz.hpp"
 
 namespace cutset {
 namespace {
 
-// Pairs beyond the wanted ones fill the panel's spare lanes, and widen the gap to the rest.
-int block_size(int wanted) {
-  const int whole_panels = (wanted - 1) / kMaxLanes * kMaxLanes;
-  return whole_panels + lanes_for(wanted - whole_panels);
+// Further pairs fill the panel's spare lanes, and widen the gap to the rest.
+int block_size(int pairs) {
+  const int whole_panels = (pairs - 1) / kMaxLanes * kMaxLanes;
+  return whole_panels + lanes_for(pairs - whole_panels);
 }
 
-int kept_pairs(int wanted) {
-  constexpr int kMostGuards = 7;
-  return std::max(block_size(wanted), wanted + std::min(wanted, kMostGuards));
+int guarded_block_size(int wanted) { return block_size(wanted + kLeastGuards); }
+
+int kept_pairs(int wanted, int block) {
+  constexpr int kMostSpare = 7;
+  return std::max(block, wanted + std::min(wanted, kMostSpare));
 }
 
 std::vector<int> numbers_from(int first, int count) {
@@ -41,18 +46,20 @@ class Davidson {
         pairs_(pairs),
         context_(context),
         wanted_(static_cast<int>(pairs.values.size()) - 1),
-        block_(block_size(wanted_)),
+        block_(goal.guarded ? guarded_block_size(wanted_) : block_size(wanted_)),
         basis_(level_, davidson_capacity(wanted_), context),
         input_(std::size_t{level_.rows()} * lanes_for(block_)),
         correction_(input_.size()),
         product_(input_.size()),
-        amplification_(block_, std::numeric_limits<double>::infinity()) {}
+        least_values_(wanted_, RitzEstimate::kUnknown) {
+    if (goal.guarded) guards_.emplace(wanted_, preconditioner.blur());
+  }
 
-  Outcome run() {
+  DavidsonResult run() {
     start();
     const Outcome outcome = iterate();
     if (found_pairs()) write_pairs();
-    return outcome;
+    return {outcome, !guards_ && found_pairs()};
   }
 
  private:
@@ -62,25 +69,29 @@ class Davidson {
   Outcome iterate() {
     for (int iteration = 0; iteration < goal_.most_iterations; ++iteration, ++pairs_.iterations) {
       if (!found_pairs()) return Outcome::kNeedsMorePrecision;
-      if (kSingle && values_[0] < kLeastEigenvalue<Real>) return Outcome::kNeedsMorePrecision;
-      if (!preconditioner_.suits(values_[wanted_ / 2])) return Outcome::kGaveUp;
+      if (kSingle && estimates_[0].value < kLeastEigenvalue<Real>)
+        return Outcome::kNeedsMorePrecision;
+      if (!preconditioner_.suits(estimates_[wanted_ / 2].value)) return Outcome::kGaveUp;
+
+      if (kSingle && values_rose()) return Outcome::kNeedsMorePrecision;
+      if (guards_ && !consult_guards()) return Outcome::kNeedsMorePrecision;
 
       const std::vector<int> active = choose_active();
       if (active.empty()) return Outcome::kConverged;
-      worst_norms_.push_back(
-          std::sqrt(*std::max_element(norms_.begin(), norms_.begin() + wanted_)));
+      distances_.push_back(std::max(1.0, worst_distance()));
       if (stalls_on_rounding()) {
         if (kSingle && refreshed_at_ > 0) return Outcome::kNeedsMorePrecision;
         refresh();
         continue;
       }
-      context_.report("eigenvectors", std::log(worst_norms_.back()) / std::log(goal_.residual));
+      context_.report("eigenvectors",
+                      1 - std::log(distances_.back()) / std::log(1 + distances_.front()));
       expand(active);
     }
     return Outcome::kGaveUp;
   }
 
-  [[nodiscard]] bool found_pairs() const { return static_cast<int>(values_.size()) >= wanted_; }
+  [[nodiscard]] bool found_pairs() const { return std::ssize(estimates_) >= wanted_; }
 
   // Calls body(the next run of indices, the lanes that it needs).
   template <class Body>
@@ -95,12 +106,11 @@ class Davidson {
   // Appends the correction's lanes to the basis, and returns their dot products with `other`.
   LaneValues append_correction(int lanes, int count, const Array<Real>& other) {
     auto dots = level_.multiply(lanes, correction_.data(), product_.data(), other.data());
-    for (double& mean : dots.with_mass) mean /= pencil_.graph.nodes();
+    for (double& mean : dots.with_mass) mean /= pencil_.total;
     basis_.append(lanes, count, correction_.data(), dots.with_mass, product_.data());
     for (int lane = 0, column = basis_.size() - count; lane < count; ++lane, ++column)
-      mostly_constant_ |=
-          kLeastNewShare * std::pow(dots.with_mass[lane], 2) * pencil_.graph.nodes() >
-          basis_.gram()[column][column];
+      mostly_constant_ |= kLeastNewShare * std::pow(dots.with_mass[lane], 2) * pencil_.total >
+                          basis_.gram()[column][column];
     return dots.with_first;
   }
 
@@ -111,7 +121,7 @@ class Davidson {
     for_panels(numbers_from(0, block_), [&](std::span<const int> columns, int lanes) {
       if (columns.back() >= given) {
         const std::uint64_t seed = hash(goal_.seed, columns[0], pairs_.iterations);
-        fill_random(level_, lanes, seed, input_.data(), context_);
+        fill_random(pencil_, level_, lanes, seed, input_.data(), context_);
         preconditioner_.apply(lanes, {}, input_.data(), correction_.data());
       }
       if (columns[0] < given)
@@ -122,28 +132,72 @@ class Davidson {
     settle(0, {});
   }
 
-  // The error of an eigenvalue is at most the residual, and about rᵀL⁻¹r over the relative gap. The
-  // latter is held to the square of the goal, so that a gap as small as the goal does no harm.
-  [[nodiscard]] bool converged(int pair) const {
+  // By what factor a pair's residual must still fall. The error of an eigenvalue is at most the
+  // residual, and about rᵀL⁻¹r over the relative gap. The latter is held to the square of the goal,
+  // so that a gap as small as the goal does no harm.
+  [[nodiscard]] double distance(int pair) const {
     constexpr double kRoundingAllowance = 0.8;
     constexpr double kRoundingOfValues = 1e-18;
-    const double norm = std::sqrt(norms_[pair]);
-    const double value = values_[pair];
-    if (!(norm <= kRoundingAllowance * goal_.residual)) return false;
-    if (norm <= goal_.relative_error * value) return true;
-    if (value < kLeastEigenvalue<double> * pencil_.largest) return true;
-    return amplification_[pair] * norms_[pair] <=
-           std::pow(2 * goal_.relative_error, 2) * value + kRoundingOfValues * pencil_.largest;
+    const auto [value, norm, last_energy, amplification] = estimates_[pair];
+    double allowed = kRoundingAllowance * goal_.residual;
+    if (value >= kLeastEigenvalue<double> * pencil_.largest) {
+      const double energy =
+          std::pow(2 * goal_.relative_error, 2) * value + kRoundingOfValues * pencil_.largest;
+      allowed = std::min(allowed,
+                         std::max(goal_.relative_error * value, std::sqrt(energy / amplification)));
+    }
+    return std::isnan(norm) ? RitzEstimate::kUnknown : norm / allowed;
   }
 
-  // The wanted pairs that have not converged, and as many others as fit beside them.
+  [[nodiscard]] bool converged(int pair) const { return distance(pair) <= 1; }
+
+  [[nodiscard]] double worst_distance() const {
+    double worst = 0;
+    for (int pair = 0; pair < wanted_; ++pair) worst = std::max(worst, distance(pair));
+    return worst;
+  }
+
+  [[nodiscard]] double margin(int pair) const {
+    return pencil_.margin(estimates_[pair].value, goal_.relative_error);
+  }
+
+  // Only rounding can raise a Ritz value.
+  bool values_rose() {
+    constexpr double kShareOfMargin = 0.1;
+    bool rose = false;
+    for (int pair = 0; pair < wanted_; ++pair) {
+      rose |= estimates_[pair].value > least_values_[pair] + kShareOfMargin * margin(pair);
+      least_values_[pair] = std::min(least_values_[pair], estimates_[pair].value);
+    }
+    return rose;
+  }
+
+  // Dismisses the guards once they have shown that nothing is missed, or all that double precision
+  // lets them show. Returns false if single precision holds them back.
+  bool consult_guards() {
+    // An eigenvalue just inside the guards' margin must not be at the edge of the promised one.
+    const Guards::Verdict verdict = guards_->judge(estimates_, margin(wanted_ - 1) / 2);
+    if (verdict == Guards::Verdict::kOpen) return true;
+    if (verdict == Guards::Verdict::kStalled) {
+      if (worst_distance() > 1) return true;
+      if (kSingle) return false;
+    }
+    guards_.reset();
+    block_ = block_size(wanted_);
+    estimates_.resize(std::min<std::size_t>(estimates_.size(), block_));
+    return true;
+  }
+
+  // The wanted pairs that have not converged, those that the guards' verdict waits for, and as many
+  // others as fit beside them.
   [[nodiscard]] std::vector<int> choose_active() const {
     std::vector<int> active;
-    for (int pair = 0; pair < wanted_; ++pair)
-      if (!converged(pair)) active.push_back(pair);
-    if (active.empty()) return active;
+    for (int pair = 0; pair < std::ssize(estimates_); ++pair)
+      if ((pair < wanted_ && !converged(pair)) || (guards_ && pair >= guards_->first_witness()))
+        active.push_back(pair);
+    if (active.empty() || guards_) return active;
     const std::size_t room = block_size(active.size());
-    for (std::size_t pair = wanted_; pair < norms_.size() && active.size() < room; ++pair)
+    for (std::size_t pair = wanted_; pair < estimates_.size() && active.size() < room; ++pair)
       if (!converged(pair)) active.push_back(pair);
     return active;
   }
@@ -152,26 +206,31 @@ class Davidson {
   // long as a halving took on the way there; far from the goal, such a pause is more likely to end.
   [[nodiscard]] bool stalls_on_rounding() const {
     constexpr double kPatience = 4;
-    if (worst_norms_.back() <= goal_.residual / 2) return false;
-    const double best = *std::min_element(worst_norms_.begin(), worst_norms_.end());
-    const std::size_t arrival = std::find_if(worst_norms_.begin(), worst_norms_.end(),
-                                             [&](double norm) { return norm <= 2 * best; }) -
-                                worst_norms_.begin();
-    const double pace = std::max(1.0, arrival / (std::logb(worst_norms_.front() / best) + 1));
-    const double distance = std::max(1.0, std::logb(best / goal_.residual) / 3);
-    return worst_norms_.size() - std::max(arrival, refreshed_at_) > kPatience * pace * distance;
+    if (distances_.back() <= 1) return false;
+    const double best = *std::min_element(distances_.begin(), distances_.end());
+    const std::size_t arrival =
+        std::find_if(distances_.begin(), distances_.end(),
+                     [&](double distance) { return distance <= 2 * best; }) -
+        distances_.begin();
+    const double pace = std::max(1.0, arrival / (std::logb(distances_.front() / best) + 1));
+    const double far = std::max(1.0, std::logb(best) / 3);
+    return distances_.size() - std::max(arrival, refreshed_at_) > kPatience * pace * far;
   }
 
   void expand(const std::vector<int>& active) {
     const int before = basis_.size();
     for_panels(active, [&](std::span<const int> pairs, int lanes) {
       LaneValues values{};
-      for (std::size_t lane = 0; lane < pairs.size(); ++lane) values[lane] = values_[pairs[lane]];
+      for (std::size_t lane = 0; lane < pairs.size(); ++lane)
+        values[lane] = estimates_[pairs[lane]].value;
       basis_.load_residuals(pairs, values, lanes, input_.data());
       preconditioner_.apply(lanes, values, input_.data(), correction_.data());
       const LaneValues energies = append_correction(lanes, pairs.size(), input_);
-      for (std::size_t lane = 0; lane < pairs.size(); ++lane)
-        amplification_[pairs[lane]] = std::abs(energies[lane]) / norms_[pairs[lane]];
+      for (std::size_t lane = 0; lane < pairs.size(); ++lane) {
+        RitzEstimate& pair = estimates_[pairs[lane]];
+        pair.energy = std::abs(energies[lane]);
+        pair.amplification = pair.energy / (pair.norm * pair.norm);
+      }
     });
     settle(before, active);
   }
@@ -209,25 +268,29 @@ class Davidson {
   void refresh() {
     replace_last(Matrix::identity(basis_.size(), basis_.size()));
     settle(0, {});
-    refreshed_at_ = worst_norms_.size();
+    refreshed_at_ = distances_.size();
   }
 
   // Restarts the basis with its best pairs, and the directions from which the active ones came.
   void settle(int first_new, const std::vector<int>& active) {
     const Matrix directions = orthonormal_directions(first_new);
-    RitzPairs ritz = ritz_pairs(directions, basis_.energy(), kept_pairs(wanted_), context_);
-    values_ = std::move(ritz.values);
+    RitzPairs ritz = ritz_pairs(directions, basis_.energy(), kept_pairs(wanted_, block_), context_);
+    estimates_.resize(std::min<std::size_t>(block_, ritz.values.size()));
     if (!found_pairs()) return;
+    assert(std::ranges::is_sorted(ritz.values));
     const Matrix previous = Matrix::identity(first_new, directions.rows()).rows_at(active);
     const Matrix kept = extend_orthonormal(ritz.coordinates, previous, context_);
-    const std::size_t watched = std::min<std::size_t>(block_, values_.size());
-    norms_ =
-        basis_.restart(multiply(kept, directions, context_), std::span(values_).first(watched));
+    const std::vector<double> squares = basis_.restart(
+        multiply(kept, directions, context_), std::span(ritz.values).first(estimates_.size()));
+    for (std::size_t pair = 0; pair < estimates_.size(); ++pair) {
+      estimates_[pair].value = ritz.values[pair];
+      estimates_[pair].norm = std::sqrt(squares[pair]);
+    }
   }
 
   void write_pairs() {
     for (int pair = 0; pair < wanted_; ++pair)
-      pairs_.values[pair + 1] = values_[pair] * pencil_.eigenvalue_unit();
+      pairs_.values[pair + 1] = estimates_[pair].value * pencil_.eigenvalue_unit();
     basis_.drop_products();  // The answer takes their place, and the peak of memory stays lower.
     pairs_.vectors.resize(pencil_.graph.nodes() * pairs_.values.size());
     for_panels(numbers_from(0, wanted_), [&](std::span<const int> columns, int lanes) {
@@ -244,32 +307,37 @@ class Davidson {
   const Context& context_;
   int wanted_;
   int block_;
+  std::optional<Guards> guards_;  // Until they are dismissed.
 
   Basis<Real> basis_;
   Array<Real> input_;
   Array<Real> correction_;
   Array<Real> product_;
-  std::vector<double> values_;    // Of the first vectors of the basis, which are the Ritz vectors.
-  std::vector<double> norms_;     // Of their residuals, squared.
-  bool mostly_constant_ = false;  // Whether a new vector lost digits along with its mean.
-  std::vector<double> amplification_;  // rᵀL⁻¹r over ‖r‖², for each pair's last residual.
-  std::vector<double> worst_norms_;    // The largest wanted residual of each iteration.
-  std::size_t refreshed_at_ = 0;       // The iteration of the last refresh.
+  std::vector<RitzEstimate> estimates_;  // Of the block, which is the first vectors of the basis.
+  bool mostly_constant_ = false;         // Whether a new vector lost digits along with its mean.
+  std::vector<double> least_values_;     // Of the wanted pairs, so far.
+  std::vector<double> distances_;        // The worst of each iteration.
+  std::size_t refreshed_at_ = 0;         // The iteration of the last refresh.
 };
 
 }  // namespace
 
-int davidson_capacity(int wanted) { return kept_pairs(wanted) + 2 * block_size(wanted); }
+int davidson_lanes(int wanted) { return lanes_for(guarded_block_size(wanted)); }
+
+int davidson_capacity(int wanted) {
+  const int block = guarded_block_size(wanted);
+  return kept_pairs(wanted, block) + 2 * block;
+}
 
 template <class Real>
-Outcome davidson(const Pencil& pencil, Preconditioner<Real>& preconditioner,
-                 const DavidsonGoal& goal, Eigenpairs& pairs, const Context& context) {
+DavidsonResult davidson(const Pencil& pencil, Preconditioner<Real>& preconditioner,
+                        const DavidsonGoal& goal, Eigenpairs& pairs, const Context& context) {
   return Davidson<Real>(pencil, preconditioner, goal, pairs, context).run();
 }
 
-template Outcome davidson(const Pencil&, Preconditioner<float>&, const DavidsonGoal&, Eigenpairs&,
-                          const Context&);
-template Outcome davidson(const Pencil&, Preconditioner<double>&, const DavidsonGoal&, Eigenpairs&,
-                          const Context&);
+template DavidsonResult davidson(const Pencil&, Preconditioner<float>&, const DavidsonGoal&,
+                                 Eigenpairs&, const Context&);
+template DavidsonResult davidson(const Pencil&, Preconditioner<double>&, const DavidsonGoal&,
+                                 Eigenpairs&, const Context&);
 
 }  // namespace cutset

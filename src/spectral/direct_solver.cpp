@@ -17,9 +17,9 @@ DirectSolver::DirectSolver(const Pencil& pencil, const Adjacency& graph,
   with_view(graph, [&](const auto& view) {
     for (NodeId u = 0; u < view.nodes(); ++u) {
       if (u == ground) continue;
-      to_ground[u] = shift * mass[u] / pencil.mean_mass;
+      to_ground[u] = shift * mass[u] / pencil.mass_unit;
       for (const auto [v, weight] : view.neighbors(u))
-        (v == ground ? to_ground[u] : ties[u][v]) += weight / pencil.mean_degree;
+        (v == ground ? to_ground[u] : ties[u][v]) += weight / pencil.degree_unit;
     }
   });
 

@@ -26,10 +26,14 @@ struct Eigenpairs {
                                              const SpectrumOptions& options,
                                              const Context& context);
 
-/// The same, for a caller that has found the components already.
-[[nodiscard]] Eigenpairs smallest_eigenpairs(const Adjacency& graph, const Clustering& components,
-                                             std::span<const double> mass,
-                                             const SpectrumOptions& options,
-                                             const Context& context);
+/// The first two of a connected graph, at the default tolerance. The search starts from `hint`
+/// unless that is empty, and λ₂ is then at most its Rayleigh quotient.
+[[nodiscard]] Eigenpairs second_eigenpair(const Adjacency& graph, std::span<const double> mass,
+                                          Laplacian laplacian, std::uint64_t seed,
+                                          std::span<const double> hint, const Context& context);
+
+/// No partition into as many parts as there are pairs has a lower sum of cuts over masses. A sum
+/// `reached` that is lower all the same proves that an eigenvalue was missed, and the bound is 0.
+[[nodiscard]] double spectral_bound(const Eigenpairs& pairs, double reached);
 
 }  // namespace cutset

@@ -12,11 +12,11 @@ Level<Real>::Level(const Pencil& pencil, const Adjacency& graph, std::span<const
                    std::span<const double> mass, const NodeOrder& order, const Context& context)
     : context_(context),
       layout_(graph, order, context),
-      unit_weight_(1 / pencil.mean_degree),
+      unit_weight_(1 / pencil.degree_unit),
       mass_(rows()),
       inverse_degree_(rows()) {
-  const double per_degree = 1 / pencil.mean_degree;
-  const double per_mass = 1 / pencil.mean_mass;
+  const double per_degree = 1 / pencil.degree_unit;
+  const double per_mass = 1 / pencil.mass_unit;
   if (graph.weighted()) weights_ = sliced_weights<Real>(graph, layout_, per_degree, context);
   for_each_index(context, rows(), [&](NodeId row) {
     const NodeId u = layout_.node_of[row];

@@ -51,6 +51,7 @@ class Multigrid final : public Preconditioner<Real> {
   }
 
   [[nodiscard]] const Level<Real>& level() const override { return stages_[0].level; }
+  [[nodiscard]] double blur() const override { return kLeastEigenvalue<Real>; }
 
   void apply(int lanes, const LaneValues& /*values*/, const Real* residual,
              Real* correction) override {

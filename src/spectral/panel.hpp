@@ -13,8 +13,8 @@ namespace cutset {
 
 /// Residuals that are about equally large along every eigenvector but the constant one.
 template <class Real>
-void fill_random(const Level<Real>& level, int lanes, std::uint64_t seed, Real* panel,
-                 const Context& context) {
+void fill_random(const Pencil& pencil, const Level<Real>& level, int lanes, std::uint64_t seed,
+                 Real* panel, const Context& context) {
   const Array<Real>& mass = level.mass();
   const auto fill_chunk = [&](const Chunk& chunk) {
     Random random(hash(seed, chunk.index));
@@ -32,10 +32,10 @@ void fill_random(const Level<Real>& level, int lanes, std::uint64_t seed, Real* 
   };
   const LaneValues sums =
       reduce_chunks(context, level.rows(), kNodeGrain, LaneValues{}, fill_chunk, add);
-  const double per_node = 1.0 / level.layout().row_of.size();
+  const double per_mass = 1 / pencil.total;
   const auto balance_row = [&](std::size_t row) {
     for (int lane = 0; lane < lanes; ++lane)
-      panel[row * lanes + lane] -= mass[row] * per_node * sums[lane];
+      panel[row * lanes + lane] -= mass[row] * per_mass * sums[lane];
   };
   for_each_index(context, std::size_t{level.rows()}, balance_row, kLightGrain / lanes);
 }

@@ -1,25 +1,14 @@
 #include "spectral/pencil.hpp"
 
 #include <cmath>
-#include <limits>
 
 #include "base/pack.hpp"
 #include "base/simd.hpp"
 #include "graph/view.hpp"
-#include "graph/volumes.hpp"
+#include "spectral/scaling.hpp"
 
 namespace cutset {
 namespace {
-
-struct Extent {
-  double sum = 0;
-  double least = std::numeric_limits<double>::infinity();
-  double most = 0;
-
-  Extent operator+(const Extent& other) const {
-    return {sum + other.sum, std::min(least, other.least), std::max(most, other.most)};
-  }
-};
 
 struct Extents {
   Extent degree;
@@ -48,7 +37,7 @@ void add_moments(const Pencil& pencil, const View& view, const Eigenpairs& pairs
   const std::size_t k = pairs.values.size();
   const double* const x = pairs.vectors.data() + first;
   const Values guess = Values::load(pairs.values.data() + first) * (1 / pencil.eigenvalue_unit());
-  const double per_degree = 1 / pencil.mean_degree;
+  const double per_degree = 1 / pencil.degree_unit;
   Values mean{};
   Values length{};
   Values energy{};
@@ -63,7 +52,7 @@ void add_moments(const Pencil& pencil, const View& view, const Eigenpairs& pairs
       flow += along;
       squares += along * drop;
     }
-    const double mass = pencil.mass[u] / pencil.mean_mass;
+    const double mass = pencil.mass[u] / pencil.mass_unit;
     const Values weighed = own * mass;
     const Values rest = flow * per_degree - guess * weighed;
     mean += weighed;
@@ -106,14 +95,16 @@ std::vector<Moments> measure(const Pencil& pencil, const Eigenpairs& pairs,
 
 }  // namespace
 
-Pencil::Pencil(const Adjacency& graph, std::span<const double> mass, const Context& context)
-    : graph(graph), mass(mass), degree(degrees(graph, context)) {
+Pencil::Pencil(const Adjacency& graph, std::span<const double> degree, std::span<const double> mass,
+               const Context& context)
+    : graph(graph), degree(degree), mass(mass) {
   const auto all = sum_over<Extents>(context, graph.nodes(), [&](NodeId u) {
-    const auto of = [](double value) { return Extent{value, value, value}; };
-    return Extents{of(degree[u]), of(mass[u]), of(degree[u] / mass[u])};
+    return Extents{Extent::of(degree[u]), Extent::of(mass[u]), Extent::of(degree[u] / mass[u])};
   });
-  mean_degree = all.degree.sum / graph.nodes();
-  mean_mass = all.mass.sum / graph.nodes();
+  const int middle = (std::ilogb(all.mass.most) - std::ilogb(all.mass.least)) / 2;
+  total = std::ldexp(graph.nodes(), 2 * middle > kSafeExponent ? middle : 0);
+  degree_unit = all.degree.sum / total;
+  mass_unit = all.mass.sum / total;
   largest = all.quotient.most / eigenvalue_unit();
   smallest = all.quotient.least / eigenvalue_unit();
   spread = std::max(all.degree.most / all.degree.least, all.mass.most / all.mass.least);
@@ -131,17 +122,17 @@ void certify(const Pencil& pencil, Eigenpairs& pairs, const Context& context) {
     // Removing the mean and moving λ to the Rayleigh quotient take orthogonal parts out of the
     // residual, so one pass over the edges gives the final one.
     const double guess = pairs.values[j] / unit;
-    const double constant = moments[j].mean * moments[j].mean / nodes;
+    const double constant = moments[j].mean * moments[j].mean / pencil.total;
     const double length = moments[j].length - constant;
     const double value = moments[j].energy / 2 / length;
     const double rest = (moments[j].residual - guess * guess * constant) / length;
     pairs.values[j] = value * unit;
     pairs.residuals[j] = std::sqrt(std::abs(rest - (value - guess) * (value - guess))) * unit;
-    offset[j] = moments[j].mean / nodes;
-    scale[j] = 1 / std::sqrt(length * pencil.mean_mass);
+    offset[j] = moments[j].mean / pencil.total;
+    scale[j] = 1 / std::sqrt(length * pencil.mass_unit);
   }
   pairs.values[0] = 0;
-  const double constant = 1 / std::sqrt(pencil.mean_mass * nodes);
+  const double constant = 1 / std::sqrt(pencil.mass_unit * pencil.total);
   const auto finish = [&](NodeId u) {
     double* const row = pairs.vectors.data() + u * k;
     row[0] = constant;

@@ -12,14 +12,14 @@ namespace {
 // A little more than the largest eigenvalue of D⁻¹L, by Lanczos's method. It runs for more steps
 // than a polynomial has, so what it misses, the polynomial does not blow up either.
 template <class Real>
-double estimate_ceiling(const Level<Real>& level, const Context& context) {
+double estimate_ceiling(const Pencil& pencil, const Level<Real>& level, const Context& context) {
   constexpr int kSteps = 16;
   constexpr double kMargin = 0.04;
   constexpr double kNotWorthKnowing = 1.75;
   Array<Real> current(level.rows());
   Array<Real> scaled(level.rows());
   Array<Real> product(level.rows());
-  fill_random(level, 1, 0, current.data(), context);
+  fill_random(pencil, level, 1, 0, current.data(), context);
   Array<Real> previous = current;
   Matrix flipped(kSteps, kSteps);  // 2 less the tridiagonal matrix.
   double largest = 1;
@@ -58,6 +58,11 @@ class Polynomial final : public Preconditioner<Real> {
         other_(std::size_t{level_.rows()} * lanes) {}
 
   [[nodiscard]] const Level<Real>& level() const override { return level_; }
+  // The low end of the interval, for a vector on the nodes that scaling by degree favours least.
+  [[nodiscard]] double blur() const override {
+    constexpr double kLowEnd = 0.05;
+    return kLowEnd * pencil_.largest;
+  }
 
   void apply(int lanes, const LaneValues& values, const Real* residual, Real* correction) override {
     LaneValues shift = values;
@@ -67,14 +72,15 @@ class Polynomial final : public Preconditioner<Real> {
     // The nearer the wanted eigenvalues are to the middle, the more a tight interval saves.
     constexpr double kProductsToWait = 60;
     if (!ceiling_ && products_ > kProductsToWait * (1.15 - *least_shift / pencil_.smallest))
-      ceiling_ = estimate_ceiling(level_, context_);
+      ceiling_ = estimate_ceiling(pencil_, level_, context_);
     const double high = ceiling_.value_or(2) - *least_shift / pencil_.largest;
     // Longer polynomials pay where many lanes make the work between them costly, and in a long run.
+    const bool narrow = lanes <= lanes_for(2);
     constexpr int kEarlyProducts = 70;
-    const bool brief = lanes == 1 && products_ < kEarlyProducts;
+    const bool brief = narrow && products_ < kEarlyProducts;
     const int steps = safe_steps(brief ? 6 : 12, *most_shift / pencil_.smallest / high);
     // The interval reaches down as far as this many steps can still damp it severalfold.
-    const double reach = (lanes == 1 ? 1.2 : 1.6) / (steps + 1);
+    const double reach = (narrow ? 1.2 : 1.6) / (steps + 1);
     const double low = high * std::min(reach * reach, 0.2);
     const double center = (high + low) / 2;
     const double radius = (high - low) / 2;

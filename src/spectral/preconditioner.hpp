@@ -17,6 +17,8 @@ class Preconditioner {
   /// `values` are the eigenvalues that the lanes aim at.
   virtual void apply(int lanes, const LaneValues& values, const Real* residual,
                      Real* correction) = 0;
+  /// It does not tell eigenvalues below this apart: at worst it acts as (L + blur M)⁻¹.
+  [[nodiscard]] virtual double blur() const = 0;
   /// Whether to carry on, now that the wanted eigenvalues are known to be at most about `value`.
   [[nodiscard]] virtual bool suits(double /*value*/) const { return true; }
 };

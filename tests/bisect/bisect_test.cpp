@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <optional>
 
 #include "base/random.hpp"
 #include "bisect/halving.hpp"
@@ -121,6 +122,112 @@ TEST(Bisect, CutsTheLargestComponentWhenMinShareNeedsIt) {
   const Bisection result = bisect(side_by_side(path(2), grid(4, 20)), {.min_share = 0.3});
   EXPECT_EQ(result.scores.cut, 4);
   EXPECT_GE(smaller_side(result), 25);
+}
+
+// The least score of the splits that keep the share, if there are any.
+std::optional<double> best_by_enumeration(const Graph& graph, const BisectOptions& options) {
+  const Edges edges = edges_of(graph);
+  const bool by_volume = options.objective != BisectObjective::kRatio;
+  std::optional<double> least;
+  for_each_split(graph.nodes(), [&](const Labels& sides) {
+    std::array<double, 2> weight{};
+    std::array<double, 2> volume{};
+    double cut = 0;
+    for (NodeId u = 0; u < graph.nodes(); ++u) weight[sides[u]] += graph.node_weight(u);
+    const double total = weight[0] + weight[1];
+    if (std::min(weight[0], weight[1]) <
+        std::min(options.min_share * total, std::floor(total / 2)) - 1e-9)
+      return;
+    for (const auto& [u, v, tie] : edges) {
+      volume[sides[u]] += tie;
+      volume[sides[v]] += tie;
+      cut += sides[u] != sides[v] ? tie : 0;
+    }
+    const auto& mass = by_volume ? volume : weight;
+    const double score = cut == 0 ? 0
+                         : options.objective == BisectObjective::kQuotient
+                             ? cut / std::min(mass[0], mass[1])
+                             : cut / mass[0] + cut / mass[1];
+    least = std::min(least.value_or(score), score);
+  });
+  return least;
+}
+
+Graph with_random_node_weights(Graph graph, NodeId most, std::uint64_t seed) {
+  std::vector<double> weights(graph.nodes());
+  for (NodeId u = 0; u < graph.nodes(); ++u) weights[u] = 1 + hash(seed, u) % most;
+  return with_node_weights(std::move(graph), weights);
+}
+
+TEST(Bisect, UnderAShareMatchesExhaustiveSearch) {
+  for (int seed = 0; seed < 1500; ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    const NodeId nodes = 2 + random.below(10);
+    Graph graph = random_graph(nodes, 1 + random.below(2 * nodes),
+                               static_cast<Weights>(random.below(4)), seed, seed % 2 == 0);
+    if (seed % 4 < 2) graph = with_random_node_weights(graph, seed % 5 == 0 ? 100 : 9, seed);
+    const BisectOptions options{.objective = kObjectives[seed % 3],
+                                .min_share = std::array{0.5, 0.5, 0.45, 0.2}[random.below(4)]};
+    if (const std::optional<double> least = best_by_enumeration(graph, options)) {
+      EXPECT_NEAR(objective_of(bisect(graph, options).scores, options.objective), *least,
+                  1e-9 * *least);
+    } else {
+      EXPECT_THROW((void)bisect(graph, options), InvalidArgument);
+    }
+  }
+}
+
+TEST(Bisect, FindsExactHalvesOfLargeWeights) {
+  for (int seed = 0; seed < 12; ++seed) {
+    const Graph graph = with_random_node_weights(grid(10, 30), 100'000, seed);
+    const Bisection halves =
+        bisect(graph, {.split = static_cast<Split>(seed % 3), .min_share = 0.5});
+    EXPECT_EQ(halves.scores.imbalance, 0) << seed;
+    EXPECT_LE(halves.scores.cut, 25) << seed;  // A straight cut has 10 edges, a random one 280.
+  }
+}
+
+TEST(Bisect, UsesWholeComponentsToEvenOutAFaintCut) {
+  // 150 + 30 + 20 nodes against 110 + 70 + 11 + 9, which no even grouping of the small ones gives.
+  Edges edges = edges_of(side_by_side(scale_free(150, 3, 1), scale_free(110, 3, 2)));
+  edges.push_back({0, 150, 1e-3});
+  Graph graph = graph_of(260, edges);
+  for (const NodeId nodes : {70, 30, 20, 11, 9}) graph = side_by_side(graph, clique(nodes));
+  for (const bool refine : {false, true})
+    EXPECT_EQ(bisect(graph, {.min_share = 0.5, .refine = refine}).scores.cut, 1e-3);
+}
+
+TEST(Bisect, CutsASmallerComponentWhereThatIsCheaper) {
+  const Graph graph = side_by_side(side_by_side(clique(50), clique(45)), path(35));
+  EXPECT_EQ(bisect(graph, {.min_share = 0.5, .refine = false}).scores.cut, 1);
+}
+
+TEST(Bisect, AnswersBesideWeightsOfEveryOrder) {
+  for (int seed = 0; seed < 90; ++seed) {
+    SCOPED_TRACE(seed);
+    const NodeId nodes = seed % 2 == 0 ? 12 : 200;
+    Edges edges = edges_of(random_graph(nodes, nodes, Weights::kUnit, seed, seed % 5 > 0));
+    const auto faintness = [&](NodeId u) {
+      return hash(seed, u) % 4 == 0 ? hash(u, seed) % 160 : 0;
+    };
+    for (auto& [u, v, weight] : edges) weight = std::pow(0.1, faintness(u) + faintness(v));
+    const Graph graph = graph_of(nodes, edges);
+    const BisectObjective objective = kObjectives[seed % 3];
+    const Bisection result = bisect(graph, {objective});
+    const double found = objective_of(result.scores, objective);
+    EXPECT_LE(result.bound->value, found);
+    EXPECT_LE(found, result.split_score * (1 + 1e-9) + 1e-25);
+  }
+}
+
+TEST(Bisect, DoesNotTakeAFaintLeafForAGoodCut) {
+  for (const NodeId at : {0, 5}) {
+    Edges edges = edges_of(reweighted(two_triangles(), Weights::kReal, 3));
+    edges.push_back({at, 6, 1e-310});
+    const Bisection result = bisect(graph_of(7, edges), {.refine = false});
+    EXPECT_EQ(smaller_side(result), 3);
+  }
 }
 
 TEST(AscendingOrder, MatchesAStableSort) {

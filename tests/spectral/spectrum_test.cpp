@@ -7,6 +7,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "base/random.hpp"
+#include "spectral/eigenpairs.hpp"
 #include "support/graphs.hpp"
 
 namespace cutset::testing {
@@ -241,6 +243,105 @@ TEST(Spectrum, FindsAVectorOnATinyAppendage) {
   EXPECT_GT(std::abs(result.vectors[2 * 5007 + 1]), 0.1);
 }
 
+// Ties the first node of `part`, which is added to the edges, to node `at`.
+void hang(Edges& edges, NodeId& nodes, const Graph& part, double scale, NodeId at, double tie) {
+  for (const auto& [u, v, weight] : edges_of(part))
+    edges.push_back({nodes + u, nodes + v, weight * scale});
+  edges.push_back({at, nodes, tie});
+  nodes += part.nodes();
+}
+
+TEST(Spectrum, DoesNotTakeAFaintBridgeNodeForTheSecondEigenvector) {
+  Edges edges = edges_of(side_by_side(clique(45), clique(45)));
+  edges.insert(edges.end(), {{0, 90, 1e-6}, {45, 90, 1e-6}});
+  const Graph graph = graph_of(91, edges);
+  for (std::uint64_t seed = 0; seed < 20; ++seed)
+    EXPECT_NEAR(spectrum(graph, {2, kCombinatorial, 1e-6, seed}).eigenvalues[1], 1e-6 / 45, 1e-12);
+}
+
+// Appendages of nearly one eigenvalue hang on a mesh or on a small world. Some are copies, some
+// differ in size and weight, and at times all but the first are tied exactly alike.
+Graph with_rival_appendages(Laplacian laplacian, std::uint64_t seed) {
+  Random random(seed);
+  const auto orders = [&](double least) { return std::pow(10, least * random.below(1000) / 1000); };
+  const Graph host = random.below(2) == 0 ? grid(9, 10) : scale_free(90, 3, seed);
+  Edges edges = edges_of(host);
+  NodeId nodes = host.nodes();
+  const double value = orders(-7) / 100;
+  const double spread = orders(-3) / 3;
+  const bool copies = random.below(2) == 0;
+  const bool tied = random.below(2) == 0;
+  for (NodeId i = 0, count = 2 + random.below(12); i < count; ++i) {
+    const Graph part = clique(copies ? 3 : 2 + random.below(5));
+    const double scale = copies ? 0.01 : orders(-4);
+    const double mass = laplacian == kNormalized ? 2 * scale * part.total_weight() : part.nodes();
+    const double lower = tied ? i == 0 : random.below(1000) / 1000.0;
+    hang(edges, nodes, part, scale, copies ? 0 : random.below(host.nodes()),
+         value * mass * (1 - spread * lower));
+  }
+  return graph_of(nodes, edges);
+}
+
+TEST(Spectrum, MissesNoneOfSeveralCloseEigenvalues) {
+  for (int seed = 0; seed < 150; ++seed) {
+    SCOPED_TRACE(seed);
+    const Laplacian laplacian = seed % 2 == 0 ? kNormalized : kCombinatorial;
+    const Graph graph = with_rival_appendages(laplacian, seed);
+    const Values all = dense_oracle(graph, laplacian, 5);
+    for (const int k : {2, 3 + seed % 3}) expect_spectrum(graph, laplacian, k, all);
+    const Eigenpairs pairs = second_eigenpair(graph.adjacency(), masses(graph, laplacian),
+                                              laplacian, seed, {}, Context());
+    EXPECT_LE(pairs.lower_bounds[1], all[1]);
+  }
+}
+
+TEST(Spectrum, StartsFromAHintAndLetsALowerScoreRefuteItsBound) {
+  const Graph graph = grid(20, 30);
+  const Values mass(graph.nodes(), 1);
+  const auto solve = [&](const Values& hint) {
+    return second_eigenpair(graph.adjacency(), mass, kCombinatorial, 0, hint, Context());
+  };
+  // Even the eigenvector of λ₃ does not hold it back.
+  Values hint(graph.nodes());
+  for (NodeId u = 0; u < graph.nodes(); ++u)
+    hint[u] = 5 + std::cos(std::numbers::pi * (std::floor(u / 30.0) + 0.5) / 20);
+  const double second = path_values(30)[1];
+  EXPECT_NEAR(solve(hint).values[1], second, 1e-6 * second);
+  for (NodeId u = 0; u < graph.nodes(); ++u)
+    hint[u] = 5 + std::cos(std::numbers::pi * (u % 30 + 0.5) / 30);
+  const Eigenpairs pairs = solve(hint);
+  EXPECT_LT(pairs.iterations, solve({}).iterations);
+  EXPECT_NEAR(spectral_bound(pairs, 2 * second), second, 2e-4 * second);
+  EXPECT_EQ(spectral_bound(pairs, second / 2), 0);
+}
+
+TEST(Spectrum, GivesOutliersOfEveryOrderTheirNeighboursValues) {
+  for (const NodeId rows : {3, 20}) {
+    for (const double scale : {1.0, 1e200}) {
+      Edges edges = edges_of(grid(rows, rows + 3));
+      const NodeId bulk = rows * (rows + 3);
+      const Values expected = spectrum(graph_of(bulk, edges), {3}).eigenvalues;
+      for (Edge& edge : edges) edge.weight *= scale;
+      const Values faint{1e-30, 1e-160, 1e-310, 5e-324};
+      for (NodeId i = 0; i < faint.size(); ++i) edges.push_back({i, bulk + i, faint[i]});
+      const Spectrum result = spectrum(graph_of(bulk + faint.size(), edges), {3});
+      for (const int j : {1, 2}) {
+        EXPECT_NEAR(result.eigenvalues[j], expected[j], 1e-6 * expected[j]);
+        for (NodeId i = 0; i < faint.size(); ++i)
+          EXPECT_NEAR(result.vectors[3 * (bulk + i) + j] * (1 - expected[j]) * std::sqrt(scale),
+                      result.vectors[3 * i + j] * std::sqrt(scale), 1e-6);
+      }
+    }
+  }
+}
+
+TEST(Spectrum, FindsTheEigenvalueOfAFaintGroup) {
+  Edges edges = edges_of(grid(12, 13));
+  NodeId nodes = 156;
+  hang(edges, nodes, clique(2), 1e-300, 7, 2e-307);
+  EXPECT_NEAR(spectrum(graph_of(nodes, edges), {2}).eigenvalues[1], 1e-7, 1e-12);
+}
+
 TEST(Spectrum, HasOneZeroForEachComponent) {
   const Graph graph = side_by_side(side_by_side(graph_of(2, {}), path(400)), path(300));
   Values values = path_values(400);
@@ -304,7 +405,7 @@ TEST(Spectrum, LoopsAddMassOnly) {
 TEST(Spectrum, ScalesWithTheWeightsAndMeetsATightTolerance) {
   const Graph graph = reweighted(grid(30, 40), Weights::kReal, 1);
   const double value = checked_spectrum(graph, {2, kCombinatorial, 1e-11}).eigenvalues[1];
-  for (const double scale : {1e-100, 1e100}) {
+  for (const double scale : {1e-308, 1e-100, 1e100, 1e290}) {
     Edges edges = edges_of(graph);
     for (Edge& edge : edges) edge.weight *= scale;
     const Graph scaled = graph_of(graph.nodes(), edges);
