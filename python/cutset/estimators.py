@@ -70,8 +70,10 @@ class _GraphEstimator(BaseEstimator):  # type: ignore[misc]
         return {"seed": seed_from(self.random_state), "threads": threads_from(self.n_jobs)}
 
     def _eigenvectors(self, graph: Graph, count: int) -> NDArray[np.float64]:
-        exact = {} if self.eigen_tol in ("auto", 0) else {"tol": nearest_tolerance(self.eigen_tol)}
-        return spectrum(graph, count, **exact, **self._settings()).vectors
+        settings = self._settings()
+        if self.eigen_tol not in ("auto", 0):
+            settings["tol"] = nearest_tolerance(self.eigen_tol)
+        return spectrum(graph, count, **settings).vectors
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
