@@ -17,7 +17,7 @@ def pixel_graph(image: NDArray[Any], sharpness: float, floor: float) -> Matrix:
     """Joins pixels that touch, by the exponential of their difference as scikit-learn's examples do."""
     from sklearn.feature_extraction.image import img_to_graph
 
-    steps = sparse.triu(img_to_graph(image), 1, format="csr")
+    steps = Matrix(sparse.triu(img_to_graph(image), 1))
     steps.data = np.exp(-sharpness * steps.data / image.std()) + floor
     return steps + steps.T
 

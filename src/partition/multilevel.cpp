@@ -17,13 +17,18 @@ namespace {
 Parts first_partition(const Level& level, const Goal& goal, const Plan& plan, std::uint64_t seed,
                       Refiner& refiner) {
   const Context& context = refiner.context();
-  Parts bisected(level, goal, bisect_recursively(level, goal, plan, seed, context), context);
-  fill_empty_parts(bisected);
-  refiner.refine(bisected, plan.intensity, seed);
-  if (goal.wants_even_parts()) return bisected;
+  Parts parts(level, goal, bisect_recursively(level, goal, plan, seed, context), context);
+  fill_empty_parts(parts);
+  refiner.refine(parts, plan.intensity, seed);
+  // Larger clusters can undo what the order of the bisections has forced, unless they all touch.
+  if (goal.wants_even_parts())
+    return goal.parts == 2 || level.dense()
+               ? parts
+               : recombine(parts, parts.labels, plan, hash(seed), context);
   Parts merged = agglomerate(level, goal, context);
   refiner.refine(merged, plan.intensity, seed);
-  return bisected.quality() < merged.quality() ? std::move(bisected) : std::move(merged);
+  if (merged.quality() < parts.quality()) std::swap(parts, merged);
+  return goal.parts == 2 ? parts : recombine(parts, merged.labels, plan, hash(seed), context);
 }
 
 Parts cycle_from_scratch(const Level& level, const Goal& goal, const Plan& plan, std::uint64_t seed,
@@ -34,9 +39,6 @@ Parts cycle_from_scratch(const Level& level, const Goal& goal, const Plan& plan,
   Refiner refiner(context);
   Parts parts =
       first_partition(hierarchy.coarsest(), goal_at(hierarchy, goal), plan, seed, refiner);
-  // Larger clusters can undo what the order of the bisections has forced, unless they all touch.
-  if (goal.parts > 2 && !parts.level.dense())
-    parts = recombine(parts, parts.labels, plan, hash(seed), context);
   uncoarsen(hierarchy, parts, goal, plan.intensity, seed, refiner);
   return parts;
 }
@@ -101,7 +103,6 @@ Parts recombine(const Parts& parent, std::span<const NodeId> other, const Plan& 
                 std::uint64_t seed, const Context& context) {
   Plan deeper = plan;
   deeper.coarsest = plan.deepest;
-  deeper.spared = 0;
   Array<NodeId> labels = overlay(parent, other, context);
   Hierarchy hierarchy = coarsen(parent.level, parent.goal, deeper, &labels, seed, context);
   for (NodeId& label : labels) label = parent.labels[label];
@@ -111,6 +112,12 @@ Parts recombine(const Parts& parent, std::span<const NodeId> other, const Plan& 
   }));
   Refiner refiner(context);
   refiner.refine(child, plan.intensity, seed);
+  // Moves cannot give up one part for a better one elsewhere.
+  if (!parent.goal.wants_even_parts()) {
+    Parts merged = agglomerate(child.level, child.goal, context);
+    refiner.refine(merged, plan.intensity, seed);
+    if (merged.quality() < child.quality()) child = std::move(merged);
+  }
   uncoarsen(hierarchy, child, parent.goal, plan.intensity, seed, refiner);
   if (child.worse_than(parent)) return parent;
   return child;

@@ -18,15 +18,15 @@
 namespace cutset::partitioning {
 namespace {
 
-Parts refine_start(const Level& level, const Goal& goal, Plan plan, std::span<const NodeId> start,
-                   std::uint64_t seed, const Context& context) {
-  Parts parts(level, goal, {start.begin(), start.end()}, context);
-  fill_empty_parts(parts);
-  for (std::size_t cycle = 0; cycle < plan.population; ++cycle) {
-    if (cycle > 0 && cycle + 1 == plan.population) plan.intensity.band = plan.last_band;
-    parts = recombine(parts, parts.labels, plan, hash(seed, cycle), context);
-  }
-  return parts;
+// Rounding spreads the nodes that no eigenvector singles out over all parts, and refinement cannot
+// gather them again. A cycle from scratch can, so the two are combined.
+Parts combine_with_start(Parts parts, const Plan& plan, std::span<const NodeId> start,
+                         std::uint64_t seed, const Context& context) {
+  Parts other(parts.level, parts.goal, {start.begin(), start.end()}, context);
+  fill_empty_parts(other);
+  other = recombine(other, other.labels, plan, seed, context);
+  if (other.quality() < parts.quality()) std::swap(parts, other);
+  return recombine(parts, other.labels, plan, hash(seed), context);
 }
 
 void meet_limits(Parts& parts, const Plan& plan, const PartitionOptions& options,
@@ -57,9 +57,9 @@ Array<NodeId> solve_whole(const Level& level, const Goal& goal, const PartitionO
   Quality least{kUnlimited};
   for (int attempt = 0; attempt < attempts; ++attempt) {
     const std::uint64_t seed = attempt == 0 ? options.seed : hash(options.seed, attempt);
-    Parts parts = attempt > 0 || start.empty()
-                      ? multilevel(level, goal, plan, seed, context)
-                      : refine_start(level, goal, plan, start, seed, context);
+    Parts parts = multilevel(level, goal, plan, seed, context);
+    if (attempt == 0 && !start.empty())
+      parts = combine_with_start(std::move(parts), plan, start, seed, context);
     const double unrepaired = parts.quality().value;
     options.connected ? connect_parts(parts, seed, context)
                       : meet_limits(parts, plan, options, seed, context);

@@ -5,9 +5,9 @@
 
 namespace cutset::partitioning {
 
-/// Labels that meet the goal, or come as near to its lower limits as was found possible, with
-/// connected parts if the options ask for that. They are refined from `start` unless that is empty.
-/// Throws InvalidArgument if there are none or none was found.
+/// Labels that meet the goal, with connected parts if the options ask for that. Lower limits that
+/// are out of reach are approached. A `start`, unless empty, is refined and combined with the
+/// search's own answer. Throws InvalidArgument if there are no such labels or none were found.
 [[nodiscard]] Array<NodeId> solve(const Level& level, const Goal& goal,
                                   const PartitionOptions& options, std::span<const NodeId> start,
                                   const Context& context);
