@@ -6,6 +6,7 @@
 #include <cmath>
 #include <complex>
 #include <numbers>
+#include <numeric>
 
 #include "base/random.hpp"
 #include "cutset/error.hpp"
@@ -203,6 +204,122 @@ TEST(Partition, BalancesSeveralNodeWeights) {
   for (const PartId k : {2, 5, 16}) EXPECT_LT(checked(graph, {k}).scores.cut, 200 * std::sqrt(k));
 }
 
+// A strip whose edges span three orders of magnitude, with light rungs at even steps.
+TEST(Partition, SeveralNodeWeightsLeaveHeavyEdgesUncut) {
+  constexpr NodeId kLength = 3200;
+  for (std::uint64_t seed = 0; seed < 4; ++seed) {
+    Random random(seed);
+    Edges edges = edges_of(grid(kLength, 2));
+    for (Edge& edge : edges) {
+      const NodeId row = std::max(edge.source, edge.target) / 2;
+      const bool planted = edge.source / 2 != edge.target / 2 && row % (kLength / 16) == 0;
+      edge.weight = planted ? 1 : std::floor(std::pow(1000, random.unit()));
+    }
+    GraphData data = graph_of(2 * kLength, edges).release();
+    data.node_weights.assign(2, Array<double>(2 * kLength, 1));
+    for (NodeId u = 0; u < 2 * kLength; ++u) data.node_weights[1][u] = 1 + u % 5;
+    const PartitionOptions options{.k = 16, .seed = seed, .shortfall = INFINITY};
+    EXPECT_LE(checked(Graph(std::move(data)), options).scores.cut, 3 * 2 * 15) << seed;
+  }
+}
+
+TEST(Partition, NoPartIsLeftIdle) {
+  for (const Graph& graph : {grid(70, 90), scale_free(5000, 2, 1), ring_of_cliques(700)})
+    for (const PartId k : {3, 64, 500})
+      for (const Effort effort : {Effort::kFast, Effort::kDefault})
+        EXPECT_FALSE(checked(graph, {.k = k, .effort = effort}).falls_short);
+}
+
+TEST(Partition, TheLowerLimitCanBeSetOrLifted) {
+  const Graph graph = side_by_side(side_by_side(clique(30), clique(30)), path(3));
+  const auto smallest = [&](PartitionOptions options) {
+    options.k = 3;
+    options.imbalance = 0.5;
+    return std::ranges::min(checked(graph, options).sizes);
+  };
+  EXPECT_EQ(smallest({}), 14U);
+  EXPECT_EQ(smallest({.shortfall = INFINITY}), 3U);
+  EXPECT_EQ(smallest({.shortfall = 0.0}), 21U);
+  EXPECT_EQ(smallest({.objective = kNcut}), 3U);
+  EXPECT_GE(smallest({.objective = kNcut, .shortfall = 1.0}), 10U);
+  EXPECT_EQ(checked(graph, {.k = 3, .objective = kRatio, .shortfall = 0.0}).scores.shortfall, 0);
+}
+
+// The heaviest that the lightest of three parts can be, or -1 if no packing keeps the upper limit.
+double evenest_packing(const std::vector<double>& weights, double most) {
+  double best = -1;
+  for (int code = 0; code < std::pow(3, weights.size()); ++code) {
+    std::array<double, 3> loads{};
+    for (int u = 0, rest = code; u < std::ssize(weights); ++u, rest /= 3)
+      loads[rest % 3] += weights[u];
+    const auto [least, greatest] = std::ranges::minmax(loads);
+    if (least > 0 && greatest <= most) best = std::max(best, least);
+  }
+  return best;
+}
+
+TEST(Partition, ComesAsNearToTheLowerLimitAsExhaustiveSearch) {
+  int short_answers = 0;
+  for (std::uint64_t seed = 0; seed < 120; ++seed) {
+    Random random(seed);
+    std::vector<double> weights(4 + seed % 4);
+    for (double& weight : weights) weight = 1 + random.below(40);
+    const double share = std::accumulate(weights.begin(), weights.end(), 0.0) / 3;
+    const double wanted = std::floor(std::floor(share) / 1.125);
+    const double possible = evenest_packing(weights, 1.125 * std::ceil(share));
+    const Graph graph = with_node_weights(path(weights.size()), weights);
+    PartitionOptions options{.k = 3, .imbalance = 0.125};
+    if (possible < 0) {
+      EXPECT_THAT([&] { return partition(graph, options); }, refusal("no partition exists"));
+      continue;
+    }
+    const Partitioning result = checked(graph, options);
+    std::array<double, 3> loads{};
+    for (NodeId u = 0; u < graph.nodes(); ++u) loads[result.labels[u]] += weights[u];
+    EXPECT_GE(std::ranges::min(loads), std::min(wanted, possible)) << seed;
+    ASSERT_EQ(result.falls_short, possible < wanted) << seed;
+    if (!result.falls_short) continue;
+    ++short_answers;
+    EXPECT_THAT(to_text(summarize(graph, result)), HasSubstr("came nearest"));
+    options.shortfall = 0.125;
+    EXPECT_THAT([&] { return partition(graph, options); }, refusal("within shortfall 0.125"));
+  }
+  EXPECT_GT(short_answers, 5);
+}
+
+TEST(Partition, ConnectedPartsComeNearTheLowerLimit) {
+  const Partitioning result =
+      checked(side_by_side(grid(20, 20), path(5)), {.k = 11, .imbalance = 0.1, .connected = true});
+  EXPECT_TRUE(result.falls_short);
+  EXPECT_EQ(std::ranges::count_if(result.sizes, [](NodeId size) { return size < 32; }), 1);
+  EXPECT_FALSE(checked(grid(40, 50), {.k = 37, .connected = true}).falls_short);
+}
+
+// Flat tiles under noise, with weights that fall exponentially with the step between two pixels.
+TEST(Partition, NormalizedCutFollowsTheEdgesInAnImage) {
+  constexpr NodeId kSide = 72;
+  for (std::uint64_t seed = 0; seed < 4; ++seed) {
+    Random random(seed);
+    std::vector<PartId> tiles(kSide * kSide, 0);
+    for (PartId spot = 1; spot < 12; ++spot) {
+      const NodeId corner = (spot / 4 * 24 + 2) * kSide + spot % 4 * 18 + 2;
+      const NodeId side = 3 + random.below(10);
+      for (NodeId i = 0; i < side * side; ++i) tiles[corner + i / side * kSide + i % side] = spot;
+    }
+    std::vector<double> shades(tiles.size());
+    for (NodeId u = 0; u < tiles.size(); ++u) shades[u] = (tiles[u] > 0) * 20 + 4 * random.unit();
+    Edges edges = edges_of(grid(kSide, kSide));
+    for (Edge& edge : edges)
+      edge.weight = std::exp(-std::abs(shades[edge.source] - shades[edge.target]));
+    const Graph graph = graph_of(kSide * kSide, edges);
+    for (const auto method : {PartitionMethod::kMultilevel, PartitionMethod::kSpectral})
+      EXPECT_LE(
+          checked(graph, {.k = 12, .objective = kNcut, .method = method}).scores.normalized_cut,
+          score(graph, tiles).scores.normalized_cut * (1 + 1e-9))
+          << seed;
+  }
+}
+
 TEST(Partition, PacksUnevenNodeWeights) {
   checked(with_node_weights(path(7), {5, 5, 4, 4, 3, 3, 3}), {.k = 3, .imbalance = 0.0});
   checked(with_node_weights(path(6), {0, 0, 0, 0, 0, 0}), {.k = 3, .imbalance = 0.0});
@@ -237,6 +354,8 @@ TEST(Partition, TellsImpossibleFromNotFound) {
   EXPECT_THAT(attempt(spider, {.k = 2, .connected = true}), refusal("was found"));
   EXPECT_THAT(attempt(path(7), {0}), refusal("at least 1"));
   EXPECT_THAT(attempt(path(7), {.k = 2, .imbalance = -0.1}), refusal("imbalance"));
+  for (const double shortfall : {-0.1, double{NAN}})
+    EXPECT_THAT(attempt(path(7), {.k = 2, .shortfall = shortfall}), refusal("shortfall"));
 }
 
 TEST(Partition, SameAnswerOnAnyNumberOfThreads) {

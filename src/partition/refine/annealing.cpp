@@ -11,42 +11,37 @@ namespace cutset::partitioning {
 namespace {
 
 // A judge values a node's `staying` and its `joining` another part, in units of edge weight. `urge`
-// is the most that a node can gain apart from its edges, and `slack` the bound to remember for it.
+// is about what a node gains by leaving, apart from its edges, and `slack` the bound to remember
+// for it.
 
 // An augmented Lagrangian: a unit of weight in a part costs its base price plus a slope times the
 // part's overload, and the base price follows the overload. Both are negative in a part that is too
 // light.
+template <bool Several>
 class PricedCut {
  public:
-  explicit PricedCut(Parts& parts) : parts_(parts), bases_(parts.prices) {
-    bases_.resize(parts.loads.size());
-    const bool several = parts.level.constraints > 1;
-    refuges_.resize(parts.level.constraints);
-    const double steepness = several ? kSteepnessForSeveral : kSteepness;
-    for (std::size_t c = 0; c < parts.level.constraints; ++c) {
+  explicit PricedCut(Parts& parts)
+      : parts_(parts), markets_(parts.level.constraints), tariffs_(parts.loads.size()) {
+    constexpr double kSteepness = Several ? 16 : 4;
+    parts.prices.resize(parts.loads.size());
+    const double cut_per_part = 2 * parts.cut() / parts.count();
+    for (std::size_t c = 0; c < constraints(); ++c) {
       const double share = parts.goal.totals[c] / parts.count();
-      const double cut_per_part = 2 * parts.cut() / parts.count();
-      slopes_.push_back(share > 0 ? steepness * cut_per_part / share / share : 0);
-      // The last overloads can be removed only if most parts have room for a node in every weight.
-      const double margin = std::min({(parts.goal.limits[c].most - share) / 2,
-                                      (share - parts.goal.limits[c].least) / 2,
-                                      2 * parts.goal.totals[c] / parts.level.nodes()});
-      margins_.push_back(several && !parts.goal.soft ? margin : 0);
+      const auto [least, most] = parts.goal.limits[c];
+      markets_[c].slope = share > 0 ? kSteepness * cut_per_part / share / share : 0;
+      // The last breaches can be mended only if most parts have room for a node in every weight.
+      if (Several && !parts.goal.soft)
+        markets_[c].margin = std::min({(most - share) / 2, (share - least) / 2,
+                                       2 * parts.goal.totals[c] / parts.level.nodes()});
     }
   }
 
-  // What u pays in a part: `sign` is -1 if it is there already, and 1 otherwise.
-  [[nodiscard]] double cost(NodeId u, NodeId part, double sign) const {
-    double sum = 0;
-    for (std::size_t c = 0; c < slopes_.size(); ++c) {
-      const double weight = parts_.level.weight(u, c);
-      sum += weight * (price(part, c, sign * weight / 2, slopes_[c]) - lowest_[c]);
-    }
-    return sum;
+  [[nodiscard]] double urge(NodeId u) const {
+    return charge(u, parts_.labels[u],
+                  [&](std::size_t at, std::size_t, double) { return tariffs_[at].present; });
   }
-  [[nodiscard]] double urge(NodeId u) const { return cost(u, parts_.labels[u], -1); }
   [[nodiscard]] double staying(NodeId u, double tie, double /*degree*/) const {
-    return tie - urge(u);
+    return tie - cost(u, parts_.labels[u], -1);
   }
   [[nodiscard]] double joining(NodeId u, NodeId part, double tie, double /*degree*/,
                                double bar) const {
@@ -56,50 +51,89 @@ class PricedCut {
     return own - strongest;
   }
   [[nodiscard]] NodeId refuge(NodeId u) const {
-    NodeId best = refuges_[0];
-    for (const NodeId part : std::span(refuges_).subspan(1))
-      if (best == parts_.labels[u] ||
+    NodeId best = markets_[0].emptiest;
+    for (std::size_t c = 1; c < constraints(); ++c)
+      if (const NodeId part = markets_[c].emptiest;
+          best == parts_.labels[u] ||
           (part != parts_.labels[u] && cost(u, part, 1) < cost(u, best, 1)))
         best = part;
     return best;
+  }
+
+  void advance(double share_of_sweep) {
+    for (std::size_t c = 0; c < constraints(); ++c) {
+      Market& market = markets_[c];
+      market.lowest = 0;
+      for (NodeId part = 0; part < parts_.count(); ++part) {
+        const std::size_t at = part * constraints() + c;
+        const double load = parts_.loads[at];
+        const Limits& limits = parts_.goal.limits[at];
+        const auto tariff = [&](double slope) {
+          return Tariff{parts_.prices[at] + slope * (market.margin - limits.most),
+                        parts_.prices[at] - slope * (market.margin + limits.least)};
+        };
+        const double step = share_of_sweep * market.slope;
+        parts_.prices[at] = tariff(step).price(step * load);
+        tariffs_[at] = tariff(market.slope);
+        tariffs_[at].present = tariffs_[at].price(market.slope * load);
+        market.lowest = std::min(market.lowest, tariffs_[at].present);
+        if (load < parts_.loads[market.emptiest * constraints() + c]) market.emptiest = part;
+      }
+    }
   }
 
   // Raises the prices if hard limits on several weights are still broken, and tells whether it did.
   // Greedy moves get stuck there, once each part is full in some weight.
   bool insist() {
     constexpr double kRise = 1.2;
-    if (slopes_.size() == 1 || parts_.goal.soft || parts_.quality().excess == 0) return false;
-    for (double& slope : slopes_) slope *= kRise;
+    if (!Several || parts_.goal.soft || parts_.quality().excess == 0) return false;
+    for (Market& market : markets_) market.slope *= kRise;
     return true;
   }
 
-  void advance(double share_of_sweep) {
-    lowest_.assign(slopes_.size(), 0);
-    for (NodeId part = 0; part < parts_.count(); ++part) {
-      for (std::size_t c = 0; c < slopes_.size(); ++c) {
-        bases_[part * slopes_.size() + c] = price(part, c, 0, share_of_sweep * slopes_[c]);
-        lowest_[c] = std::min(lowest_[c], price(part, c, 0, slopes_[c]));
-        if (parts_.room(part, c) > parts_.room(refuges_[c], c)) refuges_[c] = part;
-      }
-    }
-  }
-
  private:
-  static constexpr double kSteepness = 4;
-  static constexpr double kSteepnessForSeveral = 16;
+  // For one constraint.
+  struct Market {
+    double slope = 0;
+    double margin = 0;    // By how much inside its limits a part counts as at them.
+    double lowest = 0;    // Prices count from this one, so that no cost is far below 0.
+    NodeId emptiest = 0;  // Any node may join this part.
+  };
+  // For one constraint and part.
+  struct Tariff {
+    double over;
+    double under;
+    double present = 0;  // The price when last set.
 
-  [[nodiscard]] double price(NodeId part, std::size_t c, double added, double slope) const {
-    const double base = bases_[part * slopes_.size() + c];
-    return std::max(0.0, base + slope * (added + margins_[c] - parts_.room(part, c))) +
-           std::min(0.0, base + slope * (added - margins_[c] + parts_.spare(part, c)));
+    [[nodiscard]] double price(double rise) const {
+      return std::max(0.0, over + rise) + std::min(0.0, under + rise);
+    }
+  };
+
+  [[nodiscard]] std::size_t constraints() const { return Several ? markets_.size() : 1; }
+
+  template <class Price>
+  [[nodiscard]] double charge(NodeId u, NodeId part, const Price& price) const {
+    const std::span<const double> weights = parts_.level.weights;
+    double sum = 0;
+    for (std::size_t c = 0; c < constraints(); ++c) {
+      const double weight = weights.empty() ? 1 : weights[u * constraints() + c];
+      sum += weight * price(part * constraints() + c, c, weight);
+    }
+    return sum;
   }
 
-  const Parts& parts_;
-  std::vector<double>& bases_;
-  std::vector<double> lowest_;  // Prices count from these, so that no cost is far below 0.
-  std::vector<double> slopes_;
-  std::vector<double> margins_;  // By how much below its limit a part counts as full.
-  std::vector<NodeId> refuges_;  // The emptiest part in each weight, which any node may join.
+  // What u pays in a part: `sign` is -1 if it is there already, and 1 otherwise.
+  [[nodiscard]] double cost(NodeId u, NodeId part, double sign) const {
+    return charge(u, part, [&](std::size_t at, std::size_t c, double weight) {
+      const double load = parts_.loads[at] + sign * weight / 2;
+      return tariffs_[at].price(markets_[c].slope * load) - markets_[c].lowest;
+    });
+  }
+
+  Parts& parts_;
+  std::vector<Market> markets_;
+  std::vector<Tariff> tariffs_;
 };
 
 // Exact changes of the sum of ratios, scaled to the weight of an edge in the node's own part.
@@ -370,10 +404,12 @@ void anneal(Parts& parts, int sweeps, std::uint64_t seed, const Context& context
   if (parts.level.graph->entries() == 0) return;
   Parts before = parts;
   with_view(*parts.level.graph, [&]<class View>(const View& view) {
-    if (parts.goal.objective == Objective::kCut) {
-      Annealer<View, PricedCut>(view, parts, context).run(sweeps, seed);
-    } else {
+    if (parts.goal.objective != Objective::kCut) {
       Annealer<View, SumOfRatios>(view, parts, context).run(sweeps, seed);
+    } else if (parts.level.constraints > 1) {
+      Annealer<View, PricedCut<true>>(view, parts, context).run(sweeps, seed);
+    } else {
+      Annealer<View, PricedCut<false>>(view, parts, context).run(sweeps, seed);
     }
   });
   if (parts.worse_than(before)) parts = std::move(before);
