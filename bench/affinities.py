@@ -14,7 +14,7 @@ from bench.graphs import Matrix
 
 
 def pixel_graph(image: NDArray[Any], sharpness: float, floor: float) -> Matrix:
-    """Joins pixels that touch, by the exponential of their difference as scikit-learn's examples do."""
+    """Joins pixels that touch by the exponential of their difference, as scikit-learn does."""
     from sklearn.feature_extraction.image import img_to_graph
 
     steps = Matrix(sparse.triu(img_to_graph(image), 1))
@@ -38,7 +38,7 @@ def mosaic(random: Generator, side: int, tiles: int, noise: float) -> Matrix:
 
 
 def gaussian_neighbours(points: NDArray[Any], count: int = 10, width: float = 1) -> Matrix:
-    """One Gaussian for all points, `width` median distances wide, so that outliers hang by threads."""
+    """One Gaussian for all, `width` median distances wide, so that outliers hang by threads."""
     distance, index = KDTree(points).query(points, k=range(2, count + 2))
     weights = np.exp(-((distance / (width * np.median(distance))) ** 2) / 2) + 1e-12
     offsets = np.arange(len(points) + 1) * count

@@ -1,11 +1,18 @@
-"""`cutset partition` at default effort against METIS and KaMinPar, and its memory."""
+"""`cutset partition` at default effort against METIS and KaMinPar, and its memory.
 
-from collections.abc import Iterator, Sequence
+METIS aims at a lower limit as cutset does. KaMinPar has none, so it meets cutset without its own.
+"""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
 
 from bench import partitioners
 from bench.graphs import Graph
 from bench.harness import Bench
 from bench.measure import Run
+from bench.partitioners import IMBALANCE
 from bench.scorer import score
 from bench.table import Table
 
@@ -26,32 +33,42 @@ def cases(bench: Bench, listed: str) -> Iterator[tuple[Graph, int]]:
                 yield graph, k
 
 
-def balanced_cut(graph: Graph, run: Run, k: int, imbalance: float) -> float:
-    """The cut of cutset's answer, which must be valid. Peers are not held to the limit."""
+def balanced_cut(graph: Graph, run: Run, k: int, imbalance: float, shortfall: float) -> float:
+    """The cut of cutset's answer, which must be valid. Peers are not held to the limits."""
     scores = score(graph.matrix, run.answer)
-    if scores.parts != k or scores.imbalance > imbalance + 1e-12:
-        raise RuntimeError(f"{graph.name}: {scores.parts} parts of imbalance {scores.imbalance}")
+    least = graph.nodes // k // (1 + shortfall)
+    if scores.parts != k or scores.imbalance > imbalance + 1e-12 or scores.smallest < least:
+        raise RuntimeError(f"{graph.name}: the limits are broken with k = {k}: {scores}")
     return scores.cut
 
 
-def compare(graph: Graph, k: int, ours: Run, peers: Sequence[Run]) -> list[object]:
-    """A row: times, the speed-up over the fastest peer, and the cut over the least of theirs."""
-    cut = balanced_cut(graph, ours, k, partitioners.IMBALANCE)
-    cuts = [score(graph.matrix, run.answer).cut if run.finished else None for run in peers]
-    least = min((each for each in cuts if each), default=None)
-    speed_up = min(run.seconds for run in peers) / ours.seconds
-    return [graph, k, ours, *peers, speed_up, round(cut), cut / least if least else None]
+def smallest_share(graph: Graph, run: Run, k: int) -> float:
+    """The smallest part over an even share."""
+    return float(np.bincount(run.answer, minlength=k).min() / (graph.nodes // k))
 
 
 def run(bench: Bench) -> None:
-    ratios = ["speed-up", "cut / better"]
-    columns = ["graph", "k", "cutset", "METIS", "KaMinPar", ratios[0], "cut", ratios[1]]
-    table = Table("`partition`: seconds and cuts", [*columns, "bytes an edge"], ratios)
+    ratios = ["speed-up", "cut / METIS", "no lower limit / KaMinPar"]
+    columns = ["graph", "k", "cutset", "METIS", "KaMinPar", *ratios]
+    columns += ["smallest: cutset", "METIS", "KaMinPar", "bytes an edge"]
+    table = Table("`partition`: seconds, cuts and smallest parts", columns, ratios)
     for graph, k in cases(bench, CASES):
         ours = bench.cutset("partition", graph, "-k", k)
-        peers = [
-            bench.peer(partitioners.metis, graph, k),
-            bench.peer(partitioners.kaminpar, graph, k, bench.threads),
-        ]
-        table.row(*compare(graph, k, ours, peers), ours.peak_bytes / graph.edges)
+        lifted = bench.cutset("partition", graph, "-k", k, "--shortfall", "inf")
+        metis = bench.peer(partitioners.metis, graph, k)
+        kaminpar = bench.peer(partitioners.kaminpar, graph, k, bench.threads)
+        table.row(
+            graph,
+            k,
+            ours,
+            metis,
+            kaminpar,
+            min(metis.seconds, kaminpar.seconds) / ours.seconds,
+            balanced_cut(graph, ours, k, IMBALANCE, IMBALANCE)
+            / score(graph.matrix, metis.answer).cut,
+            balanced_cut(graph, lifted, k, IMBALANCE, math.inf)
+            / score(graph.matrix, kaminpar.answer).cut,
+            *(f"{smallest_share(graph, each, k):.2f}" for each in (ours, metis, kaminpar)),
+            ours.peak_bytes / graph.edges,
+        )
     table.finish()

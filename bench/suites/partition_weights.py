@@ -1,7 +1,7 @@
 """`cutset partition` with several weights for each node, against METIS.
 
-METIS keeps no lower limit there, so cutset lifts its own. Where METIS breaks the upper limit, cutset
-is allowed the same imbalance.
+METIS keeps no lower limit there, so cutset lifts its own. Where METIS breaks the upper limit,
+cutset is allowed the same imbalance.
 """
 
 from collections.abc import Callable
@@ -29,7 +29,7 @@ def _regions(graph: Graph, random: Generator, count: int) -> NDArray[Any]:
     nearest = dijkstra(
         graph.matrix, indices=centres, unweighted=True, min_only=True, return_predecessors=True
     )[2]
-    return np.searchsorted(centres, nearest)
+    return np.asarray(np.searchsorted(centres, nearest))
 
 
 def degrees(graph: Graph, _: Generator) -> NDArray[Any]:
@@ -43,13 +43,13 @@ def scattered(graph: Graph, random: Generator) -> NDArray[Any]:
 
 def regional(graph: Graph, random: Generator) -> NDArray[Any]:
     """The nodes of a region weigh alike, as materials do."""
-    return random.integers(1, 20, (16, 2))[_regions(graph, random, 16)]
+    return random.integers(1, 20, (16, 2)).take(_regions(graph, random, 16), axis=0)
 
 
 def phases(graph: Graph, random: Generator) -> NDArray[Any]:
     """Each phase of a computation is active in some of the regions."""
     active = np.column_stack([random.permutation(32) < count for count in (32, 24, 16)])
-    return active[_regions(graph, random, 32)]
+    return active.take(_regions(graph, random, 32), axis=0)
 
 
 WEIGHTS: list[Callable[[Graph, Generator], NDArray[Any]]] = [degrees, scattered, regional, phases]
@@ -71,5 +71,7 @@ def run(bench: Bench) -> None:
             if imbalance(weights, ours.answer) > allowed + 1e-12:
                 raise RuntimeError(f"{graph.name}: the limit is broken with k = {k}")
             cut = score(graph.matrix, ours.answer).cut / score(graph.matrix, peer.answer).cut
-            table.row(graph, k, make.__name__, allowed, ours, peer, peer.seconds / ours.seconds, cut)
+            table.row(
+                graph, k, make.__name__, allowed, ours, peer, peer.seconds / ours.seconds, cut
+            )
     table.finish()

@@ -88,7 +88,7 @@ struct Parts {
     return goal.term(tally.cut + cut, tally.mass + mass) - goal.term(tally.cut, tally.mass);
   }
   [[nodiscard]] Quality quality() const;
-  /// Under soft limits a lower value is not worse, whatever the overloads.
+  /// Under soft limits a lower value is not worse, whatever the excess.
   [[nodiscard]] bool worse_than(const Parts& other) const;
   [[nodiscard]] double cut() const;
 

@@ -47,11 +47,13 @@ Plan make_plan(const Level& level, const Goal& goal, Effort effort, const Contex
   // The bands are narrow enough that flows run only where borders are very short.
   const double band_entries = 0.01 * level.work() / goal.parts;
   const double deepest = nodes_per_part(goal) * goal.parts;
+  // The light edges of a weighted graph are where its cuts lie, so they must outlast coarsening.
+  const double least_tie = level.graph->weighted() ? 0.5 : 0;
   Plan plan{.irregular = irregular,
             .coarsest = coarsest_size(level, (effort == Effort::kBest ? 4 : 2) * deepest),
             .deepest = static_cast<NodeId>(std::min<double>(deepest, level.nodes())),
             .spared = goal.objective == Objective::kCut ? 0 : 2 * goal.parts,
-            .least_tie = level.graph->weighted() ? 0.5 : 0,
+            .least_tie = least_tie,
             .start_work = 0.05 * level.work(),
             .intensity = {
                 .sweeps = irregular ? 8 : 6,

@@ -85,7 +85,7 @@ class PricedCut {
   // Raises the prices if hard limits on several weights are still broken, and tells whether it did.
   // Greedy moves get stuck there, once each part is full in some weight.
   bool insist() {
-    constexpr double kRise = 1.2;
+    constexpr double kRise = 1.4;
     if (!Several || parts_.goal.soft || parts_.quality().excess == 0) return false;
     for (Market& market : markets_) market.slope *= kRise;
     return true;

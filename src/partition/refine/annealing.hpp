@@ -8,7 +8,8 @@ namespace cutset::partitioning {
 /// take moves that lose a little. For the cut, limits are not walls but prices that rise while a
 /// part is too heavy, so a node that gains much can push out others that lose little. This is the
 /// refinement for graphs in which most nodes lie on a border. The result is never worse, except
-/// that under soft limits a lighter cut may bring overloads, which finer levels take over.
+/// that under soft limits a lighter cut may bring breaches, which finer levels take over. Under
+/// hard limits on several weights, cold sweeps at rising prices follow until the limits are met.
 void anneal(Parts& parts, int sweeps, std::uint64_t seed, const Context& context);
 
 }  // namespace cutset::partitioning

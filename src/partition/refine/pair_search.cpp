@@ -137,7 +137,7 @@ inline NodeId PairSearch::next() {
   return buckets[side] < 0 ? kNoNode : queues_[side].top(buckets[side]);
 }
 
-// Under soft limits an overload has a price instead: half a tie for one node, squared for more.
+// Under soft limits a breach has a price instead: half a tie for one node, squared for more.
 inline Quality PairSearch::judge() const {
   const Quality quality = pair_.quality();
   if (!parts_->goal.soft) return quality;

@@ -14,7 +14,7 @@ namespace {
 // The number of cut edge ends, if each had the mean weight.
 double cut_entries(const Parts& parts) { return 2 * parts.cut() / parts.level.mean_edge_weight(); }
 
-// Soft limits let parts be about one node too heavy.
+// Soft limits let parts be about one node too heavy or light.
 bool needs_rebalancing(const Parts& parts) {
   const double nodes = parts.level.nodes();
   return parts.quality().excess > (parts.goal.soft ? parts.count() / nodes / nodes : 0);
@@ -109,7 +109,7 @@ void Refiner::refine(Parts& parts, const Intensity& intensity, std::uint64_t see
   if (thin) search_borders(parts, intensity, seed);
   if (needs_rebalancing(parts)) {
     thin ? shift_or_rebalance(parts, seed, context_) : rebalance(parts, context_);
-    if (several && !parts.goal.coarse && needs_rebalancing(parts)) anneal(parts, 0, seed, context_);
+    if (several && !parts.goal.soft && needs_rebalancing(parts)) anneal(parts, 0, seed, context_);
     if (thin) search_borders(parts, intensity, hash(seed));
   }
   if (thin && cut < kMostCutShare * parts.level.graph->entries() &&
