@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "base/random.hpp"
+#include "community/faint.hpp"
 #include "community/leiden.hpp"
 #include "graph/grouping.hpp"
 #include "graph/view.hpp"
@@ -39,6 +40,10 @@ class Breeder {
       : network_(network), random_(seed), context_(context) {}
 
   Scored fresh() { return from_nothing(network_); }
+  Scored from_the_top() {
+    const std::optional<Scored> found = find_faint(network_, {}, random_.bits(), context_);
+    return found ? continued(found->communities) : fresh();
+  }
   Scored continued(const Clustering& start) { return polished(network_, start, kIterations); }
 
   /// A combination of runs[own] with another run, or with a shaken copy of itself.
@@ -109,7 +114,11 @@ Clustering best_of_ensemble(const Network& network, const EnsemblePlan& plan,
   std::vector<Scored> runs(2 * plan.pairs);
   context.run(runs.size(), [&](std::size_t i, int) {
     Breeder breeder(network, hash(seed, i), context.share(runs.size()));
-    runs[i] = i == 0 && start ? breeder.continued(*start) : breeder.fresh();
+    if (i == 0 && start) {
+      runs[i] = breeder.continued(*start);
+    } else {
+      runs[i] = plan.faint && i % 2 == 1 ? breeder.from_the_top() : breeder.fresh();
+    }
   });
   // The field narrows evenly, from exploring with all runs to perfecting the best two.
   for (std::size_t left = plan.generations; left > 0; --left) {

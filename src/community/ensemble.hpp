@@ -9,6 +9,7 @@ namespace cutset::community {
 struct EnsemblePlan {
   std::size_t pairs;        ///< Of runs, to start with.
   std::size_t generations;  ///< How often the surviving runs are combined.
+  bool faint = false;       ///< Every other run starts from the top down.
 };
 
 /// Makes many runs and combines them. What two runs agree on is their overlay; with that

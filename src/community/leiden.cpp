@@ -29,6 +29,9 @@ constexpr double kMostShareToIterate = 0.5;
 constexpr double kTellingGainAtTop = 0.015;
 constexpr std::size_t kSparseWorkPerNode = 8;
 
+// Levels that barely shrink may add up to this many times the network, which bounds the memory.
+constexpr double kMostStalledWork = 3;
+
 constexpr double kShareForRestarts = 0.04;
 constexpr double kMostRestarts = 4;
 
@@ -56,23 +59,41 @@ Leiden::Leiden(const Network& network, const Diligence& diligence, const Context
       context_(context) {}
 
 Clustering Leiden::find(double sharpness, std::uint64_t seed) const {
-  Settled found = find_on(network_, sharpness, seed);
+  return find_from(first_clusters(sharpness, seed), sharpness, seed).communities;
+}
+
+Clustering Leiden::first_clusters(double sharpness, std::uint64_t seed) const {
+  return sharp_clusters(network_, sharpness, seed);
+}
+
+Settled Leiden::find_from(Clustering clusters, double sharpness, std::uint64_t seed) const {
+  Settled found = find_above(network_, std::move(clusters), sharpness, seed);
   const bool sparse = network_.work() < kSparseWorkPerNode * network_.nodes();
-  if (!rework_ || !sparse || found.gain < kTellingGainAtTop) return std::move(found.communities);
-  return improve(std::move(found.communities), hash(seed, 4));
+  if (rework_ && sparse && found.gain >= kTellingGainAtTop)
+    found.communities = improve(std::move(found.communities), hash(seed, 4));
+  return found;
 }
 
 Clustering Leiden::improve(Clustering communities, std::uint64_t seed) const {
   return improve_on(network_, std::move(communities), seed);
 }
 
-Settled Leiden::find_on(const Network& level, double sharpness, std::uint64_t seed) const {
+Clustering Leiden::sharp_clusters(const Network& level, double sharpness,
+                                  std::uint64_t seed) const {
   context_.report("finding communities", (1 - share_of_work(level)) / 2);
-  if (sharpness < kLeastSharpness || level.nodes() < kLeastNodesToSharpen)
-    return {find_on_coarse(level, seed)};
+  if (sharpness < kLeastSharpness || level.nodes() < kLeastNodesToSharpen) return {};
   SweepPlan plan{&level == &network_ ? kSharpSweepsAtTop : kSharpSweepsBelow, rising_.least_yield};
   if (level.work() < kPairingWorkPerNode * level.nodes()) plan.most = 1;
-  Clustering clusters = gather(level, sharpness, plan, hash(seed, 0), context_);
+  return gather(level, sharpness, plan, hash(seed, 0), context_);
+}
+
+Settled Leiden::find_on(const Network& level, double sharpness, std::uint64_t seed) const {
+  return find_above(level, sharp_clusters(level, sharpness, seed), sharpness, seed);
+}
+
+Settled Leiden::find_above(const Network& level, Clustering clusters, double sharpness,
+                           std::uint64_t seed) const {
+  if (clusters.count == 0) return {find_on_coarse(level, seed)};
   if (!shrinks(clusters)) return find_on(level, sharpness / kMostSharpnessStep, hash(seed, 1));
 
   Level coarse = contracted(level, std::move(clusters));
@@ -99,19 +120,21 @@ Clustering Leiden::find_on_coarse(const Network& level, std::uint64_t seed) cons
   return improve_on(level, std::move(best.communities), hash(seed, attempts, 0));
 }
 
-Clustering Leiden::improve_on(const Network& level, Clustering communities,
-                              std::uint64_t seed) const {
-  if (communities.count == level.nodes()) return communities;
+Clustering Leiden::improve_on(const Network& level, Clustering communities, std::uint64_t seed,
+                              double stalled) const {
+  if (communities.count == level.nodes() || stalled > kMostStalledWork) return communities;
   Clustering clusters = refine(level, communities, hash(seed, 0), context_);
   if (!shrinks(clusters)) {
     communities.count = compact_labels(communities.labels, communities.count, context_);
     if (communities.count == level.nodes()) return communities;
     clusters = communities;
+    if (!shrinks(clusters)) stalled += share_of_work(level);
   }
   Level coarse = contracted(level, std::move(clusters));
   coarse.communities = lift(std::exchange(communities, {}), coarse.clusters, context_);
   move_nodes(coarse.network, coarse.communities, rising_, hash(seed, 1), context_);
-  coarse.communities = improve_on(coarse.network, std::move(coarse.communities), hash(seed, 2));
+  coarse.communities =
+      improve_on(coarse.network, std::move(coarse.communities), hash(seed, 2), stalled);
   return settle(level, coarse, settling_, hash(seed, 3), context_).communities;
 }
 

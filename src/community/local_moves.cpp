@@ -1,5 +1,8 @@
 #include "community/local_moves.hpp"
 
+#include <cassert>
+
+#include "community/invariants.hpp"
 #include "community/objectives.hpp"
 #include "graph/grouping.hpp"
 
@@ -58,30 +61,70 @@ Array<std::uint8_t> on_border(const Network& network, const Clustering& communit
   return tabulate<std::uint8_t>(context, view.nodes(), borders, kNodeGrain);
 }
 
+// Moves in turn gain exactly what they promise. Those of a wave do not see each other.
+[[maybe_unused]] bool gained(const Network& network, const Clustering& communities, double before,
+                             double gain, const Context& context) {
+  return !WaveSchedule(network.nodes(), network.work(), 0).sequential() ||
+         same_quality(network, quality(network, communities, context), before + gain);
+}
+
+// Where each node prefers the next, as along a path of rising weights, every one leaves as soon as
+// it is joined. Moves then gain and gain, and still all end up alone, one label further on.
+void end_chase(const Network& network, Clustering& clusters, double gain, double sharpness,
+               std::uint64_t seed, const Context& context) {
+  if (gain > 0 && !shrinks(clusters)) join_loners(network, clusters, sharpness, seed, context);
+}
+
 }  // namespace
 
 Clustering gather(const Network& network, double sharpness, const SweepPlan& plan,
                   std::uint64_t seed, const Context& context) {
   Clustering clusters = singletons(network.nodes(), context);
+  double gain = 0;
   with_modularity(network, sharpness, [&](const auto& view, const auto& modularity) {
     auto loads = loads_of_nodes(modularity, network.nodes(), context);
     LabelMover mover(view, Moving{modularity, 0, network.nodes()}, clusters.labels, loads, context);
+    gain = run_sweeps(mover, network, plan, true, seed);
+  });
+  clusters.count = compact_labels(clusters.labels, clusters.count, context);
+  end_chase(network, clusters, gain, sharpness, seed, context);
+  return clusters;
+}
+
+void grow(const Network& network, Clustering& clusters, double sharpness, const SweepPlan& plan,
+          std::uint64_t seed, const Context& context) {
+  with_modularity(network, sharpness, [&](const auto& view, const auto& modularity) {
+    auto loads = loads_of_labels(modularity, clusters.labels, clusters.count);
+    LabelMover mover(view, Moving{modularity}, clusters.labels, loads, context);
     run_sweeps(mover, network, plan, true, seed);
   });
   clusters.count = compact_labels(clusters.labels, clusters.count, context);
-  return clusters;
+}
+
+void join_loners(const Network& network, Clustering& clusters, double sharpness, std::uint64_t seed,
+                 const Context& context) {
+  with_modularity(network, sharpness, [&](const auto& view, const auto& modularity) {
+    auto loads = loads_of_labels(modularity, clusters.labels, clusters.count);
+    LabelMover(view, Merging{modularity}, clusters.labels, loads, context)
+        .sweep_without_waking(seed);
+  });
+  clusters.count = compact_labels(clusters.labels, clusters.count, context);
 }
 
 void move_nodes(const Network& network, Clustering& communities, const SweepPlan& plan,
                 std::uint64_t seed, const Context& context) {
+  [[maybe_unused]] const double before = kAsserting ? quality(network, communities, context) : 0;
   const NodeId spares = plan.keep_count ? 0 : network.nodes() / kNodesPerSpare + kNodesPerSpare;
+  double gain = 0;
   with_modularity(network, 1, [&](const auto& view, const auto& modularity) {
     auto loads = loads_of_labels(modularity, communities.labels, communities.count + spares);
     LabelMover mover(view, Moving{modularity, communities.count, spares, plan.keep_count},
                      communities.labels, loads, context);
-    run_sweeps(mover, network, plan, false, seed);
+    gain = run_sweeps(mover, network, plan, false, seed);
   });
   communities.count = compact_labels(communities.labels, communities.count + spares, context);
+  assert(gained(network, communities, before, gain, context));
+  if (!plan.keep_count) end_chase(network, communities, gain, 1, seed, context);
 }
 
 Clustering refine(const Network& network, const Clustering& communities, std::uint64_t seed,
@@ -94,12 +137,15 @@ Clustering refine(const Network& network, const Clustering& communities, std::ui
         .sweep_without_waking(seed);
   });
   clusters.count = compact_labels(clusters.labels, clusters.count, context);
+  assert(nests(clusters, communities));
   return clusters;
 }
 
 Settled settle(const Network& network, const Level& coarse, const SweepPlan& plan,
                std::uint64_t seed, const Context& context) {
   Settled settled{project(coarse.communities, coarse.clusters, context)};
+  [[maybe_unused]] const double before =
+      kAsserting ? quality(network, settled.communities, context) : 0;
   const Array<std::uint8_t> border = on_border(coarse.network, coarse.communities, context);
   with_modularity(
       network, 1, [&]<bool Directed>(const auto& view, Modularity<Directed> modularity) {
@@ -110,6 +156,7 @@ Settled settle(const Network& network, const Level& coarse, const SweepPlan& pla
                              NodeId u) { return border[cluster[u]]; });
         settled.gain = run_sweeps(mover, network, plan, false, seed);
       });
+  assert(gained(network, settled.communities, before, settled.gain, context));
   return settled;
 }
 

@@ -20,6 +20,14 @@ struct SweepPlan {
 [[nodiscard]] Clustering gather(const Network& network, double sharpness, const SweepPlan& plan,
                                 std::uint64_t seed, const Context& context);
 
+/// Goes on from clusters that `gather` made.
+void grow(const Network& network, Clustering& clusters, double sharpness, const SweepPlan& plan,
+          std::uint64_t seed, const Context& context);
+
+/// One sweep in which nodes that are alone may join a cluster, and no other node moves.
+void join_loners(const Network& network, Clustering& clusters, double sharpness, std::uint64_t seed,
+                 const Context& context);
+
 /// Moves nodes to better communities, and numbers those without gaps.
 void move_nodes(const Network& network, Clustering& communities, const SweepPlan& plan,
                 std::uint64_t seed, const Context& context);

@@ -22,12 +22,20 @@ struct Network {
   [[nodiscard]] bool directed() const { return !skews.empty(); }
 };
 
+/// Of a network's volumes or skews; empty if those are.
+[[nodiscard]] Array<double> sums_by_label(const Array<double>& values,
+                                          const Clustering& communities);
+
 /// Borrows the graph's edges.
 [[nodiscard]] Network network_of(const Graph& graph, double resolution, const Context& context);
 
 /// One node for each cluster.
 [[nodiscard]] Network contract(const Network& network, const Clustering& clusters,
                                const Context& context);
+
+/// The same nodes, with only the edges inside the groups.
+[[nodiscard]] Network inside(const Network& network, const Clustering& groups,
+                             const Context& context);
 
 /// Whether contracting these clusters is worth a level.
 inline bool shrinks(const Clustering& clusters) {
@@ -50,6 +58,10 @@ struct Scored {
     return better;
   }
 };
+
+/// See Scored::quality.
+[[nodiscard]] double quality(const Network& network, const Clustering& communities,
+                             const Context& context);
 
 /// The connected pieces of what was found, with their quality.
 [[nodiscard]] Scored scored(const Network& network, const Clustering& found,

@@ -83,12 +83,12 @@ struct Moving : Modularity<Directed> {
 template <bool Directed, class... Rest>
 Moving(Modularity<Directed>, Rest...) -> Moving<Directed>;
 
-/// Leiden's refinement: a node that is still alone may join a cluster within its own community.
-/// A cluster has the label of its founder.
-template <bool Directed>
+/// A node that is still alone may join a cluster, and no other moves. With `communities` this is
+/// Leiden's refinement: the cluster, which has its founder's label, must be in the node's own.
+template <bool Directed, bool Confined>
 struct Merging : Modularity<Directed> {
   using Load = typename Modularity<Directed>::Load;
-  const NodeId* communities;
+  const NodeId* communities = nullptr;
 
   [[nodiscard]] bool stays(NodeId u, Load companions) const {
     return volume_of(companions) > this->tolerance(u);
@@ -96,15 +96,18 @@ struct Merging : Modularity<Directed> {
 
   [[nodiscard]] auto appraiser(NodeId u) const {
     return [value_of = Modularity<Directed>::appraiser(u), communities = communities,
-            own = communities[u]](NodeId label, double tie, Load load) {
+            own = Confined ? communities[u] : 0](NodeId label, double tie, Load load) {
       // Read from a table, since a branch here cannot be predicted.
       static constexpr double kBarrier[] = {kForbidden, 0};
-      const bool open = (communities[label] == own) & ((volume_of(load) > 0) | (tie == 0));
+      const bool open =
+          (!Confined || communities[label] == own) & ((volume_of(load) > 0) | (tie == 0));
       return value_of(label, tie, load) + kBarrier[open];
     };
   }
 };
 template <bool Directed>
-Merging(Modularity<Directed>, const NodeId*) -> Merging<Directed>;
+Merging(Modularity<Directed>, const NodeId*) -> Merging<Directed, true>;
+template <bool Directed>
+Merging(Modularity<Directed>) -> Merging<Directed, false>;
 
 }  // namespace cutset::community
