@@ -20,8 +20,10 @@ void add_chains(Job& job, const Communities& result) {
   for (const std::vector<PartId>& chain : result.chains) levels = std::max(levels, chain.size());
   for (std::size_t level = 0; level < levels; ++level) {
     Column column{fmt::format("level{}", level + 1), result.labels};
-    for (PartId& value : column.values)
-      value = level < result.chains[value].size() ? result.chains[value][level] : -1;
+    for (PartId& value : column.values) {
+      const std::vector<PartId>& chain = result.chains[result.place(value)];
+      value = level < chain.size() ? chain[level] : -1;
+    }
     job.add_column(std::move(column));
   }
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -20,6 +21,9 @@ struct CommunityOptions {
   std::span<const PartId> initial;
   Effort effort = Effort::kDefault;
   std::uint64_t seed = 0;
+  /// The highest number in the earlier answer, which `initial` lacks if its nodes are all gone.
+  /// New communities are numbered above both.
+  PartId highest_initial = -1;
 };
 
 /// One resolution of a scan.
@@ -41,10 +45,13 @@ struct Significance {
   double z_score = 0;
   double p_value = 1;  ///< (1 + rewirings that score as much) / (1 + samples).
   bool significant = false;
+  /// The figures are of the graph with its weights divided by a factor for each end, so that no
+  /// node's edges are heavier than another's throughout. The rewirings shuffle those weights.
+  bool weights_evened = false;
 };
 
 struct Communities : Partition {
-  double resolution = 1;  ///< Of `scores.modularity`: the option's, or the one that a scan chose.
+  double resolution = 1;  ///< Of the search: the option's, or the one that a scan chose.
   std::vector<ScanRow> scan;
   std::optional<Significance> significance;
   /// With `max_size`, each community's place in the splitting: {3, 0, 2} is piece 2 of piece 0 of
@@ -52,10 +59,25 @@ struct Communities : Partition {
   std::vector<std::vector<PartId>> chains;
   /// With `initial`, how many nodes have the number that they had there.
   std::optional<NodeId> unchanged;
+  /// With `initial`, the numbers that `labels` holds, ascending. They may have gaps: `sizes[i]` and
+  /// `chains[i]` are of the community `numbers[i]`, and `parts` is how many there are.
+  std::vector<PartId> numbers;
+
+  /// The label of the community that `sizes[place]` counts.
+  [[nodiscard]] PartId number(std::size_t place) const {
+    return numbers.empty() ? static_cast<PartId>(place) : numbers[place];
+  }
+  /// Where `sizes` and `chains` have the community with this label.
+  [[nodiscard]] std::size_t place(PartId label) const {
+    if (numbers.empty()) return static_cast<std::size_t>(label);
+    return std::lower_bound(numbers.begin(), numbers.end(), label) - numbers.begin();
+  }
+  /// Of `scores.modularity`. A scan's answer is scored at 1, like its rows and the default answer.
+  [[nodiscard]] double scored_resolution() const { return scan.empty() ? resolution : 1; }
 };
 
 /// Finds connected communities of high modularity by the Leiden method (Traag, Waltman and van Eck
-/// 2019), numbered by falling size; with `initial` they keep its numbers where they can. An
+/// 2019), numbered by falling size; with `initial` they keep its numbers, gaps and all. An
 /// isolated node is its own community. Time and memory: about O(nodes + edges).
 /// Throws InvalidArgument for a resolution that is negative or not finite, a `k` below the number
 /// of components or above that of nodes, and options that contradict each other.

@@ -1,8 +1,11 @@
 #include "cutset/communities.hpp"
 
+#include <cassert>
+
 #include "base/recycling.hpp"
 #include "base/require.hpp"
 #include "community/fixed_count.hpp"
+#include "community/invariants.hpp"
 #include "community/numbering.hpp"
 #include "community/scan.hpp"
 #include "community/significance.hpp"
@@ -49,6 +52,22 @@ std::vector<Chain> reordered(std::vector<Chain> chains, const Array<NodeId>& num
   return in_order;
 }
 
+// The options are met, and the search has maximised what the scorer reports.
+[[maybe_unused]] bool is_sound(const Graph& graph, const CommunityOptions& options,
+                               const Clustering& found, const Communities& result,
+                               const Context& context) {
+  const community::Network network =
+      community::network_of(graph, result.scored_resolution(), context);
+  double in_loops = 0;
+  for (const double loop : graph.data().loops) in_loops += 2 * loop / network.total;
+  const auto fits = [&](NodeId size) { return size <= options.max_size.value_or(size); };
+  return all_connected(network, found, context) &&
+         result.parts == options.k.value_or(result.parts) &&
+         std::ranges::all_of(result.sizes, fits) &&
+         same_quality(network, quality(network, found, context) + in_loops,
+                      result.scores.modularity);
+}
+
 }  // namespace
 
 Communities communities(const Graph& graph, const CommunityOptions& options,
@@ -79,17 +98,27 @@ Communities communities(const Graph& graph, const CommunityOptions& options,
         limit_sizes(graph, found, *options.max_size, result.resolution, search, context);
   }
 
-  const Array<NodeId> numbers = search.start ? numbers_like(found, options.initial, context)
-                                             : numbers_by_size(found, context);
-  renumber(found, numbers, context);
-  result.chains = reordered(std::move(result.chains), numbers);
+  Array<NodeId> places;
+  if (search.start) {
+    result.numbers = numbers_like(found, options.initial, options.highest_initial, context);
+    places = rank_labels(result.numbers, context).labels;
+    std::sort(result.numbers.begin(), result.numbers.end());
+  } else {
+    places = numbers_by_size(found, context);
+  }
+  renumber(found, places, context);
+  result.chains = reordered(std::move(result.chains), places);
   static_cast<Partition&>(result) =
-      make_partition(graph, found.labels, found.count, context, result.resolution);
-  if (search.start)
+      make_partition(graph, found.labels, found.count, context, result.scored_resolution());
+  assert(is_sound(graph, options, found, result, context));
+  if (search.start) {
+    for_each_index(context, graph.nodes(),
+                   [&](NodeId u) { result.labels[u] = result.number(found.labels[u]); });
     result.unchanged = sum_over<NodeId>(
         context, graph.nodes(), [&](NodeId u) { return result.labels[u] == options.initial[u]; });
+  }
   if (options.significance)
-    result.significance = significance(graph, result.resolution, options.seed, context);
+    result.significance = significance(graph, result.scored_resolution(), options.seed, context);
   return result;
 }
 

@@ -4,6 +4,7 @@
 #include "graph/components.hpp"
 #include "graph/grouping.hpp"
 #include "graph/view.hpp"
+#include "score/scoring.hpp"
 
 namespace cutset::community {
 namespace {
@@ -22,16 +23,15 @@ Array<NodeId> largest_first(const Clustering& communities, const Context& contex
   return group_by(keys, largest + 1, context).members;
 }
 
-std::vector<Overlap> overlaps(const Clustering& communities, std::span<const PartId> earlier,
+// Largest first.
+std::vector<Overlap> overlaps(const Clustering& communities, const Clustering& earlier,
                               const Context& context) {
   const Grouping members = group_by(communities.labels, communities.count, context);
-  const std::span<const NodeId> numbers = as_groups(earlier);  // Negative ones become huge.
-  LabelAccumulator<NodeId> shared(communities.count);
+  LabelAccumulator<NodeId> shared(earlier.count);
   std::vector<Overlap> found;
   for (NodeId community = 0; community < communities.count; ++community) {
-    for (const NodeId u : members[community])
-      if (numbers[u] < communities.count) shared.add(numbers[u], 1);
-    shared.drain([&](NodeId number, NodeId nodes) { found.push_back({nodes, community, number}); });
+    for (const NodeId u : members[community]) shared.add(earlier.labels[u], 1);
+    shared.drain([&](NodeId other, NodeId nodes) { found.push_back({nodes, community, other}); });
   }
   std::stable_sort(found.begin(), found.end(),
                    [](const Overlap& a, const Overlap& b) { return a.nodes > b.nodes; });
@@ -47,21 +47,23 @@ Array<NodeId> numbers_by_size(const Clustering& communities, const Context& cont
   return numbers;
 }
 
-Array<NodeId> numbers_like(const Clustering& communities, std::span<const PartId> earlier,
-                           const Context& context) {
-  Array<NodeId> numbers(communities.count, kNoNode);
-  std::vector<bool> taken(communities.count, false);
-  for (const Overlap& overlap : overlaps(communities, earlier, context)) {
-    if (numbers[overlap.community] != kNoNode || taken[overlap.earlier]) continue;
-    numbers[overlap.community] = overlap.earlier;
-    taken[overlap.earlier] = true;
+std::vector<PartId> numbers_like(const Clustering& communities, std::span<const PartId> initial,
+                                 PartId highest, const Context& context) {
+  const Clustering earlier = rank_labels(initial, context);
+  const Array<PartId> given = values_by_cluster(earlier.labels, earlier.count, initial, context);
+  std::vector<PartId> numbers(communities.count, -1);
+  std::vector<bool> taken(earlier.count, false);
+  for (const auto [nodes, community, other] : overlaps(communities, earlier, context)) {
+    if (numbers[community] >= 0 || taken[other] || given[other] < 0) continue;
+    numbers[community] = given[other];
+    taken[other] = true;
   }
-  NodeId next = 0;
-  for (const NodeId community : largest_first(communities, context)) {
-    if (numbers[community] != kNoNode) continue;
-    while (taken[next]) ++next;
-    numbers[community] = next++;
-  }
+  PartId last = std::max({highest, given.empty() ? -1 : given.back(), -1});
+  for (const NodeId community : largest_first(communities, context))
+    while (numbers[community] < 0) {
+      last = last == std::numeric_limits<PartId>::max() ? 0 : last + 1;
+      if (!std::binary_search(given.begin(), given.end(), last)) numbers[community] = last;
+    }
   return numbers;
 }
 

@@ -1,5 +1,6 @@
 #include "community/scan.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "graph/components.hpp"
@@ -12,6 +13,15 @@ constexpr std::array kResolutions{0.1, 0.15, 0.2, 0.3, 0.5, 0.7, 1.0,
                                   1.5, 2.0,  3.0, 5.0, 7.0, 10.0};
 constexpr std::size_t kSeeds = 4;
 constexpr double kStableAgreement = 0.9;
+constexpr double kMostShareInOne = 0.9;
+constexpr double kLeastShareOfModularity = 0.5;
+
+// Seeds agree on nearly everyone in one group, or nearly no one together, whatever the structure.
+bool says_little(const Partition& found, double usual_modularity) {
+  const NodeId largest = found.parts == 0 ? 0 : std::ranges::max(found.sizes);
+  return largest > kMostShareInOne * static_cast<double>(found.labels.size()) ||
+         found.scores.modularity < kLeastShareOfModularity * usual_modularity;
+}
 
 double mean_agreement(const std::array<Clustering, kSeeds>& runs, const Context& context) {
   double sum = 0;
@@ -27,6 +37,9 @@ std::vector<ScanRow> scan_resolutions(const Graph& graph, const Search& search,
                                       const Context& context) {
   Network network = network_of(graph, 1, context);
   const NodeId pieces = components(graph.adjacency(), context).count;
+  const Clustering usual = search.run(network, context);
+  const double usual_modularity =
+      make_partition(graph, usual.labels, usual.count, context).scores.modularity;
   std::vector<ScanRow> rows;
   // Rows are compared with the first of their range, so that a slow drift does not pass as stable.
   std::optional<Clustering> first_of_range;
@@ -42,7 +55,8 @@ std::vector<ScanRow> scan_resolutions(const Graph& graph, const Search& search,
     const Partition shown = make_partition(graph, runs[0].labels, runs[0].count, context);
     ScanRow row{resolution, shown.parts, shown.scores.modularity, mean_agreement(runs, context)};
 
-    const bool trivial = runs[0].count == pieces || runs[0].count == graph.nodes();
+    const bool trivial = runs[0].count == pieces || runs[0].count == graph.nodes() ||
+                         says_little(shown, usual_modularity);
     if (trivial || row.agreement < kStableAgreement) {
       first_of_range.reset();
     } else if (first_of_range && agreement(*first_of_range, runs[0], context).adjusted_rand_index >=

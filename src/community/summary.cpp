@@ -16,7 +16,8 @@ constexpr std::size_t kMembersShown = 3;
 
 void add_largest(const Graph& graph, const Communities& result, Summary& summary,
                  const Context& context) {
-  const std::span<const NodeId> labels = as_groups(result.labels);
+  const Array<NodeId> labels = tabulate<NodeId>(
+      context, graph.nodes(), [&](NodeId u) { return result.place(result.labels[u]); });
   const auto count = static_cast<NodeId>(result.parts);
   const Array<double> conductance = conductances(graph, labels, count, context);
   const Grouping members = group_by(labels, count, context);
@@ -38,10 +39,10 @@ void add_largest(const Graph& graph, const Communities& result, Summary& summary
       names.push_back(graph.names()[u]);
       shown.push_back(graph.label(u));
     }
-    table.rows.push_back({std::to_string(part), with_commas(result.sizes[part]),
+    table.rows.push_back({std::to_string(result.number(part)), with_commas(result.sizes[part]),
                           fmt::format("{:.3g}", conductance[part]),
                           fmt::format("{}", fmt::join(shown, ", "))});
-    facts.emplace_back(Record{{"part", part},
+    facts.emplace_back(Record{{"part", result.number(part)},
                               {"size", result.sizes[part]},
                               {"conductance", conductance[part]},
                               {"best_connected", names}});
@@ -75,8 +76,8 @@ void add_scan(const Communities& result, Summary& summary) {
   summary.facts.emplace_back("scan", std::move(facts));
   summary.tables.push_back(std::move(table));
   summary.notes.emplace_back(
-      "In the scan, modularity is measured at resolution 1, and an agreement of 1 means that every "
-      "seed found the same communities. Rows with one letter have nearly the same communities.");
+      "Every modularity here is measured at resolution 1. An agreement of 1 means that every seed "
+      "found the same communities. Rows with one letter have nearly the same communities.");
   summary.notes.push_back(
       any_stable ? fmt::format("The answer is for resolution {}, in the longest stable range.",
                                rounded(result.resolution))
@@ -90,15 +91,16 @@ void add_significance(const Significance& test, Summary& summary) {
                                                     {"random_deviation", test.random_deviation},
                                                     {"z_score", test.z_score},
                                                     {"p_value", test.p_value},
-                                                    {"significant", test.significant}});
+                                                    {"significant", test.significant},
+                                                    {"weights_evened", test.weights_evened}});
   summary.notes.push_back(fmt::format(
-      "{} A quick search reaches modularity {:.3f} here, and {:.3f} ± {:.2g} in {} random graphs "
+      "{} {} quick search reaches modularity {:.3f} here, and {:.3f} ± {:.2g} in {} random graphs "
       "with the same degrees (z = {:.3g}, p = {:.2g}).",
       test.significant ? "The structure beats chance."
                        : "The structure does not beat chance: such communities arise from the "
                          "degrees alone.",
-      test.modularity, test.random_mean, test.random_deviation, test.samples, test.z_score,
-      test.p_value));
+      test.weights_evened ? "With the nodes' strengths evened out, a" : "A", test.modularity,
+      test.random_mean, test.random_deviation, test.samples, test.z_score, test.p_value));
 }
 
 void add_chains(const Communities& result, Summary& summary) {
@@ -127,6 +129,7 @@ Summary summarize(const Graph& graph, const Communities& result, const Execution
   if (!result.scan.empty()) add_scan(result, summary);
   if (!result.chains.empty()) add_chains(result, summary);
   if (result.unchanged) {
+    summary.facts.emplace_back("numbers", result.numbers);
     summary.facts.emplace_back("unchanged", *result.unchanged);
     summary.figures.push_back({"unchanged", with_commas(*result.unchanged),
                                "nodes keep the number of their initial community"});

@@ -13,22 +13,32 @@ std::string_view ink_on(std::string_view colour) {
   return dark ? kWhite : kInk;
 }
 
-Parts::Parts(const Graph& graph, const Partition& result, std::span<const PartFigures> named,
+Parts::Parts(const Graph& graph, const Partition& result, Namer namer, const Context& context)
+    : Parts(graph, {result.labels.begin(), result.labels.end()}, result.parts, std::move(namer),
+            context) {}
+
+Parts::Parts(const Graph& graph, const Communities& result, const Context& context)
+    : Parts(
+          graph,
+          tabulate<NodeId>(context, graph.nodes(),
+                           [&](NodeId u) { return result.place(result.labels[u]); }),
+          result.parts, [&](NodeId part) { return std::to_string(result.number(part)); }, context) {
+}
+
+Parts::Parts(const Graph& graph, Array<NodeId> places, NodeId count, Namer namer,
              const Context& context)
-    : labels(as_groups(result.labels)),
-      members(group_by(labels, result.parts, context)),
+    : labels(std::move(places)),
+      members(group_by(labels, count, context)),
       ties(contract(graph.adjacency(), labels, members, context)),
-      named_(named),
-      by_size_(result.parts) {
+      namer_(std::move(namer)),
+      by_size_(count) {
   std::iota(by_size_.begin(), by_size_.end(), 0);
   std::stable_sort(by_size_.begin(), by_size_.end(),
                    [&](NodeId a, NodeId b) { return size(a) > size(b); });
   choose_markers();
 }
 
-std::string Parts::name(NodeId part) const {
-  return named_.empty() ? std::to_string(part) : named_[part].name;
-}
+std::string Parts::name(NodeId part) const { return namer_ ? namer_(part) : std::to_string(part); }
 
 std::span<const NodeId> Parts::largest(std::size_t most) const {
   return std::span(by_size_).first(std::min(most, by_size_.size()));

@@ -1,10 +1,11 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "cutset/score.hpp"
+#include "cutset/communities.hpp"
 #include "graph/grouping.hpp"
 #include "picture/svg/canvas.hpp"
 
@@ -21,9 +22,12 @@ constexpr std::array<std::string_view, 8> kPalette{"#0072b2", "#e69f00", "#009e7
 /// What the pictures and tables of one partition share.
 class Parts {
  public:
-  /// `named` holds the parts' own names, or is empty where they go by number.
-  Parts(const Graph& graph, const Partition& result, std::span<const PartFigures> named,
-        const Context& context);
+  using Namer = std::function<std::string(NodeId part)>;
+
+  /// Without a `namer`, parts go by their number.
+  Parts(const Graph& graph, const Partition& result, Namer namer, const Context& context);
+  /// Parts count from 0 without gaps, and the communities' own numbers are their names.
+  Parts(const Graph& graph, const Communities& result, const Context& context);
 
   [[nodiscard]] NodeId count() const { return members.groups(); }
   [[nodiscard]] NodeId size(NodeId part) const { return members[part].size(); }
@@ -31,16 +35,18 @@ class Parts {
   /// The `most` largest parts, largest first.
   [[nodiscard]] std::span<const NodeId> largest(std::size_t most) const;
 
-  std::span<const NodeId> labels;
+  Array<NodeId> labels;
   Grouping members;
   Adjacency ties;  ///< The graph of the parts.
   /// Parts with strong ties differ in colour, and the largest of one colour differ in shape.
   std::vector<Marker> markers;
 
  private:
+  Parts(const Graph& graph, Array<NodeId> places, NodeId count, Namer namer,
+        const Context& context);
   void choose_markers();
 
-  std::span<const PartFigures> named_;
+  Namer namer_;
   std::vector<NodeId> by_size_;
 };
 

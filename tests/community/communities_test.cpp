@@ -4,11 +4,11 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
-#include <map>
 #include <set>
 
 #include "base/random.hpp"
-#include "community/rewiring.hpp"
+#include "community/fragments.hpp"
+#include "community/local_moves.hpp"
 #include "cutset/info.hpp"
 #include "support/graphs.hpp"
 
@@ -60,8 +60,10 @@ double best_by_enumeration(const Graph& graph, double resolution, PartId parts =
 }
 
 void expect_valid(const Graph& graph, const Communities& found) {
-  const ScoredPartition scored = score(graph, found.labels, {found.resolution});
-  EXPECT_EQ(scored.labels, found.labels);
+  const ScoredPartition scored = score(graph, found.labels, {found.scored_resolution()});
+  for (NodeId u = 0; u < graph.nodes(); ++u)
+    ASSERT_EQ(found.number(scored.labels[u]), found.labels[u]);
+  EXPECT_EQ(scored.parts, found.parts);
   EXPECT_EQ(scored.sizes, found.sizes);
   EXPECT_NEAR(scored.scores.modularity, found.scores.modularity, 1e-12);
   EXPECT_TRUE(all_connected(scored));
@@ -158,6 +160,57 @@ TEST(Communities, FollowTheResolution) {
     EXPECT_EQ(communities(grid(5, 5), {.resolution = 1e308, .effort = effort}).parts, 25);
 }
 
+TEST(Communities, AreTheComponentsAtResolutionZeroHoweverFaintAnEdge) {
+  const Graph graph = graph_of(6, {{0, 1}, {1, 2, 1e-12}, {2, 3}, {4, 5, 1e-300}});
+  for (const Effort effort : {Effort::kFast, Effort::kDefault, Effort::kBest})
+    EXPECT_THAT(communities(graph, {.resolution = 0, .effort = effort}).labels,
+                ElementsAre(0, 0, 0, 0, 1, 1));
+}
+
+// At resolution 1 a node that is alone always gains by joining one of its neighbours.
+TEST(Communities, StrandNoNode) {
+  for (std::uint64_t seed = 0; seed < 3; ++seed) {
+    Edges edges = edges_of(scale_free(6000, 6, seed));
+    Random random(seed);
+    for (NodeId leaf = 6000; leaf < 12000; ++leaf) edges.push_back({leaf, random.below(leaf)});
+    const Graph graph = graph_of(12000, edges);
+    for (const Effort effort : {Effort::kFast, Effort::kDefault}) {
+      const Communities found = communities(graph, {.effort = effort, .seed = seed});
+      expect_valid(graph, found);
+      EXPECT_GT(found.sizes.back(), 2U);
+    }
+  }
+}
+
+TEST(Fragments, JoinANeighbourWhereThatGains) {
+  Edges edges = edges_of(ring_of_cliques(2, 150));
+  edges.insert(edges.end(), {{0, 300}, {0, 301}, {0, 302}, {301, 302}, {0, 303}, {303, 303, 1000}});
+  const Graph graph = graph_of(304, edges);
+  const Context context;
+  const Clustering found{tabulate<NodeId>(context, 304, [](int u) { return u >= 150; }), 2};
+  const Clustering mended =
+      community::without_fragments(community::network_of(graph, 1, context), found, context);
+  EXPECT_THAT(std::span(mended.labels).last(5), ElementsAre(1, 0, 0, 0, 2));
+}
+
+// Each node prefers the next, which leaves as soon as it is joined.
+TEST(Communities, ShrinkAPathWithGradedWeights) {
+  constexpr NodeId kNodes = 40000;
+  for (const auto weight_at : {+[](double at) { return 1 + at; }, +[](double at) { return 2 - at; },
+                               +[](double at) { return 2 + std::sin(30 * at); }}) {
+    Edges edges = edges_of(path(kNodes));
+    for (Edge& edge : edges) edge.weight = weight_at(1.0 * edge.source / kNodes);
+    const Graph graph = graph_of(kNodes, edges);
+    const Context context;
+    const community::Network network = community::network_of(graph, 1, context);
+    for (const int sweeps : {1, 12})
+      EXPECT_TRUE(community::shrinks(community::gather(network, 1, {sweeps}, 0, context)));
+    for (const Effort effort : {Effort::kFast, Effort::kDefault})
+      EXPECT_NEAR(communities(graph, {.effort = effort}).scores.modularity,
+                  1 - 2 / std::sqrt(kNodes), 1e-3);
+  }
+}
+
 TEST(Communities, RefuseWhatCannotBeDone) {
   const Graph graph = side_by_side(path(3), path(3));
   const auto with = [&](const CommunityOptions& options) {
@@ -231,6 +284,24 @@ TEST(Scan, MarksTheRangeOfTheCliques) {
     }
 }
 
+// A random core with a few cliques hanging on it: at low resolutions only they come off.
+TEST(Scan, DoesNotAnswerWithOneGiant) {
+  Edges edges = edges_of(side_by_side(random_graph(300, 1200, Weights::kUnit, 1), clique(8)));
+  edges.push_back({0, 300});
+  const Communities found = communities(graph_of(308, edges), {.scan = true});
+  EXPECT_EQ(found.scan[0].parts, 2);
+  EXPECT_EQ(found.scan[0].agreement, 1);
+  EXPECT_LT(found.sizes[0], 150U);
+}
+
+TEST(Scan, ScoresItsAnswerAtResolutionOne) {
+  const Graph graph = ring_of_cliques(60, 4);
+  const Communities found = communities(graph, {.scan = true, .effort = Effort::kFast});
+  EXPECT_GT(found.resolution, 1);
+  EXPECT_EQ(found.parts, 60);
+  EXPECT_NEAR(found.scores.modularity, 6.0 / 7 - 1.0 / 60, 1e-12);
+}
+
 TEST(Scan, FindsNothingStableInARandomGraph) {
   const Communities found = communities(random_graph(300, 1500, Weights::kUnit, 1),
                                         {.scan = true, .effort = Effort::kFast});
@@ -269,6 +340,39 @@ TEST(Initial, KeepsTheNumbersAndPlacesNewNodes) {
   EXPECT_EQ(found.unchanged, graph.nodes() - 3);
 }
 
+// The numbers that three cliques get.
+std::vector<PartId> numbers_after(std::array<PartId, 3> earlier, PartId highest = -1) {
+  const Graph graph = ring_of_cliques(3, 5);
+  std::vector<PartId> initial(graph.nodes());
+  for (NodeId u = 0; u < graph.nodes(); ++u) initial[u] = earlier[u / 5];
+  const Communities found = communities(graph, {.initial = initial, .highest_initial = highest});
+  expect_valid(graph, found);
+  return {found.labels[0], found.labels[5], found.labels[10]};
+}
+
+TEST(Initial, GivesNoOldNumberToStrangers) {
+  constexpr PartId kLast = std::numeric_limits<PartId>::max();
+  EXPECT_THAT(numbers_after({0, -1, 2}), ElementsAre(0, 3, 2));
+  EXPECT_THAT(numbers_after({0, -1, 1}, 6), ElementsAre(0, 7, 1));
+  EXPECT_THAT(numbers_after({900000, 4, 4}), ElementsAre(900000, 4, 900001));
+  EXPECT_THAT(numbers_after({kLast, -1, 0}), ElementsAre(kLast, 1, 0));
+  EXPECT_THAT(numbers_after({-1, -1, -1}), ElementsAre(0, 1, 2));
+}
+
+TEST(Initial, IsSummarizedUnderItsNumbers) {
+  const Graph graph = side_by_side(clique(4), clique(3));
+  const std::vector<PartId> initial{70, 70, 70, 70, 5, 5, 5};
+  const Communities found = communities(graph, {.max_size = 4, .initial = initial});
+  EXPECT_THAT(found.numbers, ElementsAre(5, 70));
+  EXPECT_THAT(found.sizes, ElementsAre(3, 4));
+  EXPECT_THAT(found.chains[found.place(70)], ElementsAre(0));
+  const Summary summary = summarize(graph, found);
+  EXPECT_EQ(summary.headline, "2 communities of 3 and 4 nodes.");
+  const auto& rows = summary.tables[0].rows;
+  EXPECT_EQ((std::array{rows[0][0], rows[0][1], rows[1][0]}),
+            (std::array<std::string, 3>{"70", "4", "5"}));
+}
+
 TEST(Initial, RecoversFromAPoorStart) {
   const Graph graph = planted_groups(3000, 30, 25000, 0.1, 1);
   for (const PartId label : {-1, 0, 1000000}) {
@@ -277,46 +381,6 @@ TEST(Initial, RecoversFromAPoorStart) {
     expect_valid(graph, found);
     EXPECT_EQ(found.parts, 30);
   }
-}
-
-TEST(Significance, TellsStructureFromSparseness) {
-  const Communities sparse =
-      communities(random_graph(300, 450, Weights::kUnit, 1, false), {.significance = true});
-  EXPECT_GT(sparse.scores.modularity, 0.5);
-  EXPECT_FALSE(sparse.significance->significant);
-  EXPECT_FALSE(communities(clique(6), {.significance = true}).significance->significant);
-  const Graph graph = planted_groups(200, 4, 1200, 0.4, 1);
-  EXPECT_THAT(to_text(summarize(graph, communities(graph, {.significance = true}))),
-              HasSubstr("The structure beats chance"));
-}
-
-TEST(Rewiring, KeepsEveryDegreeAndFewEdges) {
-  for (const bool directed : {false, true}) {
-    const Graph graph = tangle(300, 2000, directed, 1);
-    const Graph random = community::rewired(graph, 1, Context());
-    const Adjacency& before = directed ? *graph.data().arcs : graph.adjacency();
-    const Adjacency& after = directed ? *random.data().arcs : random.adjacency();
-    EXPECT_EQ(before.offsets, after.offsets);
-    EXPECT_EQ(std::multiset(before.targets.begin(), before.targets.end()),
-              std::multiset(after.targets.begin(), after.targets.end()));
-    EXPECT_EQ(graph.data().loops, random.data().loops);
-    EXPECT_EQ(graph.total_weight(), random.total_weight());
-    std::size_t kept = 0;
-    for (EdgeId edge = 0; edge < before.entries(); ++edge)
-      kept += before.targets[edge] == after.targets[edge] ? 1 : 0;
-    EXPECT_LT(kept, before.entries() / 20);
-  }
-}
-
-TEST(Rewiring, DrawsEachMatchingAlike) {
-  constexpr int kMatchings = 15;
-  constexpr int kEach = 200;
-  const Graph graph = graph_of(6, {{0, 1}, {2, 3}, {4, 5}});
-  std::map<Array<NodeId>, int> drawn;
-  for (int seed = 0; seed < kMatchings * kEach; ++seed)
-    ++drawn[community::rewired(graph, seed, Context()).adjacency().targets];
-  EXPECT_EQ(drawn.size(), kMatchings);
-  for (const auto& [matching, times] : drawn) EXPECT_NEAR(times, kEach, 4 * std::sqrt(kEach));
 }
 
 }  // namespace

@@ -65,6 +65,19 @@ TEST(Plot, DrawsASmallGraphWholeWithItsCutEdge) {
   EXPECT_THAT(svg, AllOf(Not(HasSubstr(" id=")), Not(HasSubstr("<style"))));
 }
 
+TEST(Plot, NamesCommunitiesByNumbersWithGaps) {
+  const Graph graph = two_triangles();
+  const std::vector<PartId> initial{900000, 900000, 900000, 7, 7, 7};
+  Communities found = communities(graph, {.initial = initial});
+  for (const std::string& text : {plot(graph, found), report(graph, found)}) {
+    EXPECT_EQ(occurrences(text, "(part 900000)</title>"), 3);
+    EXPECT_EQ(occurrences(text, "(part 7)</title>"), 3);
+    EXPECT_THAT(text, Not(HasSubstr("more part")));
+  }
+  found.labels[0] = 8;
+  EXPECT_THROW((void)plot(graph, found), InvalidArgument);
+}
+
 TEST(Plot, DrawsALargeGraphAsItsParts) {
   const Graph graph = grid(150, 150);
   const std::string svg = plot(graph, in_blocks(graph, 150 * 100));
