@@ -5,8 +5,7 @@
 
 #include "base/parallel.hpp"
 #include "base/random.hpp"
-#include "cutset/build.hpp"
-#include "graph/view.hpp"
+#include "community/records.hpp"
 
 namespace cutset::community {
 namespace {
@@ -15,18 +14,16 @@ namespace {
 constexpr int kRounds = 5;
 constexpr std::size_t kBatch = 32;
 
-// Counts pairs of nodes by a hash. It never misses a pair that is there, and takes up to one in
-// sixteen others for such a one. That only forbids a swap, and since each rewiring has a hash of
-// its own, it favours no graph.
+// Counts unordered pairs of nodes by a hash. It never misses a pair that is there, and takes up to
+// one in sixteen others for such a one. That only forbids a swap, and since each rewiring has a
+// hash of its own, it favours no graph.
 class PairFilter {
  public:
-  PairFilter(std::size_t pairs, bool ordered, std::uint64_t salt)
-      : counts_(std::bit_ceil(kSlotsPerPair * pairs + kLeastSlots), 0),
-        salt_(salt),
-        ordered_(ordered) {}
+  PairFilter(std::size_t pairs, std::uint64_t salt)
+      : counts_(std::bit_ceil(kSlotsPerPair * pairs + kLeastSlots), 0), salt_(salt) {}
 
   std::uint8_t& count(NodeId u, NodeId v) {
-    const NodeId first = ordered_ ? u : std::min(u, v);
+    const NodeId first = std::min(u, v);
     const std::uint64_t key = std::uint64_t{first} << 32 | (u ^ v ^ first);
     return counts_[mix(key ^ salt_) & (counts_.size() - 1)];
   }
@@ -37,22 +34,34 @@ class PairFilter {
 
   Array<std::uint8_t> counts_;
   std::uint64_t salt_;
-  bool ordered_;
+};
+
+// The pairs of nodes that are linked in one manner: by an edge, by one arc, or by an arc each way.
+struct Links {
+  Array<NodeId> sources;
+  Array<NodeId> targets;
+  std::vector<std::array<double, 2>> weights;  ///< There and back; empty if all are 1.
 };
 
 // Edges that exchange their targets, unless that makes a loop or repeats an edge. Each step reads
 // five places far apart in memory, so a batch of steps asks for them all before it takes the first.
 class Swapper {
  public:
-  Swapper(std::span<NodeId> sources, std::span<NodeId> targets, bool directed, std::uint64_t salt)
-      : sources_(sources),
-        targets_(targets),
-        directed_(directed),
-        present_(sources.size(), directed, salt) {
-    for (std::size_t i = 0; i < sources.size(); ++i) ++count(i, i);
+  Swapper(Links& links, bool directed, PairFilter& present)
+      : sources_(links.sources), targets_(links.targets), directed_(directed), present_(present) {
+    for (std::size_t i = 0; i < sources_.size(); ++i) ++count(i, i);
   }
 
-  /// Offers each of at most kBatch edges a swap with a random one.
+  /// Offers each edge one swap.
+  void run_round(Random& random, const Context& context) {
+    for (std::size_t first = 0; first < sources_.size(); first += kBatch) {
+      if (first % kLightGrain == 0) context.check_cancelled();
+      offer_swaps(first, std::min(kBatch, sources_.size() - first), random);
+    }
+  }
+
+ private:
+  // Offers each of at most kBatch edges a swap with a random one.
   void offer_swaps(std::size_t first, std::size_t edges, Random& random) {
     std::array<std::size_t, kBatch> partners;
     for (std::size_t i = 0; i < edges; ++i) {
@@ -67,7 +76,6 @@ class Swapper {
     for (std::size_t i = 0; i < edges; ++i) try_swap(first + i, partners[i]);
   }
 
- private:
   // Of the pair that one edge's source makes with another's target.
   std::uint8_t& count(std::size_t from, std::size_t to) {
     return present_.count(sources_[from], targets_[to]);
@@ -91,43 +99,68 @@ class Swapper {
   std::span<NodeId> sources_;
   std::span<NodeId> targets_;
   bool directed_;
-  PairFilter present_;
+  PairFilter& present_;
 };
 
-void swap_ends(Array<NodeId>& sources, Array<NodeId>& targets, bool directed, Random random,
-               const Context& context) {
-  Swapper swapper(sources, targets, directed, random.bits());
+// 0 if there is no such arc.
+template <class View>
+double weight_between(const View& view, NodeId u, NodeId v) {
+  const NodeId* const end = view.targets() + view.end(u);
+  const NodeId* const found = std::lower_bound(view.targets() + view.begin(u), end, v);
+  return found != end && *found == v ? view.weight(found - view.targets()) : 0;
+}
+
+// An undirected edge counts as returned.
+struct Wiring {
+  Links returned;
+  Links one_way;
+};
+
+Wiring wiring_of(const Graph& graph) {
+  Wiring wiring;
+  with_view(own_rows(graph), [&](const auto& view) {
+    for (NodeId u = 0; u < view.nodes(); ++u)
+      for (const auto [v, weight] : view.neighbors(u)) {
+        const double back = graph.directed() ? weight_between(view, v, u) : weight;
+        if (back > 0 && v < u) continue;
+        Links& links = back > 0 ? wiring.returned : wiring.one_way;
+        links.sources.push_back(u);
+        links.targets.push_back(v);
+        if (view.kWeighted) links.weights.push_back({1.0 * weight, back});
+      }
+  });
+  return wiring;
+}
+
+void shuffle(Wiring& wiring, Random random, const Context& context) {
+  PairFilter present(wiring.returned.sources.size() + wiring.one_way.sources.size(), random.bits());
+  std::array swappers{Swapper(wiring.returned, false, present),
+                      Swapper(wiring.one_way, true, present)};
   for (int round = 0; round < kRounds; ++round)
-    for (std::size_t first = 0; first < sources.size(); first += kBatch) {
-      if (first % kLightGrain == 0) context.check_cancelled();
-      swapper.offer_swaps(first, std::min(kBatch, sources.size() - first), random);
+    for (Swapper& swapper : swappers) swapper.run_round(random, context);
+  random.shuffle(wiring.returned.weights);
+  random.shuffle(wiring.one_way.weights);
+}
+
+Records records_of(const Wiring& wiring, bool directed) {
+  Records records;
+  for (const Links* links : {&wiring.returned, &wiring.one_way})
+    for (std::size_t i = 0; i < links->sources.size(); ++i) {
+      const auto [there, back] = links->weights.empty() ? std::array{1.0, 1.0} : links->weights[i];
+      records.add(links->sources[i], links->targets[i], there);
+      if (directed && links == &wiring.returned)
+        records.add(links->targets[i], links->sources[i], back);
     }
+  return records;
 }
 
 }  // namespace
 
 Graph rewired(const Graph& graph, std::uint64_t seed, const Context& context) {
-  Array<NodeId> sources;
-  Array<NodeId> targets;
-  Array<double> weights;
-  sources.reserve(graph.edges());
-  targets.reserve(graph.edges());
-  weights.reserve(graph.edges());
-  const auto add = [&](NodeId u, NodeId v, double weight) {
-    sources.push_back(u);
-    targets.push_back(v);
-    weights.push_back(weight);
-  };
-  with_view(graph.directed() ? *graph.data().arcs : graph.adjacency(), [&](const auto& view) {
-    for (NodeId u = 0; u < view.nodes(); ++u)
-      for (const auto [v, weight] : view.neighbors(u))
-        if (graph.directed() || u < v) add(u, v, weight);
-  });
-  swap_ends(sources, targets, graph.directed(), Random(seed), context);
-  for (NodeId u = 0; u < graph.nodes(); ++u)
-    if (graph.loop(u) > 0) add(u, u, graph.loop(u));
-  return make_graph({graph.nodes(), sources, targets, weights},
-                    {.directed = graph.directed(), .repeats = Repeats::kSum}, {.threads = 1});
+  Wiring wiring = wiring_of(graph);
+  shuffle(wiring, Random(seed), context);
+  Records records = records_of(std::exchange(wiring, {}), graph.directed());
+  return std::move(records).in_place_of(graph, 1);
 }
 
 }  // namespace cutset::community

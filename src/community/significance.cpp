@@ -4,6 +4,8 @@
 
 #include "base/random.hpp"
 #include "base/recycling.hpp"
+#include "community/node_factors.hpp"
+#include "community/records.hpp"
 #include "community/rewiring.hpp"
 #include "community/search.hpp"
 #include "score/scoring.hpp"
@@ -25,10 +27,8 @@ double modularity_found(const Graph& graph, double resolution, std::uint64_t see
   return make_partition(graph, found.labels, found.count, context, resolution).scores.modularity;
 }
 
-}  // namespace
-
-Significance significance(const Graph& graph, double resolution, std::uint64_t seed,
-                          const Context& context) {
+Significance against_rewirings(const Graph& graph, const Graph& to_rewire, double resolution,
+                               std::uint64_t seed, const Context& context) {
   Significance result{
       .samples = graph.edges() <= kSmallGraphEdges ? kSamplesOfSmallGraph : kSamplesOfLargeGraph,
       .modularity = modularity_found(graph, resolution, seed, context)};
@@ -37,7 +37,7 @@ Significance significance(const Graph& graph, double resolution, std::uint64_t s
   context.run(random.size(), [&](std::size_t i, int) {
     Recycling recycling;
     const Context inner = context.share(random.size());
-    const Graph sample = rewired(graph, hash(seed, i, 0), inner);
+    const Graph sample = rewired(to_rewire, hash(seed, i, 0), inner);
     random[i] = modularity_found(sample, resolution, hash(seed, i, 1), inner);
     context.report("rewiring", static_cast<double>(++done) / result.samples);
   });
@@ -55,6 +55,20 @@ Significance significance(const Graph& graph, double resolution, std::uint64_t s
     result.z_score = lead / std::max(result.random_deviation, kQualityTolerance);
   result.p_value = (as_high + 1.0) / (result.samples + 1);
   result.significant = result.p_value <= kMostPValue && result.z_score >= kLeastZScore;
+  return result;
+}
+
+}  // namespace
+
+// Strong nodes raise modularity with or without groups, and by so much that it would hide those.
+Significance significance(const Graph& graph, double resolution, std::uint64_t seed,
+                          const Context& context) {
+  if (!own_rows(graph).weighted())
+    return against_rewirings(graph, graph, resolution, seed, context);
+  const Evened evened = without_node_factors(graph, context);
+  Significance result =
+      against_rewirings(evened.graph, evened.to_shuffle, resolution, seed, context);
+  result.weights_evened = true;
   return result;
 }
 
