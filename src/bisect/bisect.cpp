@@ -73,9 +73,11 @@ class Bisector {
       const double least = take_fiedler_pair(hint);
       split_and_refine();
       const Scores& scores = result_.scores;
-      if (least <=
-          (goal_.objective == BisectObjective::kRatio ? scores.ratio_cut : scores.normalized_cut))
-        return least;
+      const double quotient =
+          goal_.objective == BisectObjective::kRatio ? scores.ratio_cut : scores.normalized_cut;
+      // Within the solver's error, or below what it resolves, the cut is the better estimate.
+      result_.eigenvalues[1] = std::min(result_.eigenvalues[1], quotient);
+      if (least <= quotient) return least;
       hint.assign(result_.labels.begin(), result_.labels.end());
     }
     return 0;

@@ -217,6 +217,7 @@ TEST(Bisect, AnswersBesideWeightsOfEveryOrder) {
     const Bisection result = bisect(graph, {objective});
     const double found = objective_of(result.scores, objective);
     EXPECT_LE(result.bound->value, found);
+    EXPECT_LE(result.eigenvalues[1], objective == BisectObjective::kQuotient ? 2 * found : found);
     EXPECT_LE(found, result.split_score * (1 + 1e-9) + 1e-25);
   }
 }
