@@ -1,6 +1,7 @@
 #include "bisect/share.hpp"
 
 #include <cmath>
+#include <tuple>
 
 #include "base/parallel.hpp"
 #include "bisect/halving.hpp"
@@ -29,7 +30,6 @@ struct Moves {
   double cost = 0;
   std::array<NodeId, 2> nodes{kNoNode, kNoNode};
 
-  auto operator<=>(const Moves&) const = default;
   [[nodiscard]] bool overlaps(const Moves& other) const {
     return std::ranges::any_of(nodes, [&](NodeId u) {
       return u != kNoNode && (u == other.nodes[0] || u == other.nodes[1]);
@@ -48,7 +48,8 @@ std::vector<Moves> pairs_of_moves(std::span<const NodeId> nodes, std::span<const
     for (const NodeId v : nodes.first(i))
       all.push_back({shift(u) + shift(v), costs[u] + costs[v], {u, v}});
   }
-  std::ranges::sort(all);
+  std::ranges::sort(
+      all, {}, [](const Moves& moves) { return std::tie(moves.shift, moves.cost, moves.nodes); });
   return all;
 }
 
