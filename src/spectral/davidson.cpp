@@ -130,6 +130,21 @@ class Davidson {
     });
     pairs_.vectors = Array<double>();
     settle(0, {});
+    if (!kSingle && !found_pairs()) add_rough_vectors();
+  }
+
+  // Beside a tiny eigenvalue, smoothing can leave the vectors too few digits to differ in.
+  void add_rough_vectors() {
+    const int before = basis_.size();
+    for_panels(numbers_from(before, block_), [&](std::span<const int> columns, int lanes) {
+      fill_random(pencil_, level_, lanes, hash(goal_.seed, columns[0]), input_.data(), context_);
+      for_each_index(context_, std::size_t{level_.rows()} * lanes, [&](std::size_t i) {
+        const Real mass = level_.mass()[i / lanes];
+        correction_[i] = mass > 0 ? input_[i] / mass : 0;
+      });
+      append_correction(lanes, columns.size(), correction_);
+    });
+    settle(before, {});
   }
 
   // By what factor a pair's residual must still fall. The error of an eigenvalue is at most the
