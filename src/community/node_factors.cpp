@@ -99,7 +99,10 @@ Evened without_node_factors(const Graph& graph, const Context& context) {
   const auto with_spread = [&](double spread) {
     return exponentiated(edges, spread, total, context).in_place_of(graph, context.threads());
   };
-  return {with_spread(1), with_spread(std::sqrt(count / std::max(count - fit.freedom, 1.0)))};
+  // The k rests at a node add up to 0, so they differ from each other as independent ones would
+  // with k / (k - 1) times their variance. The nodes have two ends of each edge.
+  const double ends = 2.0 * count;
+  return {with_spread(1), with_spread(std::sqrt(ends / std::max(ends - fit.freedom, 1.0)))};
 }
 
 }  // namespace cutset::community

@@ -7,8 +7,8 @@ namespace cutset::community {
 
 struct Evened {
   Graph graph;
-  /// The same with the logarithms spread by as much as the fit narrowed them. It also set each
-  /// node's heavy edges off against light ones, and would beat a plain shuffle by that alone.
+  /// The same with the logarithms spread a little. The fit sets each node's heavy edges off against
+  /// light ones, and `graph` would beat a plain shuffle of its weights by that alone.
   Graph to_shuffle;
 };
 
