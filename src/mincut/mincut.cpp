@@ -1,5 +1,8 @@
 #include "cutset/mincut.hpp"
 
+#include <cassert>
+#include <cmath>
+
 #include "base/recycling.hpp"
 #include "base/require.hpp"
 #include "graph/components.hpp"
@@ -76,6 +79,8 @@ MinimumCut mincut(const Graph& graph, const MincutOptions& options, const Execut
   const cuts::SampledCut found = find_cut(graph.adjacency(), options, context);
   const Array<NodeId> labels = labels_of(found.cut.side, graph.nodes(), context);
   MinimumCut result{make_partition(graph, labels, 2, context), options.method};
+  // The search weighed its cut on a contraction.
+  assert(std::abs(found.cut.weight - result.scores.cut) <= 1e-6 * result.scores.cut);
   result.cut_edges = crossing_edges(graph.adjacency(), result, context);
   result.trials = found.trials;
   result.hits = found.hits;

@@ -1,5 +1,8 @@
 #include "partition/hierarchy.hpp"
 
+#include <cassert>
+#include <cmath>
+
 #include "graph/components.hpp"
 #include "graph/contraction.hpp"
 #include "graph/subgraph.hpp"
@@ -38,6 +41,8 @@ void Hierarchy::contract(Clustering clusters, const Context& context) {
   });
   if (!fine.mass.empty())
     coarse.mass = sum_by_group<double>(grouping, context, [&](NodeId u) { return fine.mass[u]; });
+  assert(std::ranges::equal(total_weights(fine, context), total_weights(coarse.view(), context),
+                            [](double a, double b) { return std::abs(a - b) <= 1e-9 * a; }));
   step->cluster_of = std::move(clusters.labels);
   steps_.push_back(std::move(step));
 }
