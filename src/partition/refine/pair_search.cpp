@@ -65,6 +65,8 @@ NodeId PairSearch::touch(const View& view, NodeId u, int side) {
   } else {
     own = view.degree(u);
   }
+  // Not from the running sums, which can lose a faint edge. `finish` marks what moves change.
+  if (whole_) parts_->near_cut[u] = across != 0 || outside != 0;
   const auto byte = static_cast<std::uint8_t>(side);
   slots_.push_back({u, GainQueue::kNoTicket, static_cast<double>(across) - own,
                     static_cast<double>(across), static_cast<double>(outside), byte, byte, false,
@@ -194,10 +196,15 @@ void PairSearch::finish() {
   for (const Slot& slot : slots_) {
     slot_of_[slot.node] = kNoNode;
     if (slot.side != slot.first_side) moves_.push_back({slot.node, slot.side});
-    if (whole_) parts_->near_cut[slot.node] = slot.across != 0 || slot.outside != 0;
   }
   slots_.clear();
-  if (whole_) pair_.commit(moves_);
+  if (!whole_) return;
+  pair_.commit(moves_);
+  const View<false> view(*parts_->level.graph);
+  for (const auto& move : moves_) {
+    parts_->near_cut[move.node] = 1;
+    for (const auto neighbor : view.neighbors(move.node)) parts_->near_cut[neighbor.node] = 1;
+  }
 }
 
 }  // namespace cutset::partitioning
