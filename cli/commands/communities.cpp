@@ -5,13 +5,13 @@
 namespace cutset::cli {
 namespace {
 
-std::vector<PartId> read_initial(Job& job, const std::string& path) {
+Labelling read_initial(Job& job, const std::string& path) {
   if (path.empty()) return {};
   Labelling earlier = job.read_labels(path, "", read_partial_partition);
   if (earlier.missing > 0 || earlier.unknown > 0)
     job.add_note(fmt::format("Nodes that {} lacks: {}. Its rows for nodes that are gone: {}.", path,
                              earlier.missing, earlier.unknown));
-  return std::move(earlier.labels);
+  return earlier;
 }
 
 // One column for each level of splitting, with -1 past the end of a node's chain.
@@ -54,8 +54,9 @@ Command communities_command() {
   add_seed(command, options.seed);
   command.writes_nodes = true;
   command.run = [given](Job& job) {
-    const std::vector<PartId> initial = read_initial(job, given->initial);
-    given->options.initial = initial;
+    const Labelling initial = read_initial(job, given->initial);
+    given->options.initial = initial.labels;
+    given->options.highest_initial = initial.highest;
     const Communities result =
         job.solve([&] { return communities(job.graph(), given->options, job.execution()); });
     add_chains(job, result);

@@ -68,6 +68,7 @@ struct Labelling {
   std::vector<std::string> names;
   NodeId missing = 0;         ///< Nodes that the file lacks.
   std::uint64_t unknown = 0;  ///< Rows that name no node of the graph.
+  PartId highest = -1;        ///< Of the file's own numbers, in those rows too.
 };
 
 /// Reads a partition or known labels of `graph`. Every node must be there, and no other.

@@ -77,8 +77,8 @@ def leiden(
         **options,
     }
     result = communities(adjacency, resolution=1 if resolution is None else resolution, **options)
-    categories = [str(part) for part in range(result.labels.max(initial=-1) + 1)]
-    labels = pd.Categorical.from_codes(result.labels, pd.Index(categories))
+    numbers = pd.Index(result.labels[result.labels >= 0]).unique().sort_values()
+    labels = pd.Categorical.from_codes(numbers.get_indexer(result.labels), numbers.map(str))
     if out is True:
         return labels
     adata = adata.copy() if copy else adata

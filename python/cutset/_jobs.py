@@ -24,7 +24,7 @@ from cutset._options import (
     plain,
     spelled_out,
 )
-from cutset._partitions import initial_labels, numbered_labels
+from cutset._partitions import initial_options, numbered_labels
 from cutset._read import read
 from cutset._results import (
     Bisection,
@@ -170,8 +170,8 @@ def communities(
             nodes that are new.
     """
     graph = _read(graph, options, initial)
-    start = None if initial is None else initial_labels(initial, graph, options)
-    job = {"resolution": resolution, "k": k, "scan": scan, "max_size": max_size, "initial": start}
+    start = {} if initial is None else initial_options(initial, graph, options)
+    job = {"resolution": resolution, "k": k, "scan": scan, "max_size": max_size, **start}
     search = {"significance": significance, "effort": effort, "seed": seed}
     return _run(_core.communities, Partition, graph, options, **job, **search)
 

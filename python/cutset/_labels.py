@@ -12,6 +12,21 @@ from cutset._options import is_instance
 REQUIRED: Any = object()
 
 
+def as_given(given: Any, nodes: Sequence[Hashable], what: str) -> Any:
+    """A mapping by node, or else a value for each node, from any form that users may give."""
+    if (frame := as_frame(given)) is not None:
+        given = frame
+    elif hasattr(given, "to_pylist"):  # Arrow's arrays yield scalars of their own.
+        given = given.to_pylist()
+    if isinstance(given, str | bytes | Set) or not isinstance(given, Iterable):
+        raise TypeError(f"expected a {what} for each node, not a {type(given).__name__}")
+    values: Any = given if hasattr(given, "__len__") else list(given)
+    by_node = _by_node(values, nodes, what)
+    if by_node is None and len(values) != len(nodes):
+        raise ValueError(f"got {len(values)} {what}s for {len(nodes)} nodes")
+    return values if by_node is None else by_node
+
+
 def in_node_order(
     given: Any,
     nodes: Sequence[Hashable],
@@ -23,18 +38,9 @@ def in_node_order(
 
     Without a default, the nodes at the places `needed` must have one; if that is None, all must.
     """
-    if (frame := as_frame(given)) is not None:
-        given = frame
-    elif hasattr(given, "to_pylist"):  # Arrow's arrays yield scalars of their own.
-        given = given.to_pylist()
-    if isinstance(given, str | bytes | Set) or not isinstance(given, Iterable):
-        raise TypeError(f"expected a {what} for each node, not a {type(given).__name__}")
-    values: Any = given if hasattr(given, "__len__") else list(given)
-    by_node = _by_node(values, nodes, what)
-    if by_node is None:
-        if len(values) != len(nodes):
-            raise ValueError(f"got {len(values)} {what}s for {len(nodes)} nodes")
-        return values
+    by_node = as_given(given, nodes, what)
+    if not isinstance(by_node, Mapping):
+        return by_node
 
     keys = nodes
     if not any(node in by_node for node in nodes):  # A file's names are text; 7 may stand for "7".

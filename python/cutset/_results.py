@@ -212,8 +212,11 @@ class Partition(DrawableResult):
     def _levels(self) -> dict[str, NDArray[np.int32]]:
         """Each node's chain of parents as columns, with -1 past its end."""
         levels = zip_longest(*self._summary[0].get("chains", []), fillvalue=-1)
+        places = self.labels
+        if numbers := self._summary[0].get("numbers"):  # After `initial` they may have gaps.
+            places = np.where(places < 0, -1, np.searchsorted(numbers, places))
         return {
-            f"level{depth}": np.array([*of_part, -1], np.int32)[self.labels]
+            f"level{depth}": np.array([*of_part, -1], np.int32)[places]
             for depth, of_part in enumerate(levels, 1)
         }
 

@@ -38,7 +38,7 @@ nb::tuple read_labels(const Path& path, const Graph& graph, bool partial,
     return (partial ? read_partial_partition : read_partition)(path, graph, options, how,
                                                                span_of(needed));
   });
-  return nb::make_tuple(to_numpy(labelling.labels), labelling.names);
+  return nb::make_tuple(to_numpy(labelling.labels), labelling.names, labelling.highest);
 }
 
 // What the CSV reader would make of a table that starts with these rows, of which the first is its

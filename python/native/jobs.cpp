@@ -131,6 +131,7 @@ Answer run_communities(const SharedGraph& graph, const nb::dict& keywords) {
   call.take("max_size", options.max_size);
   call.take("significance", options.significance);
   call.take("initial", initial);
+  call.take("highest_initial", options.highest_initial);
   call.take("effort", options.effort);
   call.take("seed", options.seed);
   options.initial = span_of(initial);

@@ -168,6 +168,19 @@ def test_communities_continue_from_an_answer_for_an_earlier_graph(as_file, trian
     assert later.to_sets().count({4, 5, 6, 7}) == 1
 
 
+@pytest.mark.parametrize("form", ["dict", "series", "file"])
+def test_communities_leave_gaps_where_earlier_ones_have_gone(form, triangles, tmp_path):
+    earlier = pd.Series({1: 40, 2: 40, 3: 40, 99: 70}, name="part")
+    earlier.to_csv(tmp_path / "old.csv", index_label="node")
+    initial = {"dict": earlier.to_dict(), "series": earlier, "file": tmp_path / "old.csv"}[form]
+    later = cutset.communities(triangles, initial=initial, max_size=3, output=tmp_path / "new.csv")
+    assert later.to_dict() == {1: 40, 2: 40, 3: 40, 4: 71, 5: 71, 6: 71}
+    assert (later.parts, later.numbers, later.sizes) == (2, [40, 71], [3, 3])
+    assert later.to_sets() == [{1, 2, 3}, {4, 5, 6}]
+    assert pd.read_csv(tmp_path / "new.csv").equals(later.to_frame().astype("int64"))
+    assert later.to_frame()["level1"].tolist() == [0, 0, 0, 1, 1, 1]
+
+
 def test_files_are_written_and_read_back(lesmis, tmp_path):
     result = cutset.communities(lesmis, output=tmp_path / "parts.csv")
     assert cutset.score(lesmis, tmp_path / "parts.csv").scores == pytest.approx(result.scores)

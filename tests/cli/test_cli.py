@@ -83,6 +83,13 @@ class Program(unittest.TestCase):
         self.assertEqual(self.output.read_text(), "node,part\n1,1\n2,1\n3,1\n4,0\n5,0\n6,0\n")
         self.assertEqual(answer["unchanged"], 5)
 
+    def test_communities_give_no_number_of_gone_nodes_to_new_ones(self):
+        earlier = self.file("earlier.csv", "node,part\n1,40\n2,40\n3,40\ngone,70\n")
+        options = ("--initial", earlier, "--max-size", 3, "-o", self.output)
+        answer = self.json("communities", "-", *options, input=TRIANGLES)
+        self.assertEqual((answer["parts"], answer["numbers"]), (2, [40, 71]))
+        self.assertEqual(self.output.read_text().split()[3:5], ["3,40,0", "4,71,1"])
+
     def test_written_labels_score_as_reported(self):
         graph = self.file("grid.txt", grid(30))
         for command in DIVIDING:

@@ -115,6 +115,7 @@ Labelling NodeValues::to_labelling() const {
     for (NodeId i = 0; i < block.texts.size(); ++i) label_of.push_back(labels.add(block.texts[i]));
   const std::vector<PartId> numbers = as_numbers(labels);
   Labelling result{std::vector<PartId>(text_of_.size()), {}, count_missing(), unknown_};
+  if (!numbers.empty()) result.highest = std::ranges::max(numbers);
   for (NodeId i = 0; numbers.empty() && i < labels.size(); ++i)
     result.names.emplace_back(labels[i]);
   for_each_index(context_, text_of_.size(), [&](std::size_t u) {
