@@ -16,6 +16,8 @@ template <class View>
 Clustering merge_worst(const View& view, const Level& level, const Goal& goal,
                        const Context& context) {
   constexpr double kMergingShare = 0.7;
+  // Of the strongest. Any merge helps a cluster of high ratio, even one across a faint border.
+  constexpr double kLeastTie = 0.2;
   const NodeId nodes = view.nodes();
   std::vector<Tally> tallies(nodes);
   std::vector<std::pair<double, NodeId>> ranking(nodes);
@@ -45,7 +47,12 @@ Clustering merge_worst(const View& view, const Level& level, const Goal& goal,
         std::tie(best, merged, least) = std::tuple(cluster, both, change);
     };
     ties.add_row(view, u, [&](NodeId v) { return clusters.labels[v]; });
-    ties.drain(offer);
+    double strongest = 0;
+    for (const NodeId cluster : ties.labels())
+      strongest = std::max<double>(strongest, ties[cluster]);
+    ties.drain([&](NodeId cluster, double tie) {
+      if (tie >= kLeastTie * strongest) offer(cluster, tie);
+    });
     if (best == kNoNode) {  // A whole component, and so are all nodes that remain.
       const NodeId first = clusters.labels[ranking[0].second];
       offer(first != u ? first : (u + 1) % nodes, 0);

@@ -120,9 +120,7 @@ const ScoreField& score_of(PartitionObjective objective) {
 
 struct Relaxation {
   Array<NodeId> labels;
-  std::vector<double> eigenvalues;
-  std::vector<double> residuals;
-  std::optional<Bound> bound;
+  Eigenpairs pairs;  // Without the vectors.
 };
 
 // The cut with even parts relaxes as the ratio cut does.
@@ -131,13 +129,18 @@ Relaxation relax(const Graph& graph, const PartitionOptions& options, const Cont
   const bool normalized = options.objective == PartitionObjective::kNcut;
   const Array<double> mass = normalized ? volumes(graph, context) : node_weights(graph, context);
   const Laplacian laplacian = normalized ? Laplacian::kNormalized : Laplacian::kCombinatorial;
-  const Eigenpairs pairs =
+  Eigenpairs pairs =
       smallest_eigenpairs(graph.adjacency(), mass,
                           {.k = options.k, .laplacian = laplacian, .seed = options.seed}, context);
-  Bound bound{score_of(normalized ? PartitionObjective::kNcut : PartitionObjective::kRatio).key, 0,
-              Bound::Kind::kSpectral};
-  for (const double value : pairs.lower_bounds) bound.value += value;
-  return {round_by_pivoted_qr(pairs.vectors, mass, context), pairs.values, pairs.residuals, bound};
+  Array<NodeId> labels = round_by_pivoted_qr(std::move(pairs.vectors), mass, context);
+  return {std::move(labels), std::move(pairs)};
+}
+
+Bound bound_from(const Eigenpairs& pairs, const Partitioning& result) {
+  const bool normalized = result.options.objective == PartitionObjective::kNcut;
+  const ScoreField& field =
+      score_of(normalized ? PartitionObjective::kNcut : PartitionObjective::kRatio);
+  return {field.key, spectral_bound(pairs, result.scores.*field.value), Bound::Kind::kSpectral};
 }
 
 // Threads take longer to start than they would save on a job of a few milliseconds.
@@ -193,8 +196,9 @@ Partitioning partition(const Graph& graph, const PartitionOptions& given,
   Array<NodeId> labels = solve(level, goal, options, relaxed.labels, context);
   number_by_first_node(labels, goal.parts, context);
   Partitioning result{make_partition(graph, labels, goal.parts, context), options,
-                      std::move(relaxed.eigenvalues), std::move(relaxed.residuals)};
-  result.bound = relaxed.bound;
+                      relaxed.pairs.values, relaxed.pairs.residuals};
+  if (options.method == PartitionMethod::kSpectral)
+    result.bound = bound_from(relaxed.pairs, result);
   const auto breaks = [&](Limit limit) {
     return Parts(level, goal, labels, context).breaks(limit);
   };

@@ -52,8 +52,10 @@ bool Parts::totals_are_true() const {
   constexpr double kRounding = 1e-9;
   const Context context({.threads = 1});
   const Parts fresh(level, goal, labels, context);
-  const double edges =
-      std::accumulate(level.graph->weights.begin(), level.graph->weights.end(), 0.0);
+  const Adjacency& graph = *level.graph;
+  const double edges = graph.weighted()
+                           ? std::accumulate(graph.weights.begin(), graph.weights.end(), 0.0)
+                           : static_cast<double>(graph.entries());
   const double mass = std::accumulate(level.mass.begin(), level.mass.end(), 0.0);
   const auto near = [&](double a, double b, double scale) {
     return std::abs(a - b) <= kRounding * scale;
@@ -61,7 +63,7 @@ bool Parts::totals_are_true() const {
   for (NodeId part = 0; part < count(); ++part) {
     const Tally &kept = tallies[part], &found = fresh.tallies[part];
     if (kept.size != found.size || !near(kept.mass, found.mass, mass) ||
-        !near(kept.cut, found.cut, edges + found.cut))
+        !near(kept.cut, found.cut, edges))
       return false;
   }
   for (std::size_t at = 0; at < loads.size(); ++at)
@@ -81,22 +83,29 @@ bool Parts::breaks(Limit limit) const {
   return false;
 }
 
-void Parts::scale_lower_limits(std::span<const Limits> limits, double share) {
-  for (std::size_t at = 0; at < limits.size(); ++at)
-    goal.limits[at].least =
-        share > 0 && limits[at].least > 0 ? share * limits[at].least : Limits{}.least;
+bool Parts::lowers_excess(NodeId u, NodeId to) const {
+  constexpr double kUnit = 1;
+  const std::span<const double> weights =
+      level.weights.empty() ? std::span(&kUnit, 1)
+                            : level.weights.subspan(u * level.constraints, level.constraints);
+  constexpr double kClearly = 1 - 1e-9;  // Rounding must not send a node back and forth.
+  return excess_after(labels[u], to, weights) < kClearly * excess_after(labels[u], to, {});
 }
 
-bool Parts::lowers_excess(NodeId u, NodeId to, std::optional<NodeId> traded) const {
-  double before = 0;
-  double after = 0;
+double Parts::excess_after(NodeId from, NodeId to, std::span<const double> shift) const {
+  double sum = 0;
   for (std::size_t c = 0; c < level.constraints; ++c) {
-    const double shift = level.weight(u, c) - (traded ? level.weight(*traded, c) : 0);
-    before += excess(labels[u], c) + excess(to, c);
-    after += excess(labels[u], c, -shift) + excess(to, c, shift);
+    const double weight = shift.empty() ? 0 : shift[c];
+    sum += excess(from, c, -weight) + excess(to, c, weight);
   }
-  constexpr double kClearly = 1 - 1e-9;  // Rounding must not send a node back and forth.
-  return after < kClearly * before;
+  return sum;
+}
+
+double Parts::share_reached(std::span<const Limits> limits) const {
+  double least = 1;
+  for (std::size_t at = 0; at < limits.size(); ++at)
+    if (limits[at].least > 0) least = std::min(least, loads[at] / limits[at].least);
+  return least;
 }
 
 Quality Parts::quality() const {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 
 #include "base/context.hpp"
 #include "partition/problem.hpp"
@@ -18,6 +17,15 @@ struct Tally {
     size += other.size;
     mass += other.mass;
     cut += other.cut;
+  }
+  /// Counts a node that joins (`sign` 1) or leaves (-1), whose edges weigh `degree`. Where heavy
+  /// nodes have come and gone, rounding would pass for a cut of 0, so ratios are made to err
+  /// upwards.
+  void count(int sign, double node_mass, double more_cut, double degree, const Goal& goal) {
+    const double doubt = goal.objective == Objective::kCut ? 0 : 1e-15;
+    size += sign;
+    mass += sign * node_mass - doubt * (mass + node_mass);
+    cut += more_cut + doubt * (cut + degree);
   }
 };
 
@@ -73,15 +81,17 @@ struct Parts {
   }
   /// Whether any part does.
   [[nodiscard]] bool breaks(Limit limit) const;
-  /// Sets each lower limit to a share of its counterpart in `limits`; at 0 there is none.
-  void scale_lower_limits(std::span<const Limits> limits, double share);
   /// A part's excess under one constraint if it were heavier by `added`.
   [[nodiscard]] double excess(NodeId part, std::size_t constraint, double added = 0) const {
     return goal.excess(std::min(room(part, constraint) - added, spare(part, constraint) + added),
                        constraint);
   }
-  /// Whether the excess falls if u goes to part `to`, and `traded`, if given, takes u's place.
-  [[nodiscard]] bool lowers_excess(NodeId u, NodeId to, std::optional<NodeId> traded = {}) const;
+  /// Whether the excess falls if u goes to part `to`.
+  [[nodiscard]] bool lowers_excess(NodeId u, NodeId to) const;
+  /// The excess of two parts if these weights, one for each constraint, went from one to the other.
+  [[nodiscard]] double excess_after(NodeId from, NodeId to, std::span<const double> shift) const;
+  /// The least share of its lower limit in `limits` that a part reaches, up to 1.
+  [[nodiscard]] double share_reached(std::span<const Limits> limits) const;
   /// By how much a part's term of the objective would rise with this much more cut and mass.
   [[nodiscard]] double change(NodeId part, double cut, double mass) const {
     const Tally& tally = tallies[part];
@@ -104,10 +114,8 @@ struct Parts {
   void move(NodeId u, NodeId to, const Ties& ties) {
     const NodeId from = std::exchange(labels[u], to);
     const double mass = level.mass_of(u);
-    tallies[from] = {tallies[from].size - 1, tallies[from].mass - mass,
-                     tallies[from].cut + (2 * ties.from - ties.all)};
-    tallies[to] = {tallies[to].size + 1, tallies[to].mass + mass,
-                   tallies[to].cut + (ties.all - 2 * ties.to)};
+    tallies[from].count(-1, mass, 2 * ties.from - ties.all, ties.all, goal);
+    tallies[to].count(1, mass, ties.all - 2 * ties.to, ties.all, goal);
     for (std::size_t c = 0; c < level.constraints; ++c) {
       loads[from * level.constraints + c] -= level.weight(u, c);
       loads[to * level.constraints + c] += level.weight(u, c);

@@ -83,6 +83,14 @@ struct Goal {
     return objective == Objective::kCut || (limited() && parts > 2);
   }
 
+  /// This goal with each lower limit at a share of what it is; at 0 there is none.
+  [[nodiscard]] Goal with_lower_limits(double share) const {
+    Goal eased = *this;
+    for (Limits& each : eased.limits)
+      each.least = share > 0 && each.least > 0 ? share * each.least : Limits{}.least;
+    return eased;
+  }
+
   /// A part's term of the objective.
   [[nodiscard]] double term(double cut, double mass) const {
     if (objective == Objective::kCut) return cut / 2;

@@ -1,6 +1,7 @@
 #include "partition/rounding.hpp"
 
 #include <cmath>
+#include <limits>
 
 #include "base/pack.hpp"
 #include "base/parallel.hpp"
@@ -32,14 +33,14 @@ void orthonormalize_last(std::span<double> basis, std::size_t k) {
   for (std::size_t i = 0; i < k && length > 0; ++i) last[i] /= length;
 }
 
-// The rows of the pivots, scaled by the root of their mass. Each pivot is the node whose row is
-// furthest from the span of those before it.
-Matrix pivot_rows(std::span<const double> vectors, std::span<const double> mass, std::size_t k,
-                  const Context& context) {
+// The rows of the pivots. Each pivot is the node whose row is furthest from the span of those
+// before it.
+Matrix pivot_rows(std::span<const double> vectors, std::size_t k, const Context& context) {
   using Candidate = std::pair<double, NodeId>;
   const auto row = [&](NodeId u) { return &vectors[u * k]; };
+  const std::size_t nodes = vectors.size() / k;
   Array<double> left =
-      tabulate<double>(context, mass.size(), [&](NodeId u) { return dot(row(u), row(u), k); });
+      tabulate<double>(context, nodes, [&](NodeId u) { return dot(row(u), row(u), k); });
   Matrix rows(k, k);
   std::vector<double> basis;
   for (int step = 0; step < rows.rows(); ++step) {
@@ -48,14 +49,14 @@ Matrix pivot_rows(std::span<const double> vectors, std::span<const double> mass,
       for (NodeId u = chunk.begin; u < chunk.end; ++u) {
         const double along = basis.empty() ? 0 : dot(row(u), &basis[basis.size() - k], k);
         left[u] -= along * along;
-        best = std::max(best, {mass[u] * left[u], u});
+        best = std::max(best, {left[u], u});
       }
       return best;
     };
-    const NodeId pivot = reduce_chunks(context, mass.size(), kNodeGrain, Candidate{-1, 0}, furthest,
+    const NodeId pivot = reduce_chunks(context, nodes, kNodeGrain, Candidate{-1, 0}, furthest,
                                        [](const auto& a, const auto& b) { return std::max(a, b); })
                              .second;
-    for (std::size_t i = 0; i < k; ++i) rows[step][i] = std::sqrt(mass[pivot]) * row(pivot)[i];
+    std::copy_n(row(pivot), k, rows[step]);
     basis.insert(basis.end(), row(pivot), row(pivot) + k);
     orthonormalize_last(basis, k);
   }
@@ -76,10 +77,15 @@ Matrix polar_factor(const Matrix& rows, const Context& context) {
 
 }  // namespace
 
-Array<NodeId> round_by_pivoted_qr(std::span<const double> vectors, std::span<const double> mass,
+Array<NodeId> round_by_pivoted_qr(Array<double> vectors, std::span<const double> mass,
                                   const Context& context) {
   const std::size_t k = vectors.size() / mass.size();
-  const Matrix axes = polar_factor(pivot_rows(vectors, mass, k, context), context);
+  // So scaled, no entry is above 1, whatever the masses.
+  for_each_index(context, mass.size(), [&](std::size_t u) {
+    const double root = std::sqrt(std::max(mass[u], std::numeric_limits<double>::denorm_min()));
+    for (std::size_t i = 0; i < k; ++i) vectors[u * k + i] *= root;
+  });
+  const Matrix axes = polar_factor(pivot_rows(vectors, k, context), context);
   const auto nearest_axis = [&](std::size_t u) {
     std::pair<double, NodeId> best{-1, 0};
     for (NodeId axis = 0; axis < k; ++axis)

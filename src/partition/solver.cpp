@@ -9,6 +9,7 @@
 #include "base/wording.hpp"
 #include "graph/components.hpp"
 #include "graph/grouping.hpp"
+#include "partition/enumeration.hpp"
 #include "partition/hierarchy.hpp"
 #include "partition/multilevel.hpp"
 #include "partition/repair/connection.hpp"
@@ -29,27 +30,37 @@ Parts combine_with_start(Parts parts, const Plan& plan, std::span<const NodeId> 
   return recombine(parts, other.labels, plan, hash(seed), context);
 }
 
+void require_packing(bool possible, const PartitionOptions& options) {
+  require(
+      possible,
+      "no partition exists: the node weights cannot be packed into {} parts within imbalance {}",
+      options.k, options.imbalance.value_or(0));
+}
+
 void meet_limits(Parts& parts, const Plan& plan, const PartitionOptions& options,
                  std::uint64_t seed, const Context& context) {
   if (parts.quality().excess == 0) return;
   const Packing packing = pack(parts, seed, context);
-  require(
-      packing != Packing::kImpossible,
-      "no partition exists: the node weights cannot be packed into {} parts within imbalance {}",
-      options.k, options.imbalance.value_or(0));
+  require_packing(packing != Packing::kImpossible, options);
   if (packing == Packing::kFound) parts = recombine(parts, parts.labels, plan, seed, context);
 }
 
-// Under `connected`, the graph is connected.
-Array<NodeId> solve_whole(const Level& level, const Goal& goal, const PartitionOptions& options,
-                          std::span<const NodeId> start, const Context& context) {
+Array<NodeId> solve_exactly(const Level& level, const Goal& goal, const PartitionOptions& options,
+                            const Context& context) {
+  Array<NodeId> labels = best_of_all(level, goal, options.connected, context);
+  require(!labels.empty() || !options.connected,
+          "no partition into {} connected parts exists within imbalance {}", options.k,
+          options.imbalance.value_or(0));
+  require_packing(!labels.empty(), options);
+  return labels;
+}
+
+// The labels are empty if no attempt kept the upper limits.
+std::pair<Array<NodeId>, Quality> search(const Level& level, const Goal& goal,
+                                         const PartitionOptions& options,
+                                         std::span<const NodeId> start, const Context& context) {
   constexpr double kWorkOfAttempts = 3e6;
-  if (goal.parts == 1) return Array<NodeId>(level.nodes(), 0);
-  if (goal.parts == level.nodes()) return tabulate<NodeId>(context, goal.parts, std::identity());
-  require(!options.connected || !has_overloaded_hub(level, goal, context),
-          "no partition into {} connected parts exists: a node and its leaves outweigh a part at "
-          "imbalance {}",
-          options.k, options.imbalance.value_or(0));
+  constexpr int kMostAttemptsToImprove = 3;
   const Plan plan = make_plan(level, goal, options.effort, context);
   const double most_attempts = options.connected ? 32 : 6;  // Packing takes long on any graph.
   const double attempts = std::clamp(kWorkOfAttempts / level.work(), 2.0, most_attempts);
@@ -57,9 +68,12 @@ Array<NodeId> solve_whole(const Level& level, const Goal& goal, const PartitionO
   Quality least{kUnlimited};
   for (int attempt = 0; attempt < attempts; ++attempt) {
     const std::uint64_t seed = attempt == 0 ? options.seed : hash(options.seed, attempt);
-    Parts parts = multilevel(level, goal, plan, seed, context);
+    // The upper limits come first, and the lower ones may have stood in their way.
+    const Goal aim = attempt > 0 && best.empty() ? goal.with_lower_limits(0) : goal;
+    Parts parts = multilevel(level, aim, plan, seed, context);
     if (attempt == 0 && !start.empty())
       parts = combine_with_start(std::move(parts), plan, start, seed, context);
+    parts.goal = goal;
     const double unrepaired = parts.quality().value;
     options.connected ? connect_parts(parts, seed, context)
                       : meet_limits(parts, plan, options, seed, context);
@@ -67,17 +81,38 @@ Array<NodeId> solve_whole(const Level& level, const Goal& goal, const PartitionO
     assert(std::ranges::none_of(parts.tallies, [](const Tally& part) { return part.size == 0; }));
     assert(!options.connected ||
            components_within(*level.graph, parts.labels, context).count == goal.parts);
-    if (!parts.breaks(Limit::kUpper) && parts.quality() < least)
-      std::tie(best, least) = std::pair(std::move(parts.labels), parts.quality());
+    const Quality quality{1 - parts.share_reached(goal.limits), parts.quality().value};
+    if (!parts.breaks(Limit::kUpper) && quality < least)
+      std::tie(best, least) = std::pair(std::move(parts.labels), quality);
     // Packing heeds no edge, so a new attempt may well do better than a dear one.
     constexpr double kDear = 1.1;
     if (least.excess == 0 && (options.connected || least.value <= kDear * unrepaired)) break;
+    if (!best.empty() && attempt + 1 >= kMostAttemptsToImprove) break;
   }
-  require(!best.empty(),
+  return {std::move(best), least};
+}
+
+// Under `connected`, the graph is connected.
+Array<NodeId> solve_whole(const Level& level, const Goal& goal, const PartitionOptions& options,
+                          std::span<const NodeId> start, const Context& context) {
+  constexpr double kQuickToTry = 1000;  // Partitions; each takes under a microsecond.
+  constexpr double kWorthTrying = 1e6;
+  if (goal.parts == 1) return Array<NodeId>(level.nodes(), 0);
+  if (goal.parts == level.nodes()) return tabulate<NodeId>(context, goal.parts, std::identity());
+  require(!options.connected || !has_overloaded_hub(level, goal, context),
+          "no partition into {} connected parts exists: a node and its leaves outweigh a part at "
+          "imbalance {}",
+          options.k, options.imbalance.value_or(0));
+  if (has_few_partitions(level.nodes(), goal.parts, kQuickToTry))
+    return solve_exactly(level, goal, options, context);
+  auto [labels, quality] = search(level, goal, options, start, context);
+  if (quality.excess > 0 && has_few_partitions(level.nodes(), goal.parts, kWorthTrying))
+    return solve_exactly(level, goal, options, context);
+  require(!labels.empty(),
           "no partition into {} {}parts within imbalance {} was found, though one may exist; try a "
           "larger imbalance, another seed or the best effort",
           options.k, options.connected ? "connected " : "", options.imbalance.value_or(0));
-  return best;
+  return std::move(labels);
 }
 
 // No edge is cut. The heaviest component goes first, each to the lightest part.

@@ -128,7 +128,7 @@ TEST(Partition, LargeAwkwardGraphsAreBalanced) {
 
 TEST(Partition, MatchesExhaustiveSearch) {
   for (std::uint64_t seed = 0; seed < 6; ++seed) {
-    const Graph graph = random_graph(8, 15, Weights::kReal, seed);
+    const Graph graph = random_graph(seed % 2 ? 8 : 9, 15, Weights::kReal, seed);
     const Scores least = least_scores_in_three_parts(graph);
     const auto best = [&](PartitionObjective objective) {
       return checked(graph, {.k = 3, .objective = objective, .effort = Effort::kBest}).scores;
@@ -260,9 +260,9 @@ double evenest_packing(const std::vector<double>& weights, double most) {
 
 TEST(Partition, ComesAsNearToTheLowerLimitAsExhaustiveSearch) {
   int short_answers = 0;
-  for (std::uint64_t seed = 0; seed < 120; ++seed) {
+  for (std::uint64_t seed = 0; seed < 300; ++seed) {
     Random random(seed);
-    std::vector<double> weights(4 + seed % 4);
+    std::vector<double> weights(4 + seed % 6);
     for (double& weight : weights) weight = 1 + random.below(40);
     const double share = std::accumulate(weights.begin(), weights.end(), 0.0) / 3;
     const double wanted = std::floor(std::floor(share) / 1.125);
@@ -330,6 +330,33 @@ TEST(Partition, PacksUnevenNodeWeights) {
   checked(with_node_weights(grid(30, 30), weights), {.k = 12, .imbalance = 0.0});
 }
 
+// Only a five with three twos fills a part, and no exchange of two single nodes gets there.
+TEST(Partition, FindsPackingsThatNeedSeveralNodesExchanged) {
+  for (const PartId k : {16, 40})
+    for (std::uint64_t seed = 0; seed < 3; ++seed) {
+      std::vector<double> weights(4 * k, 2);
+      std::fill_n(weights.begin(), k, 5);
+      const Graph graph = with_node_weights(grid(4, k), weights);
+      EXPECT_EQ(checked(graph, {.k = k, .seed = seed}).scores.imbalance, 0);
+    }
+}
+
+// A node that is alone adds 1 to the normalized cut, however faint it is.
+TEST(Partition, RoundingDoesNotPassForACutOfZero) {
+  for (std::uint64_t seed = 0; seed < 60; ++seed) {
+    Random random(seed);
+    Edges edges = edges_of(grid(6, 7));
+    for (Edge& edge : edges) edge.weight = std::pow(10, -40 * random.unit());
+    for (const auto method : {PartitionMethod::kMultilevel, PartitionMethod::kSpectral}) {
+      const PartitionOptions options{.k = 3,
+                                     .objective = kNcut,
+                                     .method = method,
+                                     .effort = seed % 2 ? Effort::kBest : Effort::kDefault};
+      EXPECT_LT(checked(graph_of(42, edges), options).scores.normalized_cut, 1e-6) << seed;
+    }
+  }
+}
+
 TEST(Partition, PartsAreConnectedOnRequest) {
   for (const PartId k : {2, 9, 40}) {
     checked(grid(30, 40), {.k = k, .imbalance = 0.0, .connected = true});
@@ -351,7 +378,11 @@ TEST(Partition, TellsImpossibleFromNotFound) {
   EXPECT_THAT(attempt(star(12), {.k = 2, .connected = true}), refusal("its leaves"));
   EXPECT_EQ(partition(star(4), {.k = 3, .connected = true}).scores.cut, 2);
   const Graph spider = graph_of(7, {{0, 1}, {1, 2}, {0, 3}, {3, 4}, {0, 5}, {5, 6}});
-  EXPECT_THAT(attempt(spider, {.k = 2, .connected = true}), refusal("was found"));
+  EXPECT_THAT(attempt(spider, {.k = 2, .connected = true}),
+              refusal("connected parts exists within"));
+  Edges legs;
+  for (NodeId u = 1; u <= 60; ++u) legs.push_back({u > 3 ? u - 3 : 0, u});
+  EXPECT_THAT(attempt(graph_of(61, legs), {.k = 2, .connected = true}), refusal("was found"));
   EXPECT_THAT(attempt(path(7), {0}), refusal("at least 1"));
   EXPECT_THAT(attempt(path(7), {.k = 2, .imbalance = -0.1}), refusal("imbalance"));
   for (const double shortfall : {-0.1, double{NAN}})

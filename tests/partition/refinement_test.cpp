@@ -9,6 +9,7 @@
 #include "graph/volumes.hpp"
 #include "partition/refine/annealing.hpp"
 #include "partition/repair/branch.hpp"
+#include "partition/repair/packing.hpp"
 #include "partition/two_way.hpp"
 #include "score/scoring.hpp"
 #include "support/graphs.hpp"
@@ -118,6 +119,18 @@ TEST(Refiners, KeepTheirTotalsTrueOnLongBordersOnAnyThreads) {
     return parts.labels;
   };
   EXPECT_TRUE(refined(1) == refined(7));
+}
+
+// Beside the heavy node, three parts share sixteen nodes of weight 10.
+TEST(Packing, EasesLowerLimitsNoFurtherThanItMust) {
+  const Graph graph = path(17);
+  std::vector<double> weights(17, 10);
+  weights[0] = 69;
+  const Goal goal{Objective::kCut, 4, std::vector<Limits>(4, {56, 70}), {229}};
+  Parts parts({&graph.adjacency(), weights}, goal, stripes(17, 4), Context());
+  ASSERT_EQ(pack(parts, 1, Context()), Packing::kFound);
+  std::ranges::sort(parts.loads);
+  EXPECT_EQ(parts.loads, (std::vector<double>{50, 50, 60, 69}));
 }
 
 TEST(BranchFinder, LeavesTheRestConnected) {

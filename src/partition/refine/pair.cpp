@@ -32,7 +32,7 @@ void Pair::replay(const Move& move) {
       parts_->near_cut[v] = 1;
     }
     parts_->near_cut[move.node] = 1;
-    this->move(move.node, 1 - move.side, gain, outside);
+    this->move(move.node, 1 - move.side, gain, outside, view.degree(move.node));
   });
   assign(move);
 }

@@ -54,19 +54,19 @@ class Pair {
   }
 
   /// Counts a move that lowers the cut by `gain`, of a node whose edges to third parts weigh
-  /// `outside`.
-  void move(NodeId u, int from, double gain, double outside) {
+  /// `outside`, and all of them `degree`.
+  void move(NodeId u, int from, double gain, double outside, double degree) {
     const Level& level = parts_->level;
-    const double mass = level.mass_of(u);
-    Tally& left = tallies_[from];
-    Tally& joined = tallies_[1 - from];
-    left = {left.size - 1, left.mass - mass, left.cut - (gain + outside)};
-    joined = {joined.size + 1, joined.mass + mass, joined.cut - (gain - outside)};
+    tallies_[from].count(-1, level.mass_of(u), -(gain + outside), degree, parts_->goal);
+    tallies_[1 - from].count(1, level.mass_of(u), outside - gain, degree, parts_->goal);
     for (std::size_t c = 0; c < balances_.size(); ++c)
       balances_[c].shifted += from == 0 ? level.weight(u, c) : -level.weight(u, c);
   }
 
   [[nodiscard]] const Tally& tally(int side) const { return tallies_[side]; }
+  /// For moves that were taken back, so that their rounding leaves no trace.
+  [[nodiscard]] const std::array<Tally, 2>& tallies() const { return tallies_; }
+  void restore(const std::array<Tally, 2>& tallies) { tallies_ = tallies; }
   /// The first weight that a side can take from the other.
   [[nodiscard]] double room(int side) const {
     const Balance& first = balances_[0];

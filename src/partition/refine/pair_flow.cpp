@@ -142,7 +142,7 @@ void PairFlow::flip(NodeId index) {
   double gain = member.side == 0 ? -member.beyond : member.beyond;
   for (const Network::Arc& arc : network_.arcs(index))
     gain += network_.capacity(arc) * (members_[arc.head].side == member.side ? -1 : 1);
-  pair_.move(member.node, member.side, gain, member.outside);
+  pair_.move(member.node, member.side, gain, member.outside, 0);  // `adopt` has the last word.
   member.side = 1 - member.side;
   flipped_.push_back(index);
 }

@@ -86,7 +86,7 @@ void PairSearch::flip(const View& view, NodeId index) {
   Slot& moved = slots_[index];
   const NodeId u = moved.node;
   const int from = moved.side;
-  pair_.move(u, from, moved.gain, moved.outside);
+  pair_.move(u, from, moved.gain, moved.outside, 2 * moved.across - moved.gain + moved.outside);
   moved.side = 1 - from;
   moved.across -= moved.gain;
   moved.gain = -moved.gain;
@@ -155,8 +155,10 @@ bool PairSearch::pass(const View& view, const Patience& patience, Random& random
   constexpr std::size_t kRowsPerMove = 4;
   const std::size_t allowed_work =
       allowed * kRowsPerMove * (view.entries() / view.nodes() + kRowsPerMove);
+  std::array<Tally, 2> at_best = pair_.tallies();
   const auto go_back = [&] {
     for (; !excursion_.empty(); excursion_.pop_back()) flip(view, excursion_.back());
+    pair_.restore(at_best);
   };
   const Quality first = judge();
   Quality best = first;
@@ -184,6 +186,7 @@ bool PairSearch::pass(const View& view, const Patience& patience, Random& random
       if (excursion_.size() == kLongestExcursion) go_back();
     } else {
       best = now;
+      at_best = pair_.tallies();
       excursion_.clear();
     }
   }

@@ -122,12 +122,16 @@ bool has_overloaded_hub(const Level& level, const Goal& goal, const Context& con
 void connect_parts(Parts& parts, std::uint64_t seed, const Context& context) {
   if (!absorb_stray_pieces(parts, context) && parts.quality().excess == 0) return;
   Random random(seed);
-  const std::vector<Limits> limits = parts.goal.limits;
-  parts.scale_lower_limits(limits, 0);
+  const auto polish_parts = [&] {
+    with_view(*parts.level.graph, [&](const auto& view) { polish(view, parts, random, context); });
+  };
+  const Goal goal = std::exchange(parts.goal, parts.goal.with_lower_limits(0));
   balance(parts, random, context);
-  parts.goal.limits = limits;
-  if (!parts.breaks(Limit::kUpper)) balance(parts, random, context);
-  with_view(*parts.level.graph, [&](const auto& view) { polish(view, parts, random, context); });
+  if (parts.breaks(Limit::kUpper)) polish_parts();  // Its moves at no loss may yet make room.
+  parts.goal = goal;
+  if (parts.breaks(Limit::kUpper)) return;
+  balance(parts, random, context);
+  polish_parts();
 }
 
 }  // namespace cutset::partitioning

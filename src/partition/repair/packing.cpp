@@ -13,41 +13,79 @@ namespace {
 constexpr std::size_t kLeastSteps = 4'000'000;
 constexpr std::size_t kStepsPerNode = 64;
 
-bool trade(Parts& parts, std::size_t budget, Random& random, const Context& context) {
-  const NodeId nodes = parts.level.nodes();
-  constexpr double kTriesPerPair = 8;
-  const double patience = std::min<double>(kLeastSteps, kTriesPerPair * nodes * nodes);
-  const std::size_t batch = std::size_t{nodes} + kNodeGrain;
-  std::size_t last_gain = 0;
-  double excess = kUnlimited;
-  for (std::size_t spent = 0; spent < budget; spent += batch) {
-    const double before = std::exchange(excess, parts.quality().excess);
-    if (excess < before) last_gain = spent;
-    if (spent - last_gain > patience) return false;
-    context.check_cancelled();
-    const Array<NodeId> astray = select_indices(context, nodes, [&](NodeId u) {
-      return parts.breaks(Limit::kUpper, parts.labels[u]) ||
-             parts.breaks(Limit::kLower, parts.labels[u]);
-    });
-    if (astray.empty()) break;
-    for (std::size_t step = 0; step < batch; ++step) {
-      const NodeId u = astray[random.below(astray.size())];
-      const NodeId v = random.below(nodes);
-      const NodeId from = parts.labels[u];
-      const NodeId to = parts.labels[v];
-      if (from == to) continue;
-      if (parts.lowers_excess(u, to, v)) {
-        parts.move(u, to);
-        parts.move(v, from);
-      } else if (parts.tallies[from].size > 1 && parts.lowers_excess(u, to)) {
-        parts.move(u, to);
-      } else if (parts.tallies[to].size > 1 && parts.lowers_excess(v, from)) {
-        parts.move(v, from);
-      }
-    }
+// Exchanges up to three random nodes of a part that breaks a limit for as many of another part.
+class Trader {
+ public:
+  Trader(Parts& parts, Random& random)
+      : parts_(parts), random_(random), members_(parts.count()), shift_(parts.level.constraints) {
+    for (NodeId u = 0; u < parts.level.nodes(); ++u) members_[parts.labels[u]].push_back(u);
   }
-  return parts.quality().excess == 0;
-}
+
+  bool run(std::size_t budget, const Context& context) {
+    constexpr double kTriesPerPair = 16;
+    const double nodes = parts_.level.nodes();
+    const double patience = std::min<double>(kLeastSteps / 8, kTriesPerPair * nodes * nodes);
+    std::size_t last_gain = 0;
+    for (std::size_t step = 0; step < budget && step - last_gain < patience;) {
+      context.check_cancelled();
+      const std::size_t first = step;
+      for (NodeId part = 0; part < parts_.count(); ++part)
+        for (int tries = 0; tries < kTriesInTurn && astray(part); ++tries, ++step)
+          if (try_trade(part, random_.below(parts_.count()), step - last_gain > patience / 16))
+            last_gain = step;
+      if (step == first) break;
+    }
+    return parts_.quality().excess == 0;
+  }
+
+ private:
+  static constexpr int kTriesInTurn = 256;
+  static constexpr std::size_t kMostTraded = 3;
+
+  [[nodiscard]] bool astray(NodeId part) const {
+    return parts_.breaks(Limit::kUpper, part) || parts_.breaks(Limit::kLower, part);
+  }
+
+  // Brings some members to the end of the list, and returns how many.
+  std::size_t draw(NodeId part, double sign) {
+    std::vector<NodeId>& members = members_[part];
+    const std::size_t count = random_.below(std::min(kMostTraded, members.size()) + 1);
+    for (std::size_t end = members.size(); end > members.size() - count; --end) {
+      std::swap(members[random_.below(end)], members[end - 1]);
+      for (std::size_t c = 0; c < shift_.size(); ++c)
+        shift_[c] += sign * parts_.level.weight(members[end - 1], c);
+    }
+    return count;
+  }
+
+  // Returns whether the excess fell. When `stuck`, a breach is also handed on as it is.
+  bool try_trade(NodeId from, NodeId to, bool stuck) {
+    constexpr double kClearly = 1 - 1e-9;
+    if (from == to) return false;
+    std::ranges::fill(shift_, 0);
+    const std::size_t given = draw(from, 1);
+    const std::size_t taken = draw(to, -1);
+    std::vector<NodeId>&own = members_[from], &other = members_[to];
+    if (own.size() + taken == given || other.size() + given == taken) return false;
+    const double before = parts_.excess_after(from, to, {});
+    const double after = parts_.excess_after(from, to, shift_);
+    const bool gained = after < kClearly * before;
+    if (!gained && !(stuck && after <= before && shift_[0] != 0)) return false;
+    const std::vector<NodeId> leaving(own.end() - given, own.end());
+    own.resize(own.size() - given);
+    own.insert(own.end(), other.end() - taken, other.end());
+    other.resize(other.size() - taken);
+    other.insert(other.end(), leaving.begin(), leaving.end());
+    for (const NodeId u : leaving) parts_.move(u, to);
+    for (const NodeId u : std::span(own).last(taken)) parts_.move(u, from);
+    return gained;
+  }
+
+  Parts& parts_;
+  Random& random_;
+  std::vector<std::vector<NodeId>> members_;
+  std::vector<double> shift_;
+};
 
 // Backtracking, the heaviest node first and each into the first part that has room.
 Packing search_packings(Parts& parts, std::size_t budget, const Context& context) {
@@ -112,17 +150,8 @@ Packing search_packings(Parts& parts, std::size_t budget, const Context& context
 }
 
 Packing pack_within(Parts& parts, std::size_t budget, Random& random, const Context& context) {
-  return trade(parts, budget, random, context) ? Packing::kFound
-                                               : search_packings(parts, budget, context);
-}
-
-// The least share of its lower limit that a part reaches.
-double share_reached(const Parts& parts, std::span<const Limits> limits) {
-  double least = 1;
-  for (std::size_t at = 0; at < limits.size(); ++at)
-    if (limits[at].least > 0) least = std::min(least, parts.loads[at] / limits[at].least);
-  constexpr double kRounding = 1 - 1e-12;
-  return least * kRounding;
+  return Trader(parts, random).run(budget, context) ? Packing::kFound
+                                                    : search_packings(parts, budget, context);
 }
 
 }  // namespace
@@ -131,28 +160,31 @@ Packing pack(Parts& parts, std::uint64_t seed, const Context& context) {
   constexpr int kHalvings = 8;
   const std::size_t budget = kLeastSteps + kStepsPerNode * parts.level.nodes();
   Random random(seed);
-  const std::vector<Limits> limits = parts.goal.limits;
-  if (std::ranges::any_of(limits, [](const Limits& each) { return each.least > 0; }))
+  const Goal goal = parts.goal;
+  if (std::ranges::any_of(goal.limits, [](const Limits& each) { return each.least > 0; }))
     if (Parts trial = parts; pack_within(trial, budget, random, context) == Packing::kFound) {
       parts = std::move(trial);
       return Packing::kFound;
     }
-  parts.scale_lower_limits(limits, 0);
+  parts.goal = goal.with_lower_limits(0);
   const Packing packing = pack_within(parts, budget, random, context);
   if (packing != Packing::kFound) return packing;
 
+  constexpr double kNearEnough = 1e-4;
   double failed = 1;
-  for (int halving = 0; halving < kHalvings; ++halving) {
-    const double share = (share_reached(parts, limits) + failed) / 2;
+  for (int halving = 0;
+       halving < kHalvings && failed - parts.share_reached(goal.limits) > kNearEnough; ++halving) {
+    const double share = (parts.share_reached(goal.limits) + failed) / 2;
     Parts trial = parts;
-    trial.scale_lower_limits(limits, share);
+    trial.goal = goal.with_lower_limits(share);
     if (pack_within(trial, budget / kHalvings, random, context) == Packing::kFound) {
       parts = std::move(trial);
     } else {
       failed = share;
     }
   }
-  parts.scale_lower_limits(limits, share_reached(parts, limits));
+  constexpr double kRounding = 1 - 1e-12;
+  parts.goal = goal.with_lower_limits(kRounding * parts.share_reached(goal.limits));
   return Packing::kFound;
 }
 
