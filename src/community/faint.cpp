@@ -27,10 +27,11 @@ constexpr double kGrowingSharpness = 3;
 constexpr int kMostGrowingSweeps = 5;
 
 // Multiples of the modularity that chance gives.
-constexpr double kLeastGrowth = 0.06;    // What a sweep must add to the clusters for another.
-constexpr double kClearClusters = 1.45;  // From here on, clusters lie within communities.
-constexpr double kPureChance = 1.05;     // Up to here, the soft groups are all there is to find.
-constexpr double kRealGroups = 1.15;     // From here on, they hold real communities.
+constexpr double kLeastGrowth = 0.06;     // What a sweep must add to the clusters for another.
+constexpr double kClearClusters = 1.45;   // From here on, clusters lie within communities.
+constexpr double kStrongClusters = 1.15;  // From here on, they hold something real.
+constexpr double kPureChance = 1.05;      // Up to here, the soft groups are all there is to find.
+constexpr double kRealGroups = 1.15;      // From here on, they hold real communities.
 
 constexpr NodeId kFewGroups = 12;
 constexpr double kEvenGroups = 1.3;
@@ -40,6 +41,7 @@ constexpr double kWorthMoving = 0.5;
 constexpr double kBetterStart = 0.72;
 
 constexpr SweepPlan kSweepsOfClusters{.most = 4};
+constexpr SweepPlan kSweepsToSpread{.most = 60};
 constexpr Diligence kOnCoarse{.least_gain = 0.01, .rework = false};
 constexpr int kMostLastSweeps = 12;
 constexpr double kLeastLastGain = 0.001;
@@ -153,6 +155,13 @@ std::optional<Scored> find_faint(const Network& network, const Clustering& rival
   const double chance = sharp ? 0 : modularity_by_chance(network, context);
   const bool real = best.quality > kRealGroups * chance;
   const double of_rival = rival.count > 0 ? quality(network, rival, context) : 0;
+  if (!sharp && of_rival > kStrongClusters * chance) {
+    // Where two groupings overlap, one spreads at the other's cost, but only a little in each
+    // sweep.
+    Clustering spread = rival;
+    grow(network, spread, kGrowingSharpness, kSweepsToSpread, hash(seed, 6), context);
+    best.keep_better(Clustered(network, std::move(spread), hash(seed, 7), context).from_nothing());
+  }
   if (!real && of_rival > std::max(0.0, kBetterStart * best.quality)) {
     best.keep_better(Clustered(network, rival, hash(seed, 2), context).from_nothing());
     return best;

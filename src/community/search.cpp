@@ -22,7 +22,13 @@ constexpr std::size_t kMostPairs = 16;
 constexpr std::size_t kWorkForIterations = 150'000;
 constexpr std::size_t kMostIterations = 3;
 
-// If the last moves gain this much, times the scatter, the clusters misled after all.
+// Up to this modularity the search from the top down is trusted alone, at the resolution for which
+// it knows what chance gives. Above it, and at others, the usual steps may well do better.
+constexpr double kMostFaintQuality = 0.5;
+
+// If the last moves gain this much, times the scatter, the clusters misled after all. So they may
+// have if they were this scattered and lead to a low modularity, as where groups overlap.
+constexpr double kTellingScatter = 0.32;
 constexpr double kTellingGain = 0.017;
 
 constexpr SweepPlan kSweepsFromStart{.most = 3};
@@ -71,19 +77,24 @@ Clustering found_by(const Network& network, const Search& search, const Context&
   const std::size_t pairs = std::min(kMostPairs, kWorkForPairs / search.whole_work);
   if (pairs > (first.faint ? 1 : 0))
     return best_of_ensemble(network, {pairs, 1, first.faint}, nullptr, seed, context);
+  std::optional<Scored> from_top;
   if (first.faint) {
-    if (auto found = find_faint(network, first.clusters, seed, context))
-      return std::move(found->communities);
+    from_top = find_faint(network, first.clusters, seed, context);
+    if (from_top && network.resolution == 1 && from_top->quality < kMostFaintQuality)
+      return std::move(from_top->communities);
     first.sharpness = kSharpness;
   }
 
   Settled found = leiden.find_from(std::move(first.clusters), first.sharpness, seed);
-  if (!first.faint && found.gain * first.scatter > kTellingGain)
-    if (auto other = find_faint(network, {}, seed, context)) {
-      other->keep_better(scored(network, found.communities, context));
-      return std::move(other->communities);
-    }
-  return iterated(leiden, std::move(found.communities), spare_iterations(search), seed);
+  if (!first.faint && (found.gain * first.scatter > kTellingGain ||
+                       (first.scatter > kTellingScatter &&
+                        quality(network, found.communities, context) < kMostFaintQuality)))
+    from_top = find_faint(network, {}, seed, context);
+  Clustering communities =
+      iterated(leiden, std::move(found.communities), spare_iterations(search), seed);
+  if (!from_top) return communities;
+  from_top->keep_better(scored(network, communities, context));
+  return std::move(from_top->communities);
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <numeric>
 
 #include "base/random.hpp"
 #include "community/invariants.hpp"
@@ -82,6 +83,35 @@ TEST(Faint, ARandomGraphGetsWhatChanceOffers) {
   for (const NodeId degree : {6, 10, 20})
     EXPECT_GT(communities(block_model(5000, 1, degree, 1).graph).scores.modularity,
               0.95 / std::sqrt(degree));
+}
+
+// Each node is in two small groups. Either grouping is better than a mixture of both.
+TEST(Faint, OneOfTwoOverlappingGroupingsWins) {
+  constexpr NodeId kNodes = 6000;
+  constexpr NodeId kGroups = 150;
+  for (const double mixing : {0.05, 0.3}) {
+    const Planted first = block_model(kNodes, kGroups, 18, mixing);
+    std::vector<NodeId> other(kNodes);
+    std::iota(other.begin(), other.end(), 0);
+    Random(2).shuffle(other);
+    Edges edges = edges_of(first.graph);
+    for (const Edge& edge : edges_of(first.graph))
+      edges.push_back({other[edge.source], other[edge.target], edge.weight});
+    const Graph graph = graph_of(kNodes, edges);
+    EXPECT_GT(communities(graph).scores.modularity,
+              score(graph, first.truth).scores.modularity - 0.005)
+        << mixing;
+  }
+}
+
+TEST(Faint, DefaultEffortIsNotBehindFastAtALowResolution) {
+  for (std::uint64_t seed = 0; seed < 6; ++seed) {
+    const Graph graph = random_graph(1500, 4000 + 400 * seed, Weights::kReal, seed);
+    EXPECT_GE(
+        communities(graph, {.resolution = 0.5}).scores.modularity,
+        communities(graph, {.resolution = 0.5, .effort = Effort::kFast}).scores.modularity - 0.003)
+        << seed;
+  }
 }
 
 TEST(Faint, BestEffortFindsNoLess) {

@@ -70,6 +70,11 @@ TEST(Significance, SeesGroupsBesideUnevenStrengthsOnAnyThreads) {
   }
 }
 
+TEST(Significance, SeesGroupsUnderWeightsOfManyOrders) {
+  const Graph graph = planted_groups(200, 4, 1000, 0.1, 1);
+  EXPECT_TRUE(test_of(reweighted(graph, Weights::kTwelveOrders, 1)).significant);
+}
+
 TEST(Significance, IsNotFooledByWeightsOrReturnedArcs) {
   std::uint64_t seed = 0;
   int below_five_percent = 0;
