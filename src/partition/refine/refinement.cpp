@@ -115,8 +115,7 @@ void Refiner::refine(Parts& parts, const Intensity& intensity, std::uint64_t see
   if (thin && cut < kMostCutShare * parts.level.graph->entries() &&
       kBandPerCutEntry * cut < intensity.band.entries * parts.count())
     flow_if_promising(parts, intensity.band);
-  if (parts.goal.objective != Objective::kCut && parts.level.graph->weighted())
-    parts.measure(context_);
+  if (parts.goal.objective != Objective::kCut) parts.measure(context_);  // See Tally::count.
 }
 
 }  // namespace cutset::partitioning
