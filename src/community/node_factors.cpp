@@ -78,18 +78,6 @@ Records exponentiated(Records edges, double spread, double total, const Context&
   return edges;
 }
 
-// Where a few edges hold most of the weight, they are the communities, in any rewiring too.
-double taming_factor(std::span<const double> logs, const Context& context) {
-  constexpr double kMostDeviation = 0.5;
-  const auto mean_of = [&](const auto& value_of) {
-    return sum_over<double>(context, logs.size(), value_of) / static_cast<double>(logs.size());
-  };
-  const double mean = mean_of([&](std::size_t i) { return logs[i]; });
-  const double variance =
-      mean_of([&](std::size_t i) { return (logs[i] - mean) * (logs[i] - mean); });
-  return kMostDeviation / std::max(std::sqrt(variance), kMostDeviation);
-}
-
 }  // namespace
 
 Evened without_node_factors(const Graph& graph, const Context& context) {
@@ -108,15 +96,14 @@ Evened without_node_factors(const Graph& graph, const Context& context) {
     edges.weights[i] = std::log(edges.weights[i]) - fit.terms[edges.sources[i]] -
                        fit.terms[first_target + edges.targets[i]];
   });
-  const double taming = taming_factor(edges.weights, context);
   const auto with_spread = [&](double spread) {
-    return exponentiated(edges, taming * spread, total, context)
-        .in_place_of(graph, context.threads());
+    return exponentiated(edges, spread, total, context).in_place_of(graph, context.threads());
   };
   // The k rests at a node add up to 0, so they differ from each other as independent ones would
   // with k / (k - 1) times their variance. The nodes have two ends of each edge.
   const double ends = 2.0 * count;
-  return {with_spread(1), with_spread(std::sqrt(ends / std::max(ends - fit.freedom, 1.0)))};
+  return {with_spread(1), with_spread(std::sqrt(ends / std::max(ends - fit.freedom, 1.0))),
+          with_spread(0)};
 }
 
 }  // namespace cutset::community

@@ -10,11 +10,11 @@ struct Evened {
   /// The same with the logarithms spread a little. The fit sets each node's heavy edges off against
   /// light ones, and `graph` would beat a plain shuffle of its weights by that alone.
   Graph to_shuffle;
+  Graph flat;  ///< The same with all weights equal.
 };
 
 /// The graph with each weight w divided by xᵤxᵥ, where a node's factor x says how much heavier its
-/// edges are than others; when directed it has one as a source and one as a target. Weights that
-/// then vary widely are drawn together by a root. Loops and the
+/// edges are than others; when directed it has one as a source and one as a target. Loops and the
 /// total weight stay as they are. The graph must have weights.
 ///
 /// The factors are those of a random-effects model of log w, so they count only as far as a node's

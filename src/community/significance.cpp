@@ -68,6 +68,12 @@ Significance significance(const Graph& graph, double resolution, std::uint64_t s
   const Evened evened = without_node_factors(graph, context);
   Significance result =
       against_rewirings(evened.graph, evened.to_shuffle, resolution, seed, context);
+  // A few heavy edges are the communities of any rewiring too, and hide what the others show.
+  if (!result.significant)
+    if (const Significance flat =
+            against_rewirings(evened.flat, evened.flat, resolution, seed, context);
+        flat.significant)
+      result = flat;
   result.weights_evened = true;
   return result;
 }

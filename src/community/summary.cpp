@@ -99,7 +99,7 @@ void add_significance(const Significance& test, Summary& summary) {
       test.significant ? "The structure beats chance."
                        : "The structure does not beat chance: such communities arise from the "
                          "degrees alone.",
-      test.weights_evened ? "With the nodes' strengths evened out, a" : "A", test.modularity,
+      test.weights_evened ? "With the weights evened out, a" : "A", test.modularity,
       test.random_mean, test.random_deviation, test.samples, test.z_score, test.p_value));
 }
 

@@ -103,11 +103,11 @@ TEST(NodeFactors, AreDividedOutWhereTheyExistAndOnlyThere) {
     EXPECT_LT(most / least, 1.1);
     EXPECT_NEAR(flat.total_weight() / products.total_weight(), 1, 1e-12);
   }
-  const Graph independent = dressed(bare, 0, 1.5, 0, 1);
+  const Graph independent = dressed(bare, 0, 5, 0, 1);
   const Graph same = evened(independent);
   for (EdgeId edge = 0; edge < same.adjacency().entries(); ++edge)
     ASSERT_NEAR(std::log(same.adjacency().weights[edge] / independent.adjacency().weights[edge]), 0,
-                0.12);
+                0.4);
 }
 
 TEST(Rewiring, KeepsReturnedArcsReturned) {
