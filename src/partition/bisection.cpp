@@ -86,12 +86,11 @@ Parts grow_sides(const Level& level, const Goal& goal, const Patience& patience,
 Parts bisect_once(const Piece& piece, const Goal& whole, const Plan& plan, std::uint64_t seed,
                   Refiner& refiner) {
   constexpr NodeId kNodesPerTry = 16;
-  constexpr NodeId kMostTries = 6;
   const Context& context = refiner.context();
   const Goal goal = whole.wants_even_parts() ? goal_of_even_sides(piece, whole, context)
                                              : goal_of_ratios(piece, whole, context);
   Hierarchy hierarchy = coarsen(piece.level, goal, plan, nullptr, seed, context);
-  const NodeId tries = std::clamp<NodeId>(piece.level.nodes() / kNodesPerTry, 1, kMostTries);
+  const NodeId tries = std::clamp<NodeId>(piece.level.nodes() / kNodesPerTry, 1, plan.first_sides);
   Parts parts = grow_sides(hierarchy.coarsest(), goal_at(hierarchy, goal), plan.intensity.patience,
                            tries, seed, refiner);
   uncoarsen(hierarchy, parts, goal, plan.intensity, seed, refiner);

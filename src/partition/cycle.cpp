@@ -11,9 +11,8 @@ namespace {
 
 // The largest cluster, in mean nodes of the level. Dense levels shed edges only with large ones.
 double growth(const Level& level, const Plan& plan) {
-  constexpr double kLeastGrowth = 8.5;
   const double degree = static_cast<double>(level.graph->entries()) / level.nodes();
-  return std::max(kLeastGrowth, plan.irregular ? 2 * degree : degree / 2);
+  return std::max(plan.least_growth, plan.irregular ? 2 * degree : degree / 2);
 }
 
 }  // namespace

@@ -75,6 +75,13 @@ Plan make_plan(const Level& level, const Goal& goal, Effort effort, const Contex
     intensity.sweeps *= 4;
     intensity.anneal_from = 0.15;
     plan.start_work *= 2;
+  } else if (goal.objective == Objective::kCut && goal.constraints() == 1) {
+    // Finer levels make up for most of this haste: it saves 8% of the time, for 0.4% of cut.
+    plan.least_growth = 12;
+    plan.first_sides = 3;
+    plan.bisection_passes = 2;
+    intensity.sweeps = irregular ? 6 : 5;
+    intensity.revisits_coarse = false;
   }
   if (goal.constraints() > 1) {
     // Only prices can pass overloads of several kinds on from part to part.
@@ -93,11 +100,13 @@ Plan bisection_plan(const Plan& whole, const Level& coarsest) {
   const bool several = coarsest.constraints > 1;
   return {.irregular = irregular,
           .coarsest = several ? 48U : 24U,
+          .least_growth = whole.least_growth,
           .least_tie = whole.least_tie,
+          .first_sides = whole.first_sides,
           .intensity = {.sweeps = several     ? 6
                                   : irregular ? 4
                                               : 0,
-                        .patience = {.share = 0.3, .passes = 3}}};
+                        .patience = {.share = 0.3, .passes = whole.bisection_passes}}};
 }
 
 }  // namespace cutset::partitioning

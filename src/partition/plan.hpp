@@ -22,9 +22,10 @@ struct Band {
 
 /// How hard to refine each level.
 struct Intensity {
-  int sweeps = 0;          ///< Of annealing,
-  double anneal_from = 0;  ///< on levels with at least this many cut edges a node.
-  int rounds = 1;          ///< Of searches over all borders.
+  int sweeps = 0;               ///< Of annealing,
+  double anneal_from = 0;       ///< on levels with at least this many cut edges a node.
+  int rounds = 1;               ///< Of searches over all borders.
+  bool revisits_coarse = true;  ///< Whether coarse levels get more than one of those.
   Patience patience;
   Band band;
   double coarse_work = kUnlimited;  ///< Coarse levels that cost more get fewer sweeps.
@@ -32,12 +33,15 @@ struct Intensity {
 
 /// All that depends on the effort and on the kind of graph.
 struct Plan {
-  bool irregular = false;  ///< Whether degrees vary widely, as in social and web graphs.
-  NodeId coarsest = 0;     ///< Coarsening stops at about this many nodes.
-  NodeId deepest = 0;      ///< The same, in cycles that start from an answer.
-  NodeId spared = 0;       ///< How many of the best separated nodes of a level join no cluster.
-  double least_tie = 0;    ///< See ClusterRule.
-  double start_work = 0;   ///< Bisections are repeated while they cost less, in edge visits.
+  bool irregular = false;     ///< Whether degrees vary widely, as in social and web graphs.
+  NodeId coarsest = 0;        ///< Coarsening stops at about this many nodes.
+  NodeId deepest = 0;         ///< The same, in cycles that start from an answer.
+  NodeId spared = 0;          ///< How many of the best separated nodes of a level join no cluster.
+  double least_growth = 8.5;  ///< The largest cluster of a level, in its mean nodes.
+  double least_tie = 0;       ///< See ClusterRule.
+  double start_work = 0;      ///< Bisections are repeated while they cost less, in edge visits.
+  NodeId first_sides = 6;     ///< The most that a bisection grows, to keep the best.
+  int bisection_passes = 3;
   Intensity intensity;
   std::size_t population = 1;  ///< Cycles from scratch: a power of two.
   Band last_band;              ///< For the cycles that combine the last two answers.

@@ -57,7 +57,8 @@ void Refiner::search_borders(Parts& parts, const Intensity& intensity, std::uint
   }
   // Patches are found along the listed nodes, and gaps would break them up.
   const double least_tie = parts.count() == 2 ? 0 : PairSearch::kLeastTie;
-  visit_borders(parts, {intensity.rounds, least_tie, kPatchSize, seed}, searches_, context_,
+  const int rounds = parts.goal.coarse && !intensity.revisits_coarse ? 1 : intensity.rounds;
+  visit_borders(parts, {rounds, least_tie, kPatchSize, seed}, searches_, context_,
                 [&](PairSearch& search, const Border& border, int round) {
                   return search.improve(parts, border, intensity.patience,
                                         hash(seed, round, border.parts[0], border.parts[1]));
