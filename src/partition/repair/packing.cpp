@@ -24,7 +24,7 @@ class Trader {
   bool run(std::size_t budget, const Context& context) {
     constexpr double kTriesPerPair = 16;
     const double nodes = parts_.level.nodes();
-    const double patience = std::min<double>(kLeastSteps / 8, kTriesPerPair * nodes * nodes);
+    const double patience = std::min<double>(kLeastSteps / 8.0, kTriesPerPair * nodes * nodes);
     std::size_t last_gain = 0;
     for (std::size_t step = 0; step < budget && step - last_gain < patience;) {
       context.check_cancelled();
