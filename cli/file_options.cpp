@@ -8,6 +8,11 @@ void add_read_options(Command& command, ReadOptions& options) {
       "--directed"};
   command.flag("--unweighted", options.unweighted, "Let every record weigh 1");
   command.flag("--abs-weights", options.abs_weights, "Drop the sign of negative weights");
+  command.flag("--positive", options.positive, "Drop the edges of negative weight").excludes = {
+      "--abs-weights"};
+  command.flag("--two-mode", options.two_mode, "Sources and targets are different kinds of thing");
+  command.option("--nodes", options.nodes, "A table of nodes and their attributes").value_name =
+      "FILE";
   command.option("--repeats", options.repeats, "How several records of one pair combine");
   command.option("--node-weights", options.node_weights, "A weight for each node").value_name =
       "FILE";
@@ -28,6 +33,7 @@ void add_read_options(Command& command, ReadOptions& options) {
   command.flag("--header", options.header, "The table of edges starts with a header");
   command.flag("--no-header", options.header, "Each row of the table is an edge", false)
       .excludes = {"--header"};
+  command.option("--skip", options.skip, "The table starts after so many lines");
   command.option("--decimal", options.decimal, "The decimal mark in tables");
 }
 

@@ -90,7 +90,7 @@ void Job::write(const std::function<Notes()>& work) {
   begin("writing");
   const CleanupFirst cleanup_first;
   execution_.cancelled = interrupted;
-  for (std::string& note : work()) notes_.push_back(std::move(note));
+  for (Message& note : work()) notes_.push_back(std::move(note));
 }
 
 void Job::draw(PictureFile& file, const std::function<std::string()>& make) {

@@ -34,7 +34,7 @@ class Job {
                                       decltype(read_partition)& reader = read_partition);
   /// Has -o write a value for each node of graph() beside its part.
   void add_column(Column column);
-  void add_note(std::string note) { notes_.push_back(std::move(note)); }
+  void add_note(Message note) { notes_.push_back(std::move(note)); }
 
   template <class Work>
   auto solve(const Work& work) {

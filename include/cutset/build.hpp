@@ -36,6 +36,7 @@ struct BuildOptions {
   Repeats repeats = Repeats::kAuto;
   bool unweighted = false;   ///< Every record weighs 1, before repeats are merged.
   bool abs_weights = false;  ///< Negative weights lose their sign.
+  bool positive = false;     ///< Edges of negative weight are dropped; their nodes stay.
 };
 
 /// Builds a graph whose nodes are named 0, 1, ... Throws InvalidArgument for a node out of range,

@@ -9,6 +9,7 @@
 
 #include "cutset/array.hpp"
 #include "cutset/execution.hpp"
+#include "cutset/message.hpp"
 #include "cutset/names.hpp"
 
 namespace cutset {
@@ -46,8 +47,8 @@ struct GraphData {
   std::vector<std::pair<NodeId, NodeId>> weightless;  ///< Distinct pairs whose weight is 0.
   std::vector<Array<double>> node_weights;            ///< One array for each balance constraint.
   Names names;
-  std::optional<Names> labels;     ///< What to show to people, where the file gives that too.
-  std::vector<std::string> notes;  ///< What the reader decided, in sentences for the summary.
+  std::optional<Names> labels;  ///< What to show to people, where the file gives that too.
+  Notes notes;                  ///< What the reader decided, in sentences for the summary.
   std::vector<NodeAttribute> attributes;
   std::vector<std::string> unread;  ///< What else the file held, which no output will.
 };

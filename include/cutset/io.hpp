@@ -55,6 +55,11 @@ struct ReadOptions {
   std::string part_column;     ///< In a table of parts or labels.
   std::optional<bool> header;  ///< Whether the table of edges has one.
   Decimal decimal = Decimal::kAuto;
+  std::optional<std::uint64_t> skip;  ///< The table starts after so many lines.
+
+  bool positive = false;  ///< Drops the edges of negative weight.
+  bool two_mode = false;  ///< Sources and targets are different nodes, even under one name.
+  std::string nodes;      ///< The path of a table of nodes and their attributes.
 };
 
 /// Reads a graph, compressed or not; the path "-" is standard input.
@@ -94,9 +99,6 @@ struct WriteOptions {
   bool raw_names = false;       ///< Leaves names that a spreadsheet would run as formulas.
   std::vector<Column> columns;  ///< Written beside `part`.
 };
-
-/// Sentences for the summary, such as what a format could not hold.
-using Notes = std::vector<std::string>;
 
 /// Writes the format that the extension names, compressed after .gz, .bz2, .xz or .zst.
 Notes write_graph(const std::string& path, const Graph& graph, const WriteOptions& options = {},

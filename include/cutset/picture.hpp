@@ -5,6 +5,7 @@
 
 #include "cutset/bisect.hpp"
 #include "cutset/communities.hpp"
+#include "cutset/message.hpp"
 #include "cutset/mincut.hpp"
 #include "cutset/partition.hpp"
 #include "cutset/score.hpp"
@@ -13,8 +14,9 @@
 namespace cutset {
 
 struct ReportOptions {
-  std::string title;    ///< What the graph is called, such as the name of its file.
-  std::string command;  ///< The command or the call that reproduces the result, if any.
+  std::string title;             ///< What the graph is called, such as the name of its file.
+  std::string command;           ///< The command or the call that reproduces the result, if any.
+  Spelling spelling = as_flags;  ///< Of the options that notes name.
 };
 
 using AnyResult = std::variant<const ScoredPartition*, const Spectrum*, const Bisection*,

@@ -9,6 +9,8 @@
 #include <variant>
 #include <vector>
 
+#include "cutset/message.hpp"
+
 namespace cutset {
 
 class Graph;
@@ -38,6 +40,7 @@ struct Fact {
   Fact(const char* text) : value(std::string(text)) {}
   Fact(std::string_view text) : value(std::string(text)) {}
   Fact(std::string text) : value(std::move(text)) {}
+  Fact(const Message& text) : value(std::string(text)) {}
   Fact(List list) : value(std::move(list)) {}
   Fact(Record record) : value(std::move(record)) {}
   Fact(RecordList records) : value(std::move(records)) {}
@@ -56,7 +59,7 @@ struct Summary {
   struct Table {
     std::vector<std::string> header;
     std::vector<std::vector<std::string>> rows;
-    std::string note;          ///< Shown below it.
+    Message note;              ///< Shown below it.
     bool lists_parts = false;  ///< The report then shows its own, fuller list instead.
   };
 
@@ -64,7 +67,7 @@ struct Summary {
   std::string headline;
   std::vector<Figure> figures;
   std::vector<Table> tables;
-  std::vector<std::string> notes;
+  Notes notes;
 };
 
 /// For callers that hold any result: only some summaries have work for threads.
@@ -74,6 +77,8 @@ template <class Result>
   return summarize(graph, result);
 }
 
+/// The same summary, with its options as another front end writes them.
+[[nodiscard]] Summary spelled(Summary summary, const Spelling& spelling);
 /// Aligned plain text. Control characters in names are shown as spaces.
 [[nodiscard]] std::string to_text(const Summary& summary);
 /// One line of JSON with numbers in full; a number that is not finite becomes null.

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from cutset import _core
 from cutset._anndata import leiden
-from cutset._errors import NotConverged, ParseError
+from cutset._errors import InvalidEdge, NotConverged, ParseError
 from cutset._graph import Graph
 from cutset._jobs import (
     bisect,
@@ -31,6 +31,7 @@ __version__: str = _core.version
 __all__ = [
     "Bisection",
     "Graph",
+    "InvalidEdge",
     "MinimumCut",
     "NotConverged",
     "ParseError",

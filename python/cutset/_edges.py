@@ -1,8 +1,7 @@
 """Edges in memory, whatever their source, and their way into the engine."""
 
-import re
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -10,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from cutset import _core
+from cutset._errors import InvalidEdge
 
 Nodes = Sequence[Hashable] | NDArray[np.integer[Any]]
 
@@ -40,8 +40,8 @@ class Edges:
                 raise ValueError("each edge's weight must be one number")
         try:
             return _core.from_edges(len(self.nodes), sources, targets, weights, chosen)
-        except ValueError as error:
-            raise in_python_terms(error, self._describe) from None
+        except InvalidEdge as error:
+            raise error.at(self._describe(error.edge)) from None
 
     def indexed(self, count: int) -> "Edges":
         """The same edges among all the nodes 0 to count - 1."""
@@ -79,10 +79,6 @@ def are_whole(values: NDArray[Any]) -> bool:
     return values.dtype.kind in "iu"
 
 
-def with_keywords(message: str) -> str:
-    return re.sub(r"(?<= )--([a-z-]+)", lambda flag: f"`{flag[1].replace('-', '_')}`", message)
-
-
 def as_text(value: object) -> str:
     """Always valid as UTF-8, which a str with a lone surrogate is not."""
     return str(value).encode(errors="backslashreplace").decode()
@@ -105,12 +101,6 @@ def distinct_texts(nodes: Iterable[Hashable]) -> tuple[list[str], list[str]]:
             texts[index] = renamed
             taken.add(renamed)
     return texts, [f"Different nodes that print alike are written with a suffix, as in {renamed}."]
-
-
-def in_python_terms(error: ValueError, describe: Callable[[int], str]) -> ValueError:
-    """The engine's complaint, with keywords for flags and a record's nodes for its number."""
-    message = with_keywords(str(error))
-    return ValueError(re.sub(r"^(?:edge|entry) (\d+)", lambda at: describe(int(at[1])), message))
 
 
 def real_numbers(values: ArrayLike, what: str) -> NDArray[np.float64]:

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cutset import _core
-from cutset._edges import in_python_terms, real_numbers
+from cutset._edges import real_numbers
+from cutset._errors import InvalidEdge
 
 # Kernels computed in floating point are symmetric only up to rounding, even in single precision.
 ROUNDING = 1e-6
@@ -108,7 +109,6 @@ def _build_rows(
     weights = real_numbers(values, "a matrix's entries")
     try:
         return _core.from_matrix(offsets, columns, weights, dict(options))
-    except ValueError as error:
-        raise in_python_terms(
-            error, lambda i: f"the entry at ({offsets.searchsorted(i, 'right') - 1}, {columns[i]})"
-        ) from None
+    except InvalidEdge as error:
+        row = offsets.searchsorted(error.edge, "right") - 1
+        raise error.at(f"the entry at ({row}, {columns[error.edge]})") from None

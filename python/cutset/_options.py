@@ -42,6 +42,7 @@ class ReadOptions(RunOptions, total=False):
     format: str
     encoding: str
     header: bool
+    skip: int
     decimal: Literal["auto", "point", "comma"]
     part_column: str
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cutset import _core
-from cutset._edges import Edges, as_text, from_columns, is_missing, with_keywords
+from cutset._edges import Edges, as_text, from_columns, is_missing
 from cutset._options import is_instance
 
 SAMPLED_ROWS = 200
@@ -93,15 +93,10 @@ def from_table(table: Any, options: Mapping[str, Any]) -> Edges:
     rows = [table.columns, *(head.itertuples(False, None) if pandas else head.rows())]
     sample = [["" if is_missing(cell) else as_text(cell) for cell in row] for row in rows]
     named = {key: str(options[key]) for key in ("source", "target", "weight") if key in options}
-    try:
-        *columns, direction, notes = _core.choose_columns(
-            sample, {**options, **named, "format": None}
-        )
-    except ValueError as error:
-        raise ValueError(with_keywords(str(error))) from None
+    *columns, direction, notes = _core.choose_columns(sample, {**options, **named, "format": None})
 
     edges = from_columns(*(cells[:, index].to_numpy() for index in columns if index is not None))
-    edges.notes = [with_keywords(note) for note in notes]
+    edges.notes = notes
     if direction is not None:  # Gephi's column, which says "Directed" or "Undirected".
         edges.directed = {str(word).lower() for word in cells[:, direction].unique()} == {
             "directed"

@@ -58,6 +58,32 @@ nb::dict to_python(const Record& facts) {
   return dict;
 }
 
+std::string as_keywords(const Advice& advice) {
+  const auto literal = []<class T>(const T& value) -> std::string {
+    if constexpr (std::is_same_v<T, std::monostate>)
+      return "";
+    else if constexpr (std::is_same_v<T, bool>)
+      return value ? "=True" : "=False";
+    else if constexpr (!std::is_same_v<T, std::string>)
+      return fmt::format("={}", value);
+    else {
+      std::string text = "='";
+      for (const char c : value) text.append(c == '\'' || c == '\\' ? "\\" : "") += c;
+      return text + '\'';
+    }
+  };
+  std::string text;
+  for (const Option& option : advice)
+    text += (text.empty() ? "" : ", ") + option.name + std::visit(literal, option.value);
+  return '`' + text + '`';
+}
+
+nb::list to_python(const Notes& notes) {
+  nb::list texts;
+  for (const Message& note : notes) texts.append(to_python(note.spelled(as_keywords)));
+  return texts;
+}
+
 std::string_view text_of(nb::handle text) {
   Py_ssize_t size = 0;
   const char* const bytes = PyUnicode_AsUTF8AndSize(text.ptr(), &size);

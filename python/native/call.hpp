@@ -41,6 +41,10 @@ nb::object to_numpy(Values values) {
 nb::object to_python(std::string_view text);
 nb::dict to_python(const Record& facts);
 
+/// How a call from Python gives these options: `source='first name', unweighted=True`.
+std::string as_keywords(const Advice& advice);
+nb::list to_python(const Notes& notes);
+
 /// For the user's data. nanobind's own conversions end the process if they run out of memory.
 std::string_view text_of(nb::handle text);
 std::vector<std::string> texts_of(nb::handle texts);
@@ -130,6 +134,7 @@ Options take_build_options(const Call& call) {
   call.take("repeats", options.repeats);
   call.take("unweighted", options.unweighted);
   call.take("abs_weights", options.abs_weights);
+  call.take("positive", options.positive);
   return options;
 }
 

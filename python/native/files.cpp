@@ -21,6 +21,7 @@ ReadOptions take_read_options(const Call& call) {
   call.take("part_column", options.part_column);
   call.take("header", options.header);
   call.take("decimal", options.decimal);
+  call.take("skip", options.skip);
   return options;
 }
 
@@ -54,16 +55,17 @@ nb::tuple choose_columns(const nb::list& rows, const nb::dict& keywords) {
   };
   try {
     const io::EdgeLayout layout = find_layout(sample, start, take_read_options(call));
-    require(layout.source != layout.target, "name the edges' ends with --source and --target");
+    require(layout.source != layout.target, "name the edges' ends with {} and {}", Option{"source"},
+            Option{"target"});
     return nb::make_tuple(layout.source, layout.target, optional(layout.weight),
-                          optional(layout.type), layout.notes);
+                          optional(layout.type), to_python(layout.notes));
   } catch (const BadRecord& error) {
-    throw InvalidArgument(error.what());
+    throw InvalidArgument(error.message());
   }
 }
 
 template <class Write>
-Notes write_with(const nb::dict& keywords, const Write& write) {
+nb::list write_with(const nb::dict& keywords, const Write& write) {
   Call call(keywords);
   WriteOptions options;
   call.take("raw_names", options.raw_names);
@@ -72,23 +74,23 @@ Notes write_with(const nb::dict& keywords, const Write& write) {
     options.columns.push_back(
         {std::string(text_of(name)), {parts.data(), parts.data() + parts.size()}});
   }
-  return call.run([&](const Execution& how) { return write(options, how); });
+  return to_python(call.run([&](const Execution& how) { return write(options, how); }));
 }
 
-Notes write_graph_file(const Path& path, const Graph& graph, const nb::dict& keywords) {
+nb::list write_graph_file(const Path& path, const Graph& graph, const nb::dict& keywords) {
   return write_with(keywords, [&](const auto&... how) { return write_graph(path, graph, how...); });
 }
 
-Notes write_labels(const Path& path, const Graph& graph, const Vector<PartId>& labels,
-                   const nb::dict& keywords) {
+nb::list write_labels(const Path& path, const Graph& graph, const Vector<PartId>& labels,
+                      const nb::dict& keywords) {
   require(labels.size() == graph.nodes(), "{} labels for {} nodes", labels.size(), graph.nodes());
   return write_with(keywords, [&](const auto&... how) {
     return write_partition(path, graph, span_of(labels), how...);
   });
 }
 
-Notes write_rows(const Path& path, const Graph& graph, const Vector<double>& values,
-                 std::size_t width, const nb::dict& keywords) {
+nb::list write_rows(const Path& path, const Graph& graph, const Vector<double>& values,
+                    std::size_t width, const nb::dict& keywords) {
   require(values.size() == graph.nodes() * width, "{} values for {} nodes", values.size(),
           graph.nodes());
   return write_with(keywords, [&](const auto&... how) {

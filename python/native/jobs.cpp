@@ -154,8 +154,9 @@ Answer run_partition(const SharedGraph& graph, const nb::dict& keywords) {
 }
 
 nb::tuple explain(const std::function<Summary(const Execution&)>& make, const nb::dict& keywords) {
-  const Summary summary = Call(keywords).run(make);
-  return nb::make_tuple(to_python(summary.facts), to_python(to_text(summary)), summary.notes);
+  const Summary summary = spelled(Call(keywords).run(make), as_keywords);
+  return nb::make_tuple(to_python(summary.facts), to_python(to_text(summary)),
+                        to_python(summary.notes));
 }
 
 nb::object draw_plot(const Answer& answer, const nb::dict& keywords) {
@@ -164,7 +165,7 @@ nb::object draw_plot(const Answer& answer, const nb::dict& keywords) {
 
 nb::object draw_report(const Answer& answer, const nb::dict& keywords) {
   Call call(keywords);
-  ReportOptions options;
+  ReportOptions options{.spelling = as_keywords};
   call.take("title", options.title);
   call.take("command", options.command);
   return to_python(call.run([&](const Execution& how) { return answer.report(options, how); }));

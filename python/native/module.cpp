@@ -1,3 +1,5 @@
+#include <nanobind/stl/variant.h>
+
 #include "call.hpp"
 #include "cutset/graph.hpp"
 #include "cutset/threads.hpp"
@@ -5,23 +7,45 @@
 namespace cutset::python {
 namespace {
 
-void raise_error(const char* name, const Error& error) {
-  const nb::object type = nb::module_::import_("cutset._errors").attr(name);
-  PyErr_SetObject(type.ptr(), to_python(error.what()).ptr());
+nb::object own_error(const char* name) { return nb::module_::import_("cutset._errors").attr(name); }
+
+nb::object make_error(nb::handle type, const Message& message) {
+  nb::list ways;
+  for (const Advice& advice : message.advice()) {
+    nb::dict keywords;
+    for (const Option& option : advice)
+      if (option.value.index() > 0) keywords[option.name.c_str()] = nb::cast(option.value);
+    if (keywords.size() > 0) ways.append(keywords);
+  }
+  nb::object error = type(to_python(message.spelled(as_keywords)));
+  error.attr("advice") = ways;
+  return error;
 }
 
-void translate(const std::exception_ptr& thrown, void* /*payload*/) {
+nb::object in_python(const std::exception_ptr& thrown) {
   try {
     std::rethrow_exception(thrown);
   } catch (const ParseError& error) {
-    raise_error("ParseError", error);
+    nb::object made = make_error(own_error("ParseError"), error.message());
+    made.attr("file") = to_python(error.file());
+    made.attr("line") = error.line() > 0 ? nb::cast(error.line()) : nb::none();
+    return made;
+  } catch (const InvalidEdge& error) {
+    nb::object made = make_error(own_error("InvalidEdge"), error.cause());
+    made.attr("edge") = error.edge();
+    return made;
   } catch (const NotConverged& error) {
-    raise_error("NotConverged", error);
+    return make_error(own_error("NotConverged"), error.message());
   } catch (const FileError& error) {
-    PyErr_SetObject(PyExc_OSError, to_python(error.what()).ptr());
+    return make_error(PyExc_OSError, error.message());
   } catch (const InvalidArgument& error) {
-    PyErr_SetObject(PyExc_ValueError, to_python(error.what()).ptr());
+    return make_error(PyExc_ValueError, error.message());
   }
+}
+
+void translate(const std::exception_ptr& thrown, void* /*payload*/) {
+  const nb::object error = in_python(thrown);
+  PyErr_SetObject(error.type().ptr(), error.ptr());
 }
 
 }  // namespace

@@ -74,7 +74,7 @@ nb::dict store_graph(const Graph& graph) {
   for (const auto& [name, type, values, visual] : data.attributes)
     attributes.emplace_back(name, type, store(values, graph.nodes()), visual);
   stored["attributes"] = attributes;
-  stored["notes"] = data.notes;
+  stored["notes"] = to_python(data.notes);
   stored["unread"] = data.unread;
   return stored;
 }
@@ -98,7 +98,7 @@ Graph restore_graph(const nb::dict& stored) {
   for (const auto& [name, type, values, visual] :
        nb::cast<std::vector<StoredAttribute>>(stored["attributes"]))
     data.attributes.push_back({name, type, restore_names(values, nodes), visual});
-  data.notes = texts_of(stored["notes"]);
+  for (const std::string& note : texts_of(stored["notes"])) data.notes.emplace_back(note);
   data.unread = texts_of(stored["unread"]);
   return Graph(std::move(data));
 }

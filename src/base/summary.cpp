@@ -51,6 +51,12 @@ void append_paragraph(std::string& out, std::string_view text) {
 
 }  // namespace
 
+Summary spelled(Summary summary, const Spelling& spelling) {
+  for (Summary::Table& table : summary.tables) table.note = table.note.spelled(spelling);
+  for (Message& note : summary.notes) note = note.spelled(spelling);
+  return summary;
+}
+
 std::string to_text(const Summary& summary) {
   std::string out;
   append_paragraph(out, summary.headline);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/say.hpp"
 #include "base/wording.hpp"
 #include "bisect/objective.hpp"
 #include "cutset/bisect.hpp"
@@ -43,10 +44,10 @@ Summary summarize(const Graph& graph, const Bisection& result) {
   }
   const NodeId smaller = std::min(result.sizes[0], result.sizes[1]);
   if (options.min_share == 0 && smaller < kTinyShare * graph.nodes())
-    summary.notes.push_back(fmt::format(
-        "The smaller side has only {} ({:.2g}%). For a more even split, try --min-share 0.1{}.",
-        counted(smaller, "node"), 100.0 * smaller / graph.nodes(),
-        whole_components ? " or --largest-component" : ""));
+    summary.notes.push_back(
+        say("The smaller side has only {} ({:.2g}%). For a more even split, try {}{}.",
+            counted(smaller, "node"), 100.0 * smaller / graph.nodes(), Option{"min_share", 0.1},
+            whole_components ? say(" or {}", flag("largest_component")) : ""));
   return summary;
 }
 

@@ -182,8 +182,8 @@ Clustering with_count(Network network, PartId count, const Search& search, const
   Clustering pieces = components(*network.edges, context);
   require(wanted >= pieces.count,
           "k is {}, but the graph has {} and a community is connected; ask for at least that many, "
-          "or use --largest-component",
-          count, counted(pieces.count, "component"));
+          "or use {}",
+          count, counted(pieces.count, "component"), flag("largest_component"));
   if (wanted == pieces.count) return pieces;
   if (wanted == network.nodes()) return singletons(wanted, context);
   if (affords_contraction(network, wanted, search, context))

@@ -46,8 +46,9 @@ void set_edges(GraphData& data, NodeId nodes, Records records, Repeats repeats,
                                          std::size_t record) {
   refuse(block.lines[record],
          "over 99% of the edges are listed from both ends with one weight, but not the edge from "
-         "'{}' to '{}'; use --repeats max to count each pair once, or --repeats sum to add all up",
-         names[block.source(record)], names[block.target(record)]);
+         "'{}' to '{}'; use {} to count each pair once, or {} to add all up",
+         names[block.source(record)], names[block.target(record)], Option{"repeats", "max"},
+         Option{"repeats", "sum"});
 }
 
 Records records_of(const Adjacency& rows, const Leftovers& leftovers) {

@@ -59,8 +59,8 @@ Graph build(std::size_t nodes, std::string_view item, const Fill& fill) {
   try {
     fill(data);
   } catch (const BadRecord& error) {
-    require(error.line() == 0, "{} {}: {}", item, error.line() - 1, error.what());
-    throw InvalidArgument(error.what());
+    if (error.line() > 0) throw InvalidEdge(item, error.line() - 1, error.message());
+    throw InvalidArgument(error.message());
   }
   return Graph(std::move(data));
 }

@@ -2,8 +2,6 @@
 
 // Edges as they were read, before they become rows.
 
-#include <fmt/core.h>
-
 #include <cmath>
 #include <cstring>
 #include <limits>
@@ -12,6 +10,7 @@
 #include <span>
 #include <vector>
 
+#include "base/say.hpp"
 #include "cutset/graph.hpp"
 
 namespace cutset {
@@ -19,7 +18,7 @@ namespace cutset {
 /// A fault in the input. Whoever knows where the input came from catches it and says so.
 class BadRecord : public InvalidArgument {
  public:
-  BadRecord(std::uint64_t line, const std::string& cause) : InvalidArgument(cause), line_(line) {}
+  BadRecord(std::uint64_t line, const Message& cause) : InvalidArgument(cause), line_(line) {}
   /// From 1, or 0 for the input as a whole.
   [[nodiscard]] std::uint64_t line() const { return line_; }
 
@@ -28,10 +27,9 @@ class BadRecord : public InvalidArgument {
 };
 
 template <class... Values>
-[[noreturn, gnu::cold, gnu::noinline]] void refuse(std::uint64_t line,
-                                                   fmt::format_string<Values...> cause,
+[[noreturn, gnu::cold, gnu::noinline]] void refuse(std::uint64_t line, Pattern<Values...> cause,
                                                    Values... values) {
-  throw BadRecord(line, fmt::vformat(cause, fmt::make_format_args(values...)));
+  throw BadRecord(line, say(cause, values...));
 }
 
 [[noreturn]] void refuse_weight(std::uint64_t line, double weight);

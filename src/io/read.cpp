@@ -18,7 +18,7 @@ auto with_input(const std::string& path, const std::string& encoding, const Cont
     io::Input input(path, encoding, context, limits);
     return use(input);
   } catch (const BadRecord& fault) {
-    throw ParseError(path == "-" ? "standard input" : path, fault.line(), fault.what());
+    throw ParseError(path == "-" ? "standard input" : path, fault.line(), fault.message());
   }
 }
 
@@ -42,9 +42,11 @@ void check_options_apply(const io::FormatInfo& info, const io::Input& input,
   if (!xml) input.require_text();
   if (info.read == io::read_table) return;
   if (!options.source.empty() || !options.target.empty())
-    refuse(0, "--source and --target name the columns of a table, but this is {}", info.title);
+    refuse(0, "{} and {} name the columns of a table, but this is {}", Option{"source"},
+           Option{"target"}, info.title);
   if (!options.weight.empty() && !xml && info.format != Format::kGml && info.format != Format::kDot)
-    refuse(0, "--weight names a column or an attribute, and {} has neither", info.title);
+    refuse(0, "{} names a column or an attribute, and {} has neither", Option{"weight"},
+           info.title);
 }
 
 // Gives use(values, numbers) what a table, a list or a graph's attribute has for each node.
@@ -92,7 +94,7 @@ Graph io::read_within(const Limits& limits, const std::string& path, const ReadO
     try {
       return Graph(std::move(data));
     } catch (const InvalidArgument& error) {
-      throw BadRecord(0, error.what());
+      throw BadRecord(0, error.message());
     }
   });
   if (options.node_weights.empty()) return graph;
@@ -102,7 +104,7 @@ Graph io::read_within(const Limits& limits, const std::string& path, const ReadO
       [](const NodeValues& values, TableNumbers numbers) { return values.to_weights(numbers); });
   GraphData data = std::move(graph).release();
   if (!data.node_weights.empty())
-    data.notes.emplace_back("--node-weights replaces the file's own node weights.");
+    data.notes.push_back(say("{} replaces the file's own node weights.", Option{"node_weights"}));
   data.node_weights = {std::move(weights)};
   return Graph(std::move(data));
 }

@@ -47,25 +47,25 @@ Notes what_is_lost(const Graph& graph, const FormatInfo& info, const Context& co
   const GraphData& data = graph.data();
   Notes notes;
   const auto lacks = [&](unsigned feature) { return (info.holds & feature) == 0; };
-  const auto say = [&](std::string_view what) {
-    notes.push_back(fmt::format("This format cannot hold {}.", what));
+  const auto lost = [&](const Message& what) {
+    notes.push_back(say("This format cannot hold {}.", what));
   };
   if (lacks(io::kNames) && !io::named_from_one(graph))
-    say("names: the nodes are numbered from 1 in their order");
-  if (lacks(io::kLabels) && data.labels) say("labels beside the names; they are left out");
+    lost("names: the nodes are numbered from 1 in their order");
+  if (lacks(io::kLabels) && data.labels) lost("labels beside the names; they are left out");
   if (const NodeId count =
           lacks(io::kIsolatedNodes) ? count_nodes_without_edges(graph, context) : 0;
       count > 0)
-    say(fmt::format("nodes without edges: {} left out", counted(count, "is", "are")));
+    lost(fmt::format("nodes without edges: {} left out", counted(count, "is", "are")));
   if (lacks(io::kDirection) && graph.directed())
-    say(lacks(io::kNames) ? "direction: the arcs between two nodes are added up to one edge"
-                          : "direction: read it with --directed");
+    lost(lacks(io::kNames) ? "direction: the arcs between two nodes are added up to one edge"
+                           : say("direction: read it with {}", flag("directed")));
   if (lacks(io::kNodeWeights | io::kResults) && !data.node_weights.empty())
-    say("node weights; they are left out");
+    lost("node weights; they are left out");
   if (lacks(io::kAttributes) && !data.attributes.empty()) {
     std::vector<std::string> names;
     for (const NodeAttribute& attribute : data.attributes) names.push_back(attribute.name);
-    say(fmt::format("the nodes' {}; GraphML and GEXF can", io::shown(names)));
+    lost(fmt::format("the nodes' {}; GraphML and GEXF can", io::shown(names)));
   }
   if (!data.unread.empty())
     notes.push_back(

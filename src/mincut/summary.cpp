@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/say.hpp"
 #include "base/wording.hpp"
 #include "cutset/mincut.hpp"
 
@@ -45,8 +46,8 @@ void describe_edges(const Graph& graph, const MinimumCut& result, Summary& summa
   }
   summary.facts.emplace_back("cut_edges", std::move(edges));
   if (result.cut_edges.size() > kMostShown)
-    table.note =
-        fmt::format("These are the first {} edges of the cut; --json lists them all.", kMostShown);
+    table.note = fmt::format("These are the first {} edges of the cut; the JSON lists them all.",
+                             kMostShown);
   if (!table.rows.empty()) summary.tables.push_back(std::move(table));
 }
 
@@ -62,9 +63,10 @@ void describe_sides(const Graph& graph, const MinimumCut& result, Summary& summa
         fmt::format("Part {} is {}.", smaller_part(result), list_smaller_side(graph, result)));
   }
   if (result.cut_edges.empty())
-    summary.notes.emplace_back(
-        "The graph is not connected, so its largest component comes apart from the rest at no "
-        "cost. --largest-component cuts that component itself.");
+    summary.notes.push_back(
+        say("The graph is not connected, so its largest component comes apart from the rest at no "
+            "cost. {} cuts that component itself.",
+            flag("largest_component")));
 }
 
 }  // namespace

@@ -162,13 +162,13 @@ void number_by_first_node(Array<NodeId>& labels, NodeId parts, const Context& co
   for_each_index(context, labels.size(), [&](std::size_t u) { labels[u] = number[labels[u]]; });
 }
 
-std::string limits_in_words(const Partitioning& result) {
+Message limits_in_words(const Partitioning& result) {
   const PartitionOptions& options = result.options;
   std::vector<std::string> limits;
   if (options.imbalance) limits.push_back(fmt::format("imbalance {}", *options.imbalance));
   if (options.shortfall.value_or(kUnlimited) < kUnlimited && !result.falls_short)
     limits.push_back(fmt::format("shortfall {}", *options.shortfall));
-  if (limits.empty()) return "with no limit on their sizes (--imbalance sets one)";
+  if (limits.empty()) return say("with no limit on their sizes ({} sets one)", Option{"imbalance"});
   return fmt::format("within the {} of {}", limits.size() == 1 ? "limit" : "limits",
                      fmt::join(limits, " and "));
 }
@@ -223,9 +223,9 @@ Summary summarize(const Graph& /*graph*/, const Partitioning& result) {
     summary.facts.emplace_back("eigenvalues", result.eigenvalues);
     summary.facts.emplace_back("residuals", result.residuals);
   }
-  summary.notes.push_back(fmt::format("The {}parts were chosen for a low {}, {}.",
-                                      options.connected ? "connected " : "",
-                                      score_of(objective).name, limits_in_words(result)));
+  summary.notes.push_back(say("The {}parts were chosen for a low {}, {}.",
+                              options.connected ? "connected " : "", score_of(objective).name,
+                              limits_in_words(result)));
   if (result.falls_short)
     summary.notes.push_back(fmt::format(
         "No {} was found that keeps the lower limit of shortfall {}. This one, at {}, came "

@@ -47,7 +47,7 @@ Summary::Table table_of_largest(const std::vector<PartFigures>& parts, std::size
   }
   table.lists_parts = true;
   if (parts.size() > most)
-    table.note = fmt::format("These are the {} largest parts; --json lists them all.", most);
+    table.note = fmt::format("These are the {} largest parts; the JSON lists them all.", most);
   return table;
 }
 

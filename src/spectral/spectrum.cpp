@@ -48,8 +48,9 @@ Summary summarize(const Graph& /*graph*/, const Spectrum& result) {
     table.rows.push_back({fmt::format("λ{}", j + 1), fmt::format("{:.6g}", values[j]),
                           fmt::format("{:.2g}", result.residuals[j])});
   if (values.size() > 1 && values[1] == 0)
-    summary.notes.emplace_back(
-        "Each component has one zero. --largest-component gives the spectrum of the largest.");
+    summary.notes.push_back(
+        say("Each component has one zero. {} gives the spectrum of the largest.",
+            flag("largest_component")));
   return summary;
 }
 

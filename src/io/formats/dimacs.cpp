@@ -23,7 +23,8 @@ Header read_header(Input& input) {
   const std::vector<std::string_view> words = next_words(input, 'c');
   const std::uint64_t line = input.line() - 1;
   if (words.size() != 4 || words[0] != "p")
-    refuse(line, "a DIMACS file starts with 'p TYPE nodes edges'; for another format use --format");
+    refuse(line, "a DIMACS file starts with 'p TYPE nodes edges'; for another format use {}",
+           Option{"format"});
   const std::string type = lowercase(words[1]);
   if (!is_one_of(type, "edge edges col sp max"))
     refuse(line, "the DIMACS problem {} is not one of edge, sp and max", shown(type));

@@ -146,7 +146,7 @@ void add_edges(Agraph_t* parsed, std::string_view text, const Reading& reading, 
         graph.add_edge(source, target, value.empty() ? 1 : parse_weight(value, reading.options, 0),
                        0);
       } catch (const BadRecord& error) {
-        throw BadRecord(line_of_value(text, weight->name, value), error.what());
+        throw BadRecord(line_of_value(text, weight->name, value), error.message());
       }
     }
   }

@@ -154,9 +154,8 @@ class GexfReader : public XmlHandler {
                (own_weights_ && attribute_id(element) == "weight")) {
       const double weight = parse_weight(element["value"], reading_.options, line_);
       if (std::exchange(edge_->has_value, true) && weight != edge_->weight)
-        refuse(
-            line_,
-            "the edge's weight changes over time; export one time from Gephi, or use --unweighted");
+        refuse(line_, "the edge's weight changes over time; export one time from Gephi, or use {}",
+               flag("unweighted"));
       edge_->weight = weight;
     }
     return Content::kIgnored;

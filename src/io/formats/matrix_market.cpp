@@ -36,14 +36,13 @@ Header read_banner(Input& input, const ReadOptions& options) {
       (words[2] == "array" && words[3] == "pattern"))
     refuse(line,
            "Matrix Market starts with a line such as '%%MatrixMarket matrix coordinate real "
-           "symmetric'; for another format use --format");
+           "symmetric'; for another format use {}",
+           Option{"format"});
   const Header header{words[2] == "array", words[3] == "pattern", words[3] == "complex",
                       words[4] == "general", words[4] == "skew-symmetric"};
   if ((header.complex || header.skew) && !options.unweighted && !options.abs_weights)
-    refuse(line,
-           "the entries of a {} matrix are not weights of 0 or more; use --unweighted or "
-           "--abs-weights",
-           words[header.complex ? 3 : 4]);
+    refuse(line, "the entries of a {} matrix are not weights of 0 or more; use {} or {}",
+           words[header.complex ? 3 : 4], flag("unweighted"), flag("abs_weights"));
   return header;
 }
 

@@ -28,8 +28,8 @@ Header read_header(Input& input) {
   const std::vector<std::string_view> words = next_words(input, '%');
   const std::uint64_t line = input.line() - 1;
   if (words.size() < 2 || words.size() > 4)
-    refuse(line,
-           "a METIS file starts with 'nodes edges [fmt [ncon]]'; for another format use --format");
+    refuse(line, "a METIS file starts with 'nodes edges [fmt [ncon]]'; for another format use {}",
+           Option{"format"});
   Header header{line, parse_node_count(words[0], line),
                 parse_count(words[1], "the number of edges", line)};
   const std::uint64_t flags = words.size() > 2 ? parse_count(words[2], "fmt", line) : 0;
@@ -199,7 +199,7 @@ void check_edge_count(const Header& header, EdgeId entries, const Leftovers& lef
            rounded(static_cast<double>(entries) / 2));
 }
 
-void require_whole(const Array<double>& weights, std::string_view advice) {
+void require_whole(const Array<double>& weights, const Message& advice) {
   constexpr double kLargest = std::numeric_limits<std::int32_t>::max();
   for (const double weight : weights)
     require(weight == std::floor(weight) && weight <= kLargest,
@@ -226,7 +226,7 @@ GraphData read_metis(const Reading& reading) {
 void write_metis(Writing& writing) {
   const GraphData& data = writing.graph.data();
   const Adjacency& rows = data.adjacency;
-  require_whole(rows.weights, "write .mtx instead, or use --unweighted");
+  require_whole(rows.weights, say("write .mtx instead, or use {}", flag("unweighted")));
   for (const Array<double>& weights : data.node_weights)
     require_whole(weights, "scale the node weights");
   if (!data.loops.empty())

@@ -41,7 +41,7 @@ bool Reading::is_weight(std::string_view attribute) const {
 
 void Reading::require_weight(bool found) const {
   if (!found && !options.weight.empty())
-    refuse(0, "the edges have no attribute {} for --weight", shown(options.weight));
+    refuse(0, "the edges have no attribute {} for {}", shown(options.weight), Option{"weight"});
 }
 
 void Reading::check_unlisted(NodeId nodes, EdgeId mentions, std::uint64_t line) const {

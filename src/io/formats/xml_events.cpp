@@ -140,7 +140,7 @@ void XmlEvents::fail(std::uint64_t skipped_lines) const {
   try {
     if (error_) std::rethrow_exception(error_);
   } catch (const BadRecord& fault) {
-    throw BadRecord(fault.line() + skipped_lines, fault.what());
+    throw BadRecord(fault.line() + skipped_lines, fault.message());
   }
   const std::uint64_t place = line() + skipped_lines;
   const XML_Error code = XML_GetErrorCode(parser_.get());
@@ -152,7 +152,8 @@ void XmlEvents::fail(std::uint64_t skipped_lines) const {
   const bool encoding = code == XML_ERROR_INVALID_TOKEN || code == XML_ERROR_UNKNOWN_ENCODING ||
                         code == XML_ERROR_INCORRECT_ENCODING || code == XML_ERROR_PARTIAL_CHAR;
   refuse(place, "bad XML: {}{}", XML_ErrorString(code),
-         encoding ? "; if the text is not UTF-8, name its encoding with --encoding" : "");
+         encoding ? say("; if the text is not UTF-8, name its encoding with {}", Option{"encoding"})
+                  : "");
 }
 
 }  // namespace cutset::io

@@ -146,8 +146,8 @@ GraphData NamedGraph::finish(Listing listing, const Reading& reading) {
     data.unread.push_back("the edge attribute " + shown(unused_[i]));
   }
   if (!unused.empty() && !reading.options.unweighted)
-    data.notes.push_back(fmt::format(
-        "Not used: the edges' {}; --weight takes the weights from an attribute.", shown(unused)));
+    data.notes.push_back(say("Not used: the edges' {}; {} takes the weights from an attribute.",
+                             shown(unused), Option{"weight"}));
   return reading.finish(std::move(data), nodes, std::move(records), listing);
 }
 

@@ -110,10 +110,10 @@ std::size_t chosen_column(const SampleRow* header, std::size_t width, std::strin
   const std::int64_t number = plain_integer(choice).value_or(0);
   if (number >= 1 && static_cast<std::size_t>(number) <= width) return number - 1;
   if (header != nullptr)
-    refuse(header->line, "there is no column {} for {}, only {}", shown(choice), option,
-           shown(header->cells));
-  refuse(0, "there is no column {} for {}: the table has {} and no header", shown(choice), option,
-         counted(width, "column"));
+    refuse(header->line, "there is no column {} for {}, only {}", shown(choice),
+           Option{std::string(option)}, shown(header->cells));
+  refuse(0, "there is no column {} for {}: the table has {} and no header", shown(choice),
+         Option{std::string(option)}, counted(width, "column"));
 }
 
 }  // namespace cutset::io

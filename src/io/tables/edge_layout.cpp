@@ -153,8 +153,8 @@ class LayoutFinder {
     }
     if (!ends && !both_given)
       ends = leading_ends(named_ ? &*header_ : nullptr, body_, columns_, line_);
-    layout_.source = options_.source.empty() ? ends->first : chosen("--source", options_.source);
-    layout_.target = options_.target.empty() ? ends->second : chosen("--target", options_.target);
+    layout_.source = options_.source.empty() ? ends->first : chosen("source", options_.source);
+    layout_.target = options_.target.empty() ? ends->second : chosen("target", options_.target);
     if (layout_.source == layout_.target)
       refuse(line_, "{} cannot hold both ends of the edges; give both --source and --target",
              name(layout_.source));
@@ -185,7 +185,7 @@ class LayoutFinder {
       layout_.dictionary = true;
       layout_.weight = 2;
     } else if (!options_.weight.empty()) {
-      layout_.weight = chosen("--weight", options_.weight);
+      layout_.weight = chosen("weight", options_.weight);
     } else if (options_.unweighted) {
       return;
     } else if (konect_) {

@@ -124,8 +124,8 @@ class NodeTableReader {
     if (header_) value_column_ = value_column_of(*header_);
     if (&kind_ == &kParts && !options_.part_column.empty() &&
         (value_column_ == kNoColumn && columns.size() > 2))
-      value_column_ = chosen_column(header_ ? &*header_ : nullptr, width_, "--part-column",
-                                    options_.part_column);
+      value_column_ =
+          chosen_column(header_ ? &*header_ : nullptr, width_, "part_column", options_.part_column);
 
     if (value_column_ == columns[0] && columns.size() == 2 && header_ &&
         find_column(*header_, kNodeKeys) != columns[1])

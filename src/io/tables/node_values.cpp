@@ -150,9 +150,8 @@ NodeValues values_of_attribute(const GraphData& other, std::string_view name, co
   const std::size_t column =
       find_column(header, name.empty() ? std::string(kind.keys) : column_key(name));
   if (column == kNoColumn)
-    refuse(
-        0, "the nodes have no attribute {}{}", shown(name.empty() ? kind.noun : name),
-        header.cells.empty() ? "" : fmt::format(", only {}; {}", shown(header.cells), kind.advice));
+    refuse(0, "the nodes have no attribute {}{}", shown(name.empty() ? kind.noun : name),
+           header.cells.empty() ? "" : say(", only {}; {}", shown(header.cells), kind.advice));
   const NodeId nodes = other.adjacency.nodes();
   const Names names = format_names(
       nodes, [&](NodeId u, Text& text) { text.add(other.names[u]); }, context);

@@ -16,15 +16,15 @@ namespace cutset::io {
 struct ValueKind {
   std::string_view noun;
   std::string_view keys;
-  std::string_view advice;
+  Message advice;
 };
-inline constexpr ValueKind kParts{
+inline const ValueKind kParts{
     "part",
     "part partition community cluster modularityclass membership module group class "
     "block category truth label labels parts communities clusters",
-    "name its column with --part-column"};
-inline constexpr ValueKind kWeights{"weight", "weight nodeweight weights size value",
-                                    "call its column 'weight'"};
+    say("name its column with {}", Option{"part_column"})};
+inline const ValueKind kWeights{"weight", "weight nodeweight weights size value",
+                                "call its column 'weight'"};
 
 /// Which values a file must have.
 struct Wanted {

@@ -62,15 +62,15 @@ double TableNumbers::parse(std::string_view cell, std::uint64_t line) const {
   if (reads_as_c() || cell.find('.') == cell.npos)
     if (const std::optional<double> number = to_number(cell)) return *number;
   cell = trimmed(cell);
-  if (cell.empty()) refuse(line, "the weight is empty; fill it in, or use --unweighted");
+  if (cell.empty()) refuse(line, "the weight is empty; fill it in, or use {}", flag("unweighted"));
 
   Decimal decimal = decimal_ == Decimal::kAuto ? evidence(cell) : decimal_;
   if (decimal == Decimal::kAuto && looks_numeric(cell) &&
       cell.find(delimiter_ == ';' ? '.' : ',') != cell.npos)
     refuse(line,
            "the weight {} may have three decimals or be in the thousands; say which mark is "
-           "the decimal one with --decimal point or --decimal comma",
-           shown(cell));
+           "the decimal one with {} or {}",
+           shown(cell), Option{"decimal", "point"}, Option{"decimal", "comma"});
   if (decimal == Decimal::kAuto) decimal = delimiter_ == ';' ? Decimal::kComma : Decimal::kPoint;
   const std::optional<double> number = with_mark(cell, decimal == Decimal::kComma ? ',' : '.');
   if (!number)

@@ -89,9 +89,9 @@ Spelling names_as_cells(const Graph& graph, char delimiter, const WriteOptions& 
   Spelling names(graph, spell, context);
   if (guarded > 0)
     notes.push_back(
-        fmt::format("An apostrophe keeps {} from running as a formula in a spreadsheet; "
-                    "cutset removes it on reading, and --raw-names leaves it out.",
-                    counted(guarded, "name")));
+        say("An apostrophe keeps {} from running as a formula in a spreadsheet; "
+            "cutset removes it on reading, and {} leaves it out.",
+            counted(guarded, "name"), flag("raw_names")));
   if (quoted > 0)
     notes.push_back(
         fmt::format("{} in quotes, which few programs expect between spaces; .csv is safer.",

@@ -155,7 +155,7 @@ class ByteSource::Decoder {
     ready_ = {decoded_.data(), out};
     line_ += count_lines(ready_);
     if (stopped && (errno == EILSEQ || (errno == EINVAL && added == 0)))
-      refuse(line_, "the text is not {}; name its encoding with --encoding", encoding_);
+      refuse(line_, "the text is not {}; name its encoding with {}", encoding_, Option{"encoding"});
     std::memmove(raw_.data(), in, left_);
     return true;
   }

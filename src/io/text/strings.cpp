@@ -134,9 +134,9 @@ void check_utf8(std::string_view text, std::uint64_t first_line) {
   const std::size_t bad = std::min<std::size_t>(
       utf8::find_invalid(text.begin(), text.end()) - text.begin(), text.find('\0'));
   if (bad < text.size())
-    refuse(
-        first_line + count_lines(text.substr(0, bad)),
-        "the text is not UTF-8; name its encoding with --encoding, such as windows-1252 or utf-16");
+    refuse(first_line + count_lines(text.substr(0, bad)),
+           "the text is not UTF-8; name its encoding with {}, such as windows-1252 or utf-16",
+           Option{"encoding"});
 }
 
 char32_t take_character(std::string_view& text) {

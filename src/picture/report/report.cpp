@@ -28,7 +28,7 @@ std::string section(std::string_view title, std::string_view markup) {
   return fmt::format("<section>{}\n{}</section>\n", element("h2", title), markup);
 }
 
-std::string paragraphs(const std::vector<std::string>& texts) {
+std::string paragraphs(const Notes& texts) {
   std::string out;
   for (const std::string& text : texts) out += element("p", text) + '\n';
   return out;
@@ -175,12 +175,13 @@ std::string partition_sections(const Graph& graph, const Scene& scene, const Con
 
 namespace cutset {
 
-std::string report(const Graph& graph, AnyResult result, const Summary& summary,
+std::string report(const Graph& graph, AnyResult result, const Summary& given,
                    const ReportOptions& options, const Execution& execution) {
   using namespace picture;
   const Context context(execution);
   const Scene scene = make_scene(graph, result, context);
-  const Summary input = summarize_input(graph, info(graph, execution));
+  const Summary summary = spelled(given, options.spelling);
+  const Summary input = spelled(summarize_input(graph, info(graph, execution)), options.spelling);
   const std::string title = options.title.empty() ? "Graph" : options.title;
 
   std::string details;
