@@ -57,9 +57,10 @@ struct ReadOptions {
   Decimal decimal = Decimal::kAuto;
   std::optional<std::uint64_t> skip;  ///< The table starts after so many lines.
 
-  bool positive = false;  ///< Drops the edges of negative weight.
-  bool two_mode = false;  ///< Sources and targets are different nodes, even under one name.
-  std::string nodes;      ///< The path of a table of nodes and their attributes.
+  bool positive = false;    ///< Drops the edges of negative weight.
+  bool two_mode = false;    ///< Sources and targets are different nodes, even under one name.
+  std::string nodes;        ///< The path of a table of nodes and their attributes.
+  std::string node_column;  ///< In any table of nodes, the column that names them.
 };
 
 /// Reads a graph, compressed or not; the path "-" is standard input.

@@ -22,6 +22,8 @@ ReadOptions take_read_options(const Call& call) {
   call.take("header", options.header);
   call.take("decimal", options.decimal);
   call.take("skip", options.skip);
+  call.take("two_mode", options.two_mode);
+  call.take("node_column", options.node_column);
   return options;
 }
 

@@ -1,7 +1,10 @@
 #include "graph/assemble.hpp"
 
 #include <algorithm>
+#include <array>
 
+#include "base/parallel.hpp"
+#include "base/require.hpp"
 #include "base/wording.hpp"
 #include "graph/freed_memory.hpp"
 #include "graph/mirrors.hpp"
@@ -51,6 +54,45 @@ void set_edges(GraphData& data, NodeId nodes, Records records, Repeats repeats,
          Option{"repeats", "sum"});
 }
 
+// Takes the records of negative weight out, and returns them.
+Records split_off_negative(Records& records, bool unweighted, const Context& context) {
+  std::array<RecordStore, 2> stores;
+  PerWorker<std::array<RecordBuffer, 2>> buffers(context);
+  context.run(records.size(), [&](std::size_t index, int worker) {
+    const RecordBlock block = std::move(records[index]);
+    auto& [kept, negative] = buffers.get(worker);
+    for (std::size_t i = 0; i < block.size(); ++i)
+      (block.weight(i) < 0 ? negative : kept)
+          .add(block.source(i), block.target(i), unweighted ? 1 : block.weight(i), block.lines[i]);
+    stores[0].put(index, kept);
+    stores[1].put(index, negative);
+  });
+  records = stores[0].finish();
+  return stores[1].finish();
+}
+
+// The nodes are numbered first, so that those of the dropped edges stay.
+void assemble_positive(GraphData& data, NumberNodes number, Records records, Listing listing,
+                       BuildOptions options, const Context& context) {
+  auto [nodes, names] = number(records);
+  data.names = std::move(names);
+  Records negative = split_off_negative(records, options.unweighted, context);
+  options.positive = false;
+  assemble(data, nodes, std::move(records), listing, options, context);
+  if (!data.arcs && find_mirroring(negative, context).whole)
+    negative = without_mirrors(std::move(negative), context);
+  if (const EdgeId dropped = count_records(negative); dropped > 0)
+    data.notes.push_back(fmt::format("Dropped: {} of negative weight.",
+                                     counted(dropped, data.arcs ? "arc" : "edge")));
+}
+
+}  // namespace
+
+void check_build_options(const BuildOptions& options) {
+  require_option(!options.positive || !options.abs_weights, "{} excludes {}", flag("positive"),
+                 flag("abs_weights"));
+}
+
 Records records_of(const Adjacency& rows, const Leftovers& leftovers) {
   RecordStore store;
   with_view(rows, [&](const auto& view) {
@@ -63,8 +105,6 @@ Records records_of(const Adjacency& rows, const Leftovers& leftovers) {
   return store.finish();
 }
 
-}  // namespace
-
 void undirect_weightless(GraphData& data) {
   auto& pairs = data.weightless;
   for (auto& [u, v] : pairs)
@@ -75,6 +115,8 @@ void undirect_weightless(GraphData& data) {
 
 void assemble(GraphData& data, NumberNodes number, Records records, Listing listing,
               const BuildOptions& options, const Context& context) {
+  if (options.positive)
+    return assemble_positive(data, number, std::move(records), listing, options, context);
   const bool matrix = listing == Listing::kMatrix;
   const bool as_arcs =
       listing != Listing::kTriangle && options.directed.value_or(listing == Listing::kArcs);

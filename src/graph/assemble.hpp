@@ -37,6 +37,9 @@ struct Numbering {
 /// Turns the ends of the records into nodes. Until then any numbers may stand for them.
 using NumberNodes = FunctionRef<Numbering(Records&)>;
 
+/// Throws InvalidOption for options that exclude each other.
+void check_build_options(const BuildOptions& options);
+
 /// Gives `data` the names and the edges of `records`, and notes what was decided.
 /// Throws BadRecord for a list that is nearly mirrored.
 void assemble(GraphData& data, NumberNodes number, Records records, Listing listing,
@@ -45,9 +48,13 @@ void assemble(GraphData& data, NumberNodes number, Records records, Listing list
 void assemble(GraphData& data, NodeId nodes, Records records, Listing listing,
               const BuildOptions& options, const Context& context);
 
-/// The same for a matrix that `tidy` has seen, and that is known to be symmetric or not.
+/// The same for a matrix that `tidy` has seen, and that is known to be symmetric or not. It has no
+/// negative weight: under `positive`, assemble its `records_of` instead.
 void assemble(GraphData& data, Adjacency rows, Leftovers leftovers, bool symmetric,
               const BuildOptions& options, const Context& context);
+
+/// A record for each entry of the rows, tidy or not, and for what was taken out of them.
+[[nodiscard]] Records records_of(const Adjacency& rows, const Leftovers& leftovers = {});
 
 /// Keeps each pair of weight 0 once: zeros on one side only do not make a matrix less symmetric.
 void undirect_weightless(GraphData& data);

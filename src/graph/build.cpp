@@ -1,4 +1,4 @@
-#include "cutset/build.hpp"
+#include "graph/build.hpp"
 
 #include <algorithm>
 
@@ -40,10 +40,10 @@ void check_nodes(std::span<const Index> ids, NodeId nodes, const Context& contex
 std::span<const double> check_weights(std::span<const double> weights, const BuildOptions& options,
                                       const Context& context) {
   const auto not_one = [=](std::size_t i) { return weights[i] != 1; };
-  if (options.unweighted || first_where(weights.size(), not_one, context) == weights.size())
+  if (ignores_weights(options) || first_where(weights.size(), not_one, context) == weights.size())
     return {};
   constexpr double kLargest = std::numeric_limits<double>::max();
-  const double least = options.abs_weights ? -kLargest : 0;
+  const double least = options.abs_weights || options.positive ? -kLargest : 0;
   const auto wrong = [=](std::size_t i) {
     return !(weights[i] >= least && weights[i] <= kLargest);
   };
@@ -53,7 +53,9 @@ std::span<const double> check_weights(std::span<const double> weights, const Bui
 }
 
 template <class Fill>
-Graph build(std::size_t nodes, std::string_view item, const Fill& fill) {
+Graph build(std::size_t nodes, std::string_view item, const BuildOptions& options,
+            const Fill& fill) {
+  check_build_options(options);
   require(nodes <= kMaxNodes, "a graph has at most {} nodes, not {}", kMaxNodes, nodes);
   GraphData data;
   try {
@@ -75,15 +77,18 @@ Graph graph_of_matrix(const MatrixView<Index>& matrix, const BuildOptions& optio
           "the offsets must rise from 0 to the number of entries, {}", columns.size());
   require(values.empty() || values.size() == columns.size(), "{} entries have {} values",
           columns.size(), values.size());
-  return build(offsets.size() - 1, "entry", [&](GraphData& data) {
+  return build(offsets.size() - 1, "entry", options, [&](GraphData& data) {
     check_nodes(matrix.columns, matrix.offsets.size() - 1, context);
     const std::span<const double> weights = check_weights(matrix.values, options, context);
     Adjacency rows{tabulate<EdgeId>(context, matrix.offsets.size(),
                                     [&](std::size_t u) { return matrix.offsets[u]; }),
                    tabulate<NodeId>(context, matrix.columns.size(),
                                     [&](std::size_t i) { return matrix.columns[i]; }),
-                   tabulate<double>(context, weights.size(),
-                                    [&](std::size_t i) { return std::abs(weights[i]); })};
+                   tabulate<double>(context, weights.size(), [&](std::size_t i) {
+                     return checked_weight(weights[i], options, 0);
+                   })};
+    if (options.positive)
+      return assemble(data, rows.nodes(), records_of(rows), Listing::kMatrix, options, context);
     Leftovers leftovers = tidy(rows, options.repeats, context);
     const bool symmetric = is_symmetric(rows, context);
     assemble(data, std::move(rows), std::move(leftovers), symmetric, options, context);
@@ -92,13 +97,13 @@ Graph graph_of_matrix(const MatrixView<Index>& matrix, const BuildOptions& optio
 
 }  // namespace
 
-Graph make_graph(const EdgeList& edges, const BuildOptions& options, const Execution& execution) {
-  const Context context(execution);
+Graph make_graph(const EdgeList& edges, FunctionRef<NodeId(GraphData&, Records&)> number,
+                 const BuildOptions& options, const Context& context) {
   const std::size_t count = edges.sources.size();
   require(edges.targets.size() == count && (edges.weights.empty() || edges.weights.size() == count),
           "{} sources come with {} targets and {} weights", count, edges.targets.size(),
           edges.weights.size());
-  return build(edges.nodes, "edge", [&](GraphData& data) {
+  return build(edges.nodes, "edge", options, [&](GraphData& data) {
     check_nodes(edges.sources, edges.nodes, context);
     check_nodes(edges.targets, edges.nodes, context);
     const std::span<const double> weights = check_weights(edges.weights, options, context);
@@ -107,12 +112,19 @@ Graph make_graph(const EdgeList& edges, const BuildOptions& options, const Execu
     for_chunks(context, count, kLightGrain, [&](const Chunk& chunk) {
       RecordBuffer& buffer = buffers.get(chunk.worker);
       for (std::size_t i = chunk.begin; i < chunk.end; ++i)
-        buffer.add(edges.sources[i], edges.targets[i], weights.empty() ? 1 : std::abs(weights[i]),
-                   i + 1);
+        buffer.add(edges.sources[i], edges.targets[i],
+                   weights.empty() ? 1 : checked_weight(weights[i], options, 0), i + 1);
       store.put(chunk.index, buffer);
     });
-    assemble(data, edges.nodes, store.finish(), Listing::kEdges, options, context);
+    Records records = store.finish();
+    const NodeId nodes = number(data, records);
+    assemble(data, nodes, std::move(records), Listing::kEdges, options, context);
   });
+}
+
+Graph make_graph(const EdgeList& edges, const BuildOptions& options, const Execution& execution) {
+  const auto as_they_are = [&](GraphData&, Records&) { return edges.nodes; };
+  return make_graph(edges, as_they_are, options, Context(execution));
 }
 
 Graph make_graph(const MatrixView<std::int32_t>& matrix, const BuildOptions& options,

@@ -8,9 +8,9 @@ namespace cutset {
 void refuse_weight(std::uint64_t line, double weight) {
   if (!std::isfinite(weight)) refuse(line, "the weight {} is not a finite number", weight);
   refuse(line,
-         "the weight {} is negative; use {} to go by the pattern of edges alone, or "
-         "{} to drop the signs",
-         weight, flag("unweighted"), flag("abs_weights"));
+         "the weight {} is negative; use {} to drop such edges, {} to go by the pattern of edges "
+         "alone, or {} to drop the signs",
+         weight, flag("positive"), flag("unweighted"), flag("abs_weights"));
 }
 
 std::pair<void*, std::shared_ptr<void>> Arena::take(std::size_t bytes) {

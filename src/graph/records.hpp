@@ -34,11 +34,24 @@ template <class... Values>
 
 [[noreturn]] void refuse_weight(std::uint64_t line, double weight);
 
-inline double checked_weight(double weight, bool drop_sign, std::uint64_t line) {
+// `Options` are BuildOptions or ReadOptions.
+
+/// Whether weights need not be read at all. Under `positive` their signs still matter.
+template <class Options>
+bool ignores_weights(const Options& options) {
+  return options.unweighted && !options.positive;
+}
+
+/// The weight of a record with this number. Under `positive` it may be negative, and `assemble`
+/// does the rest.
+template <class Options>
+double checked_weight(double weight, const Options& options, std::uint64_t line) {
+  if (ignores_weights(options)) return 1;
   const double size = std::abs(weight);
-  if (!(size <= std::numeric_limits<double>::max()) || (weight < 0 && !drop_sign))
-    refuse_weight(line, weight);
-  return size;
+  if (!(size <= std::numeric_limits<double>::max())) refuse_weight(line, weight);
+  if (weight >= 0 || options.abs_weights) return size;
+  if (!options.positive) refuse_weight(line, weight);
+  return weight;
 }
 
 /// Values in a slab, which goes back to the system with the last of its pieces.

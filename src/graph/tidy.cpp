@@ -166,8 +166,8 @@ Adjacency merge_runs(const View& view, std::size_t grain, Repeats repeats, const
   return merged;
 }
 
-bool has_positive(const Array<double>& values) {
-  return std::any_of(values.begin(), values.end(), [](double value) { return value > 0; });
+bool has_nonzero(const Array<double>& values) {
+  return std::any_of(values.begin(), values.end(), [](double value) { return value != 0; });
 }
 
 }  // namespace
@@ -184,7 +184,7 @@ Leftovers tidy(Adjacency& rows, Repeats repeats, const Context& context) {
     rows = with_view(rows, [&](const auto& view) {
       return merge_runs(view, row_grain(rows), repeats, found, leftovers, context);
     });
-    if (!has_positive(leftovers.loops)) leftovers.loops = Array<double>();
+    if (!has_nonzero(leftovers.loops)) leftovers.loops = Array<double>();
   } else if (std::all_of(rows.weights.begin(), rows.weights.end(),
                          [](double weight) { return weight == 1; })) {
     rows.weights = Array<double>();

@@ -4,6 +4,7 @@
 #include "base/require.hpp"
 #include "cutset/io.hpp"
 #include "io/formats/formats.hpp"
+#include "io/nodes/sides.hpp"
 #include "io/tables/node_table.hpp"
 #include "io/tables/node_values.hpp"
 
@@ -90,7 +91,15 @@ Graph io::read_within(const Limits& limits, const std::string& path, const ReadO
     const FormatInfo& info =
         options.format == Format::kAuto ? detect_format(path, input) : info_of(options.format);
     check_options_apply(info, input, options);
-    GraphData data = info.read({input, options, context});
+    const Reading reading{input, options, context};
+    check_build_options(reading.build_options());
+    GraphData data = info.read(reading);
+    if (options.two_mode &&
+        std::ranges::count(data.attributes, kSideAttribute, &NodeAttribute::name) == 0)
+      refuse(0,
+             "{} is for a list of edges or a matrix; {} declares its nodes, and these have no "
+             "attribute '{}'",
+             flag("two_mode"), info.title, kSideAttribute);
     try {
       return Graph(std::move(data));
     } catch (const InvalidArgument& error) {

@@ -18,7 +18,8 @@ struct Reading {
   const Context& context;
 
   [[nodiscard]] BuildOptions build_options() const {
-    return {options.directed, options.repeats, options.unweighted, options.abs_weights};
+    return {options.directed, options.repeats, options.unweighted, options.abs_weights,
+            options.positive};
   }
   /// `data`, with the edges of `records`.
   [[nodiscard]] GraphData finish(GraphData data, NodeId nodes, Records records,
@@ -28,7 +29,7 @@ struct Reading {
   }
   /// The weight that the options make of a number.
   [[nodiscard]] double weight(double value, std::uint64_t line) const {
-    return options.unweighted ? 1 : checked_weight(value, options.abs_weights, line);
+    return checked_weight(value, options, line);
   }
   /// Whether edges take their weight from the attribute of this name.
   [[nodiscard]] bool is_weight(std::string_view attribute) const;

@@ -5,6 +5,7 @@
 #include "base/wording.hpp"
 #include "graph/mirrors.hpp"
 #include "io/formats/writing.hpp"
+#include "io/nodes/sides.hpp"
 #include "io/text/scanner.hpp"
 
 namespace cutset::io {
@@ -17,7 +18,8 @@ struct Header {
   bool general = false;
   bool skew = false;
   std::uint64_t size_line = 0;
-  NodeId nodes = 0;
+  NodeId rows = 0;
+  NodeId columns = 0;
   EdgeId entries = 0;
 };
 
@@ -40,9 +42,14 @@ Header read_banner(Input& input, const ReadOptions& options) {
            Option{"format"});
   const Header header{words[2] == "array", words[3] == "pattern", words[3] == "complex",
                       words[4] == "general", words[4] == "skew-symmetric"};
-  if ((header.complex || header.skew) && !options.unweighted && !options.abs_weights)
-    refuse(line, "the entries of a {} matrix are not weights of 0 or more; use {} or {}",
-           words[header.complex ? 3 : 4], flag("unweighted"), flag("abs_weights"));
+  if (ignores_weights(options) || options.abs_weights) return header;
+  if (header.complex)
+    refuse(line, "the entries of a complex matrix are not weights of 0 or more; use {} or {}{}",
+           flag("unweighted"), flag("abs_weights"),
+           options.positive ? say(" in place of {}", Option{"positive"}) : Message());
+  if (header.skew && !options.positive)
+    refuse(line, "half the entries of a skew-symmetric matrix are negative; use {}, {} or {}",
+           flag("positive"), flag("abs_weights"), flag("unweighted"));
   return header;
 }
 
@@ -52,9 +59,15 @@ Header read_header(Input& input, const ReadOptions& options) {
   const std::uint64_t line = header.size_line = input.line() - 1;
   if (words.size() != (header.dense ? 2U : 3U))
     refuse(line, "the size, 'rows columns{}', should be here", header.dense ? "" : " entries");
-  header.nodes = parse_node_count(words[0], line);
-  if (parse_count(words[1], "the number of columns", line) != header.nodes)
-    refuse(line, "the matrix is {} by {}, but that of a graph is square", words[0], words[1]);
+  header.rows = parse_node_count(words[0], line);
+  header.columns = parse_node_count(words[1], line);
+  if (header.rows != header.columns && !header.general)
+    refuse(line, "the matrix is {} by {}, but one with symmetry is square", words[0], words[1]);
+  if (header.rows != header.columns && !options.two_mode)
+    refuse(line,
+           "the matrix is {} by {}, but that of a graph is square; use {} if its rows and columns "
+           "are different kinds of thing",
+           words[0], words[1], flag("two_mode"));
   if (!header.dense) header.entries = parse_count(words[2], "the number of entries", line);
   return header;
 }
@@ -69,16 +82,17 @@ Records read_coordinates(const Reading& reading, const Header& header) {
   PerWorker<RecordBuffer> buffers(reading.context);
   reading.input.for_chunks([&](const TextChunk& chunk, int worker) {
     RecordBuffer& buffer = buffers.get(worker);
-    const NodeId nodes = header.nodes;
+    const NodeId rows = header.rows;
+    const NodeId columns = header.columns;
     for (Scanner scanner(chunk); !scanner.done();) {
       if (scanner.at_line_end() || scanner.peek() == '%') {
         scanner.next_line();
         continue;
       }
-      const NodeId row = scanner.node(nodes);
-      const NodeId column = scanner.node(nodes);
+      const NodeId row = scanner.node(rows);
+      const NodeId column = scanner.node(columns);
       double weight = 1;
-      if (reading.options.unweighted) {
+      if (ignores_weights(reading.options)) {
         scanner.rest_of_line();
       } else if (!header.pattern) {
         weight = reading.weight(read_value(scanner, header), scanner.line());
@@ -90,7 +104,6 @@ Records read_coordinates(const Reading& reading, const Header& header) {
   });
   Records records = store.finish();
   check_record_count(records, header.entries, header.size_line, reading.input);
-  reading.check_unlisted(header.nodes, 2 * header.entries, header.size_line);
   return records;
 }
 
@@ -100,33 +113,60 @@ Records read_array(const Reading& reading, const Header& header) {
   RecordStore store;
   NodeId column = 0;
   NodeId row = first_row(0);
+  const auto is_full = [&] { return row >= header.rows || column >= header.columns; };
   for (TextChunk chunk; reading.input.next(chunk);) {
     for (Scanner scanner(chunk); !scanner.done(); scanner.next_line()) {
       while (!scanner.at_line_end() && scanner.peek() != '%') {
-        if (std::max(row, column) >= header.nodes)
+        if (is_full())
           refuse(scanner.line(), "the matrix has more values than line {} declares",
                  header.size_line);
         const double value = read_value(scanner, header);
         if (value != 0)
           store.add(row, column, reading.weight(value, scanner.line()), scanner.line());
-        if (++row == header.nodes) row = first_row(++column);
+        if (++row == header.rows) row = first_row(++column);
       }
     }
   }
-  if (std::max(row, column) < header.nodes)
+  if (!is_full())
     refuse(reading.input.line() - 1, "the file ends in column {} of the {} that line {} declares",
-           column + 1, header.nodes, header.size_line);
+           column + 1, header.columns, header.size_line);
   return store.finish();
+}
+
+// Adds the triangle that a matrix with symmetry leaves out.
+void add_mirrors(Records& records, bool negated, const Context& context) {
+  RecordStore store;
+  context.run(records.size(), [&](std::size_t index, int) {
+    const RecordBlock& block = records[index];
+    RecordBuffer mirrors;
+    for (std::size_t i = 0; i < block.size(); ++i)
+      if (block.source(i) != block.target(i))
+        mirrors.add(block.target(i), block.source(i),
+                    negated ? 0 - block.weight(i) : block.weight(i), block.lines[i]);
+    store.put(index, mirrors);
+  });
+  for (RecordBlock& block : store.finish()) records.push_back(std::move(block));
 }
 
 }  // namespace
 
 GraphData read_matrix_market(const Reading& reading) {
-  const Header header = read_header(reading.input, reading.options);
-  return reading.finish(
-      {.names = Names::counting_from(1)}, header.nodes,
-      header.dense ? read_array(reading, header) : read_coordinates(reading, header),
-      header.general ? Listing::kMatrix : Listing::kTriangle);
+  const auto& [input, options, context] = reading;
+  const Header header = read_header(input, options);
+  Records records = header.dense ? read_array(reading, header) : read_coordinates(reading, header);
+  const EdgeId mentions = header.dense ? EdgeId{header.rows} * header.columns : 2 * header.entries;
+  reading.check_unlisted(header.rows + (options.two_mode ? header.columns : 0), mentions,
+                         header.size_line);
+  const bool negated = header.skew && options.positive;
+  if (negated || (options.two_mode && !header.general)) add_mirrors(records, negated, context);
+
+  GraphData data{.names = Names::counting_from(1)};
+  if (!options.two_mode)
+    return reading.finish(std::move(data), header.rows, std::move(records),
+                          header.general || negated ? Listing::kMatrix : Listing::kTriangle);
+  const NodeId nodes = join_sides(data, {header.rows, data.names}, {header.columns, data.names},
+                                  records, {}, context);
+  return reading.finish(std::move(data), nodes, std::move(records), Listing::kEdges);
 }
 
 void write_matrix_market(Writing& writing) {

@@ -68,7 +68,7 @@ void parse_node_weights(Scanner& scanner, const Header& header, Array<double>& w
   for (std::size_t i = 0; i < header.node_weights; ++i) {
     const double weight = scanner.number();
     if (weight < 0) refuse(scanner.line(), "the node weight {} is negative", weight);
-    weights.push_back(checked_weight(weight, false, scanner.line()));
+    weights.push_back(checked_weight(weight, BuildOptions{}, scanner.line()));
   }
 }
 
@@ -215,9 +215,12 @@ GraphData read_metis(const Reading& reading) {
   GraphData data{.names = Names::counting_from(1)};
   if (header.sizes) data.unread.emplace_back("the node sizes");
   Adjacency rows = join_blocks(blocks, header, entries, data, reading.context);
+  Records with_signs = reading.options.positive ? records_of(rows) : Records();
   Leftovers leftovers = tidy(rows, reading.options.repeats, reading.context);
   if (!is_symmetric(rows, reading.context)) refuse_one_way(rows, blocks);
   check_edge_count(header, entries, leftovers);
+  if (reading.options.positive)
+    return reading.finish(std::move(data), header.nodes, std::move(with_signs), Listing::kMatrix);
   assemble(data, std::move(rows), std::move(leftovers), true, reading.build_options(),
            reading.context);
   return data;

@@ -42,7 +42,7 @@ class LayoutFinder {
     if (layout_.weight != kNoColumn &&
         (layout_.weight == layout_.source || layout_.weight == layout_.target))
       refuse(line_, "{} cannot hold both nodes and weights", name(layout_.weight));
-    if (options_.unweighted) layout_.weight = kNoColumn;
+    if (ignores_weights(options_)) layout_.weight = kNoColumn;
     layout_.numbers = {sample_.delimiter, options_.decimal};
     for (const SampleRow& row : body_) layout_.numbers.observe(row[layout_.weight]);
     describe();
@@ -186,7 +186,7 @@ class LayoutFinder {
       layout_.weight = 2;
     } else if (!options_.weight.empty()) {
       layout_.weight = chosen("weight", options_.weight);
-    } else if (options_.unweighted) {
+    } else if (ignores_weights(options_)) {
       return;
     } else if (konect_) {
       layout_.width = std::max<std::size_t>(layout_.width, 4);
@@ -292,9 +292,6 @@ class LayoutFinder {
         std::any_of(columns_.begin(), columns_.end(), could_be_weight))
       note += "; --weight takes the weights from a column";
     layout_.notes.push_back(note + '.');
-    if (layout_.two_mode)
-      layout_.notes.emplace_back(
-          "The network has two sides; their nodes are named L1, L2, ... and R1, R2, ...");
   }
 
   const Sample& sample_;

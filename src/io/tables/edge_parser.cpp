@@ -63,7 +63,7 @@ RecordBuffer& EdgeParser::parse(const TextChunk& chunk, NamePool& pool) {
   check_utf8(chunk.text, chunk.first_line);
   RowReader reader(chunk.text, chunk.first_line, sample_.delimiter);
   LikeRows like(chunk.text, sample_.delimiter, reading_.context);
-  const bool cells_are_names = layout_.source != layout_.target && !layout_.two_mode;
+  const bool cells_are_names = layout_.source != layout_.target;
   while (!reader.done()) {
     const char* const start = reader.position();
     const std::uint64_t line = reader.line();
@@ -71,7 +71,6 @@ RecordBuffer& EdgeParser::parse(const TextChunk& chunk, NamePool& pool) {
       read_like_rows({start, reader.position()}, like, reader);
   }
   pool.resolve(names_, records_.ends, position_of(records_.lines));
-  made_names_.clear();
   return records_;
 }
 
@@ -99,10 +98,6 @@ bool EdgeParser::read_row(RowReader& reader) {
     refuse(line, "the row has no {} node", source.empty() ? "source" : "target");
   tally_.marked_names |= target[0] == '#' || target[0] == '%';
   tally_.late_column |= cells_.size() > layout_.filled;
-  if (layout_.two_mode) {
-    source = made_names_.emplace_back("L").append(source);
-    target = made_names_.emplace_back("R").append(target);
-  }
   if (layout_.type != kNoColumn) count_direction(cell(layout_.type));
   const std::size_t place = records_.ends.size();
   const NodeId source_token = token(source, place);
@@ -158,14 +153,14 @@ void EdgeParser::read_ends(const LikeRows::Column sources, const LikeRows::Colum
 void EdgeParser::read_weights(const LikeRows::Column cells, std::size_t first,
                               std::uint64_t first_line) {
   const bool as_c = !layout_.dictionary && layout_.numbers.reads_as_c();
-  const bool drop_sign = reading_.options.abs_weights;
+  const BuildOptions options = reading_.build_options();
   for (std::size_t row = 0, rows = records_.size() - first; row < rows; ++row) {
     const std::string_view text = cells[row];
     const char* const end = text.data() + text.size();
     double value = 0;
     append_weight(records_.weights, first + row,
                   as_c && parse_real(text.data(), end, value) == end
-                      ? checked_weight(value, drop_sign, first_line + row)
+                      ? checked_weight(value, options, first_line + row)
                       : weight(text, first_line + row));
   }
 }
@@ -190,8 +185,7 @@ bool EdgeParser::could_be_row(std::string_view comment) const {
 }
 
 double EdgeParser::weight(std::string_view text, std::uint64_t line) {
-  if (!layout_.dictionary)
-    return checked_weight(layout_.numbers.parse(text, line), reading_.options.abs_weights, line);
+  if (!layout_.dictionary) return reading_.weight(layout_.numbers.parse(text, line), line);
   const std::optional<std::string_view> value = dictionary_value(text, weight_key_);
   tally_.weight_key |= value.has_value();
   return value ? parse_weight(*value, reading_.options, line) : 1;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <deque>
 #include <string>
 
 #include "io/formats/formats.hpp"
@@ -70,7 +69,6 @@ class EdgeParser {
   Cells cells_;
   Array<std::uint64_t> words_;
   Array<std::uint32_t> sizes_;
-  std::deque<std::string> made_names_;
   Tally tally_;
 };
 

@@ -5,6 +5,7 @@
 #include "base/parallel.hpp"
 #include "base/wording.hpp"
 #include "io/nodes/numbering.hpp"
+#include "io/nodes/sides.hpp"
 #include "io/tables/edge_parser.hpp"
 #include "io/tables/first_row.hpp"
 #include "io/tables/matrix_table.hpp"
@@ -77,6 +78,16 @@ GraphData read_edges(const Reading& reading, const Sample& sample) {
   if (guessed) check_for_counts(start.body, records);
   Numberer numberer(records, std::move(pool), reading.context);
   GraphData data{.notes = std::move(layout.notes), .unread = std::move(layout.unread)};
+  if (layout.two_mode || reading.options.two_mode) {
+    Sides sides{.always_prefixed = layout.two_mode};
+    if (start.header && !layout.two_mode)
+      sides = {std::string((*start.header)[layout.source]),
+               std::string((*start.header)[layout.target])};
+    const NodeId nodes =
+        split_sides(data, numberer.finish(records), records, sides, reading.context);
+    return reading.finish(std::move(data), nodes, std::move(records),
+                          tally.directions.listing(layout.listing));
+  }
   assemble(
       data, [&](Records& kept) { return numberer.finish(kept); }, std::move(records),
       tally.directions.listing(layout.listing), reading.build_options(), reading.context);

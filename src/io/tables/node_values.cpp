@@ -135,7 +135,7 @@ Array<double> NodeValues::to_weights(TableNumbers numbers) const {
     for (NodeId i = 0; i < texts.size(); ++i) {
       const double weight = numbers.parse(texts[i], lines[i]);
       if (weight < 0) refuse(lines[i], "the node weight {} is negative", weight);
-      values[first + i] = checked_weight(weight, false, lines[i]);
+      values[first + i] = checked_weight(weight, BuildOptions{}, lines[i]);
     }
   });
   return tabulate<double>(context_, text_of_.size(),

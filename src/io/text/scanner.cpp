@@ -31,8 +31,8 @@ double parse_number(std::string_view word, std::uint64_t line) {
 }
 
 double parse_weight(std::string_view word, const ReadOptions& options, std::uint64_t line) {
-  if (options.unweighted) return 1;
-  return checked_weight(parse_number(trimmed(word), line), options.abs_weights, line);
+  if (ignores_weights(options)) return 1;
+  return checked_weight(parse_number(trimmed(word), line), options, line);
 }
 
 }  // namespace cutset::io

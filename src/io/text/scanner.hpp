@@ -118,7 +118,7 @@ class Scanner {
 
   double weight(const ReadOptions& options) {
     const double value = number();
-    return options.unweighted ? 1 : checked_weight(value, options.abs_weights, line_);
+    return checked_weight(value, options, line_);
   }
 
  private:
