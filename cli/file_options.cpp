@@ -13,11 +13,15 @@ void add_read_options(Command& command, ReadOptions& options) {
   command.flag("--two-mode", options.two_mode, "Sources and targets are different kinds of thing");
   command.option("--nodes", options.nodes, "A table of nodes and their attributes").value_name =
       "FILE";
-  command.option("--node-column", options.node_column, "The column that names the nodes there")
+  command
+      .option("--node-column", options.node_column,
+              "The column that names the nodes in such a table")
       .value_name = "COLUMN";
   command.option("--repeats", options.repeats, "How several records of one pair combine");
-  command.option("--node-weights", options.node_weights, "A weight for each node").value_name =
-      "FILE";
+  command
+      .option("--node-weights", options.node_weights,
+              "A weight for each node: a file, or an attribute")
+      .value_name = "FILE";
   command.option("--format", options.format,
                  "The graph's format; auto goes by banner and extension");
   command.option("--encoding", options.encoding, "Of text that is not UTF-8, such as windows-1252")

@@ -85,7 +85,7 @@ class Job {
   void draw(PictureFile& file, const std::function<std::string()>& make);
   void write_pictures();
   [[nodiscard]] std::vector<std::string> inputs() const {
-    return {input_, read_options_.node_weights};
+    return {input_, read_options_.nodes, read_options_.node_weights};
   }
   [[nodiscard]] std::vector<std::string> outputs() const;
   [[nodiscard]] Notes write_nodes(const Partition& result) const;

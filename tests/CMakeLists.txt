@@ -22,7 +22,7 @@ endforeach()
 # These need nothing but Python's own library; test_peers skips the peers that are absent.
 find_program(CUTSET_TEST_PYTHON python3)
 if(CUTSET_TEST_PYTHON)
-  foreach(script IN ITEMS cli/test_cli.py cli/test_terminal.py cli/test_threads.py io/test_options.py
+  foreach(script IN ITEMS cli/test_cli.py cli/test_terminal.py cli/test_threads.py io/test_options.py io/test_nodes.py
                           io/test_tables.py io/test_peers.py io/test_ambiguity.py test_layers.py)
     cmake_path(GET script STEM name)
     cmake_path(GET script PARENT_PATH folder)

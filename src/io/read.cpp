@@ -1,12 +1,14 @@
+#include "io/read.hpp"
+
 #include <algorithm>
 #include <filesystem>
 
 #include "base/require.hpp"
-#include "cutset/io.hpp"
 #include "io/formats/formats.hpp"
 #include "io/nodes/sides.hpp"
 #include "io/tables/node_table.hpp"
 #include "io/tables/node_values.hpp"
+#include "io/tables/nodes_file.hpp"
 
 namespace cutset {
 namespace {
@@ -71,6 +73,18 @@ auto with_node_values(const std::string& path, const io::Wanted& wanted, const R
   });
 }
 
+Array<double> weights_of_attribute(const Graph& graph, const ReadOptions& options,
+                                   const Context& context) {
+  const std::string& name = options.node_weights;
+  try {
+    return io::values_of_attribute(graph.data(), name, {graph, io::kWeights}, context)
+        .to_weights({io::kSpaces, options.decimal});
+  } catch (const BadRecord& fault) {
+    throw InvalidArgument(say("{} names no file, and as an attribute: {}",
+                              Option{"node_weights", name}, fault.message()));
+  }
+}
+
 Labelling read_labelling(const std::string& path, const io::Wanted& wanted,
                          const ReadOptions& options, const Execution& execution) {
   const std::span<const NodeId> needed = wanted.needed;
@@ -85,9 +99,9 @@ Labelling read_labelling(const std::string& path, const io::Wanted& wanted,
 
 }  // namespace
 
-Graph io::read_within(const Limits& limits, const std::string& path, const ReadOptions& options,
-                      const Context& context) {
-  Graph graph = with_input(path, options.encoding, context, limits, [&](Input& input) {
+io::GraphFile io::read_graph_file(const std::string& path, const ReadOptions& options,
+                                  const Context& context, const Limits& limits) {
+  return with_input(path, options.encoding, context, limits, [&](Input& input) {
     const FormatInfo& info =
         options.format == Format::kAuto ? detect_format(path, input) : info_of(options.format);
     check_options_apply(info, input, options);
@@ -100,22 +114,58 @@ Graph io::read_within(const Limits& limits, const std::string& path, const ReadO
              "{} is for a list of edges or a matrix; {} declares its nodes, and these have no "
              "attribute '{}'",
              flag("two_mode"), info.title, kSideAttribute);
+    const bool only_edges = info.holds != 0 && (info.holds & kIsolatedNodes) == 0;
     try {
-      return Graph(std::move(data));
+      return GraphFile{Graph(std::move(data)),
+                       only_edges ? NodeOrder::kOfList : NodeOrder::kOfGraph};
     } catch (const InvalidArgument& error) {
       throw BadRecord(0, error.message());
     }
   });
-  if (options.node_weights.empty()) return graph;
+}
 
-  Array<double> weights = with_node_values(
-      options.node_weights, {graph, kWeights}, options, limits, context,
-      [](const NodeValues& values, TableNumbers numbers) { return values.to_weights(numbers); });
+io::Joined io::join_nodes_file(GraphFile file, const ReadOptions& options, const Context& context,
+                               const Limits& limits) {
+  const std::string encoding = node_file_encoding(options.nodes, options, context);
+  return with_input(options.nodes, encoding, context, limits, [&](Input& input) {
+    input.require_text();
+    if (const FormatInfo* info = format_by_extension(options.nodes);
+        info != nullptr && info->read != read_table)
+      refuse(0, "{} takes a table or a list of names, but this is {}", Option{"nodes"},
+             info->title);
+    const NodeIndex index(file.graph, context);
+    const NodeList list = read_node_list({input, options, context}, file.graph, index);
+    return join_nodes(std::move(file.graph), index, list, file.order, context);
+  });
+}
+
+Graph io::with_node_weights(Graph graph, const ReadOptions& options, const Context& context,
+                            const Limits& limits) {
+  const std::string& source = options.node_weights;
+  std::error_code unknown;
+  const bool is_file =
+      source == "-" || graph.data().attributes.empty() || std::filesystem::exists(source, unknown);
+  const auto to_weights = [](const NodeValues& values, TableNumbers numbers) {
+    return values.to_weights(numbers);
+  };
+  Array<double> weights =
+      is_file ? with_node_values(source, {graph, kWeights}, options, limits, context, to_weights)
+              : weights_of_attribute(graph, options, context);
   GraphData data = std::move(graph).release();
   if (!data.node_weights.empty())
     data.notes.push_back(say("{} replaces the file's own node weights.", Option{"node_weights"}));
   data.node_weights = {std::move(weights)};
   return Graph(std::move(data));
+}
+
+Graph io::read_within(const Limits& limits, const std::string& path, const ReadOptions& options,
+                      const Context& context) {
+  GraphFile file = read_graph_file(path, options, context, limits);
+  Graph graph = options.nodes.empty()
+                    ? std::move(file.graph)
+                    : join_nodes_file(std::move(file), options, context, limits).graph;
+  if (options.node_weights.empty()) return graph;
+  return with_node_weights(std::move(graph), options, context, limits);
 }
 
 Graph read(const std::string& path, const ReadOptions& options, const Execution& execution) {

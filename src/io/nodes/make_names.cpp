@@ -56,4 +56,18 @@ Names format_names(NodeId nodes, FunctionRef<void(NodeId, Text&)> add, const Con
   return join_texts(nodes, name_of, context);
 }
 
+std::string type_of(const Names& values, NodeId nodes) {
+  if (values.are_integers()) return "long";
+  std::string type = "long";
+  for (NodeId u = 0; u < nodes; ++u) {
+    const std::string_view text = values.text(u);
+    if (text.empty() || plain_integer(text)) continue;
+    // Codes such as 007 and 12e3 are text.
+    if (!to_number(text) || (text[0] != '.' && text.find_first_of(".+-", 1) == text.npos))
+      return "string";
+    type = "double";
+  }
+  return type;
+}
+
 }  // namespace cutset::io

@@ -18,4 +18,7 @@ namespace cutset::io {
 [[nodiscard]] Names format_names(NodeId nodes, FunctionRef<void(NodeId, Text&)> add,
                                  const Context& context);
 
+/// GraphML's name for the narrowest type that holds the values, of which some may be empty.
+[[nodiscard]] std::string type_of(const Names& values, NodeId nodes);
+
 }  // namespace cutset::io

@@ -7,18 +7,6 @@ namespace cutset::io {
 
 namespace {
 
-std::string type_of(const Names& values, NodeId nodes) {
-  if (values.are_integers()) return "long";
-  std::string type = "long";
-  for (NodeId u = 0; u < nodes; ++u) {
-    const std::string_view text = values.text(u);
-    if (text.empty() || plain_integer(text)) continue;
-    if (!to_number(text) || text.find('.') == text.npos) return "string";
-    type = "double";
-  }
-  return type;
-}
-
 void require_name(std::string_view name, std::uint64_t line) {
   if (name.empty()) refuse(line, "a node's name is missing or empty");
 }

@@ -1,6 +1,6 @@
 #include "io/nodes/sides.hpp"
 
-#include <array>
+#include <algorithm>
 #include <atomic>
 
 #include "base/wording.hpp"
@@ -12,8 +12,6 @@ namespace cutset::io {
 namespace {
 
 constexpr std::uint64_t kNowhere = UINT64_MAX;
-
-using Prefixes = std::array<std::string, 2>;
 
 Prefixes prefixes_of(const Sides& sides) {
   const std::string first = sides.first + ':';
@@ -83,6 +81,27 @@ bool share_a_name(const Numbering& fewer, const Numbering& more, const Context& 
 }
 
 }  // namespace
+
+Prefixes prefixes_in(const GraphData& data) {
+  const auto sides = std::ranges::find(data.attributes, kSideAttribute, &NodeAttribute::name);
+  if (sides == data.attributes.end() || data.names.are_integers()) return {};
+  // What the names of each side start with.
+  std::array<std::optional<std::string_view>, 2> starts;
+  for (NodeId u = 0; u < data.adjacency.nodes(); ++u) {
+    const std::string_view name = data.names.text(u);
+    auto& start = starts[sides->values[u] == "1" ? 1 : 0];
+    const std::string_view so_far = start.value_or(name);
+    start = {so_far.begin(), std::ranges::mismatch(so_far, name).in1};
+  }
+  const std::string_view first = starts[0].value_or("");
+  const std::string_view second = starts[1].value_or("");
+  const auto title = [](std::string_view start) {
+    return std::string(start.substr(0, start.find(':', 1) + 1));
+  };
+  if (!title(first).empty() && !title(second).empty() && title(first) != title(second))
+    return {title(first), title(second)};
+  return first.starts_with('L') && second.starts_with('R') ? prefixes_of({}) : Prefixes{};
+}
 
 NodeId split_sides(GraphData& data, Numbering ends, Records& records, const Sides& sides,
                    const Context& context) {

@@ -3,6 +3,7 @@
 // Two-mode networks, whose edges join things of two kinds, such as users and films. Names stay as
 // they are if the sides share none. Otherwise all get their side's prefix: userId:7, or L7 and R7.
 
+#include <array>
 #include <string>
 #include <string_view>
 
@@ -18,6 +19,11 @@ struct Sides {
   std::string second;
   bool always_prefixed = false;  ///< Even if no name is on both sides.
 };
+
+/// What the names of each side start with; both are empty if the graph has no sides, or no
+/// prefixes.
+using Prefixes = std::array<std::string, 2>;
+[[nodiscard]] Prefixes prefixes_in(const GraphData& data);
 
 /// For a list: makes the sources of `records` nodes of the first side and the targets nodes of the
 /// second. A node at no end is of the first. Prefixed nodes are in the order of first appearance.

@@ -6,11 +6,10 @@
 #include "base/parallel.hpp"
 #include "base/wording.hpp"
 #include "io/nodes/node_finder.hpp"
+#include "io/nodes/node_list.hpp"
 
 namespace cutset::io {
 namespace {
-
-constexpr std::string_view kNodeKeys = "node nodeid id name vertex nodename nodes sharedname label";
 
 class NodeTableReader {
  public:
@@ -46,8 +45,13 @@ class NodeTableReader {
     return find_column(row, column_key(options_.part_column));
   }
 
+  [[nodiscard]] std::size_t node_column_of(const SampleRow& row) const {
+    const std::size_t chosen = find_column(row, column_key(options_.node_column));
+    return chosen != kNoColumn ? chosen : find_column(row, kNodeKeys);
+  }
+
   [[nodiscard]] bool is_header(const SampleRow& row) const {
-    const std::size_t node = find_column(row, kNodeKeys);
+    const std::size_t node = node_column_of(row);
     return node != kNoColumn && value_column_of(row) != kNoColumn && value_column_of(row) != node;
   }
 
@@ -130,6 +134,7 @@ class NodeTableReader {
     if (value_column_ == columns[0] && columns.size() == 2 && header_ &&
         find_column(*header_, kNodeKeys) != columns[1])
       value_column_ = kNoColumn;  // As in "label,score".
+    if (columns.size() > 2 && holds_only_captions()) value_column_ = kNoColumn;
     std::erase(columns, value_column_);
     choose_node_column(columns);
     std::erase(columns, node_column_);
@@ -140,14 +145,29 @@ class NodeTableReader {
     value_column_ = columns[0];
   }
 
-  // The first column, unless the header names others that have more of the graph's nodes.
+  // As does Gephi's column Label, which is no partition.
+  [[nodiscard]] bool holds_only_captions() const {
+    if (!header_ || !options_.part_column.empty() ||
+        column_key((*header_)[value_column_]) != "label")
+      return false;
+    std::set<std::string_view> values;
+    for (const SampleRow& row : body_) values.insert(row[value_column_]);
+    return values.size() == body_.size();
+  }
+
+  // The first column, unless another under the header has more of the graph's nodes.
   void choose_node_column(const std::vector<std::size_t>& columns) {
     std::vector<std::size_t> candidates;
+    if (header_ && !options_.node_column.empty())
+      if (const std::size_t column = node_column_of(*header_);
+          column != kNoColumn && column != value_column_)
+        candidates.push_back(column);
     for (const std::string_view key : split_words(kNodeKeys))
       if (const std::size_t column = header_ ? find_column(*header_, key) : kNoColumn;
           column != kNoColumn && column != value_column_)
         candidates.push_back(column);
-    candidates.push_back(columns[0]);
+    const bool any = header_ && value_column_ != kNoColumn;
+    candidates.insert(candidates.end(), columns.begin(), any ? columns.end() : columns.begin() + 1);
     const auto known = [&](std::size_t column) {
       return count_known(finder(body_, column), body_, column);
     };

@@ -147,11 +147,14 @@ NodeValues values_of_attribute(const GraphData& other, std::string_view name, co
   const ValueKind& kind = wanted.kind;
   SampleRow header;
   for (const NodeAttribute& attribute : other.attributes) header.cells.push_back(attribute.name);
-  const std::size_t column =
-      find_column(header, name.empty() ? std::string(kind.keys) : column_key(name));
+  std::size_t column = std::ranges::find(header.cells, name) - header.cells.begin();
+  if (name.empty() || column == header.cells.size())
+    column = find_column(header, name.empty() ? std::string(kind.keys) : column_key(name));
   if (column == kNoColumn)
     refuse(0, "the nodes have no attribute {}{}", shown(name.empty() ? kind.noun : name),
-           header.cells.empty() ? "" : say(", only {}; {}", shown(header.cells), kind.advice));
+           header.cells.empty() ? ""
+                                : say(", only {}{}", shown(header.cells),
+                                      name.empty() ? say("; {}", kind.advice) : ""));
   const NodeId nodes = other.adjacency.nodes();
   const Names names = format_names(
       nodes, [&](NodeId u, Text& text) { text.add(other.names[u]); }, context);

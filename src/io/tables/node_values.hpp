@@ -24,7 +24,9 @@ inline const ValueKind kParts{
     "block category truth label labels parts communities clusters",
     say("name its column with {}", Option{"part_column"})};
 inline const ValueKind kWeights{"weight", "weight nodeweight weights size value",
-                                "call its column 'weight'"};
+                                say("call its column 'weight', or read the table with {} and name "
+                                    "the column in place of the file",
+                                    Option{"nodes"})};
 
 /// Which values a file must have.
 struct Wanted {
