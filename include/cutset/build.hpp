@@ -14,6 +14,8 @@ struct EdgeList {
   std::span<const NodeId> sources;
   std::span<const NodeId> targets;
   std::span<const double> weights;
+  /// Empty, or for each edge whether it has no direction. In a directed graph it is then two arcs.
+  std::span<const bool> undirected;
 };
 
 /// A square matrix in compressed rows, as SciPy keeps it. Columns may come in any order and more

@@ -54,21 +54,47 @@ void set_edges(GraphData& data, NodeId nodes, Records records, Repeats repeats,
          Option{"repeats", "sum"});
 }
 
-// Takes the records of negative weight out, and returns them.
-Records split_off_negative(Records& records, bool unweighted, const Context& context) {
+// Takes out the records for which leaves(block, i) holds, and returns them.
+template <class Leaves>
+Records split_off(Records& records, const Leaves& leaves, bool unweighted, const Context& context) {
   std::array<RecordStore, 2> stores;
   PerWorker<std::array<RecordBuffer, 2>> buffers(context);
   context.run(records.size(), [&](std::size_t index, int worker) {
     const RecordBlock block = std::move(records[index]);
-    auto& [kept, negative] = buffers.get(worker);
-    for (std::size_t i = 0; i < block.size(); ++i)
-      (block.weight(i) < 0 ? negative : kept)
-          .add(block.source(i), block.target(i), unweighted ? 1 : block.weight(i), block.lines[i]);
+    auto& [kept, taken] = buffers.get(worker);
+    for (std::size_t i = 0; i < block.size(); ++i) {
+      RecordBuffer& buffer = leaves(block, i) ? taken : kept;
+      if (block.undirected.has(i)) buffer.undirected.add(buffer.size());
+      buffer.add(block.source(i), block.target(i), unweighted ? 1 : block.weight(i),
+                 block.lines[i]);
+    }
     stores[0].put(index, kept);
-    stores[1].put(index, negative);
+    stores[1].put(index, taken);
   });
   records = stores[0].finish();
   return stores[1].finish();
+}
+
+// Gives each undirected record among arcs its mirror, unless the input already has them all.
+void mirror_undirected(Records& records, const Names& names, Repeats repeats,
+                       const Context& context) {
+  const auto is_edge = [](const RecordBlock& block, std::size_t i) {
+    return block.undirected.has(i);
+  };
+  Records edges = split_off(records, is_edge, false, context);
+  const Mirroring mirroring =
+      repeats == Repeats::kAuto ? find_mirroring(edges, context) : Mirroring{};
+  if (mirroring.nearly)
+    refuse_nearly_mirrored(names, edges[mirroring.nearly->first], mirroring.nearly->second);
+  RecordStore mirrors;
+  for (RecordBlock& block : edges) {
+    context.check_cancelled();
+    for (std::size_t i = 0; i < block.size() && !mirroring.whole; ++i)
+      if (block.source(i) != block.target(i))
+        mirrors.add(block.target(i), block.source(i), block.weight(i), block.lines[i]);
+    records.push_back(std::move(block));
+  }
+  for (RecordBlock& block : mirrors.finish()) records.push_back(std::move(block));
 }
 
 // The nodes are numbered first, so that those of the dropped edges stay.
@@ -76,14 +102,18 @@ void assemble_positive(GraphData& data, NumberNodes number, Records records, Lis
                        BuildOptions options, const Context& context) {
   auto [nodes, names] = number(records);
   data.names = std::move(names);
-  Records negative = split_off_negative(records, options.unweighted, context);
+  const auto is_negative = [](const RecordBlock& block, std::size_t i) {
+    return block.weight(i) < 0;
+  };
+  Records negative = split_off(records, is_negative, options.unweighted, context);
   options.positive = false;
   assemble(data, nodes, std::move(records), listing, options, context);
-  if (!data.arcs && find_mirroring(negative, context).whole)
+  const bool of_arcs = data.arcs && listing != Listing::kUndirected;
+  if (!of_arcs && find_mirroring(negative, context).whole)
     negative = without_mirrors(std::move(negative), context);
   if (const EdgeId dropped = count_records(negative); dropped > 0)
-    data.notes.push_back(fmt::format("Dropped: {} of negative weight.",
-                                     counted(dropped, data.arcs ? "arc" : "edge")));
+    data.notes.push_back(
+        fmt::format("Dropped: {} of negative weight.", counted(dropped, of_arcs ? "arc" : "edge")));
 }
 
 }  // namespace
@@ -119,7 +149,7 @@ void assemble(GraphData& data, NumberNodes number, Records records, Listing list
     return assemble_positive(data, number, std::move(records), listing, options, context);
   const bool matrix = listing == Listing::kMatrix;
   const bool as_arcs =
-      listing != Listing::kTriangle && options.directed.value_or(listing == Listing::kArcs);
+      listing != Listing::kUndirected && options.directed.value_or(listing == Listing::kArcs);
   const bool automatic = options.repeats == Repeats::kAuto && listing != Listing::kMixed;
   const Mirroring mirroring =
       !as_arcs && (automatic || matrix) ? find_mirroring(records, context) : Mirroring{};
@@ -134,6 +164,10 @@ void assemble(GraphData& data, NumberNodes number, Records records, Listing list
   auto [nodes, names] = number(records);
   data.names = std::move(names);
 
+  if (options.directed == true && (listing == Listing::kUndirected || listing == Listing::kMixed))
+    data.notes.emplace_back("Each undirected edge is two arcs, one each way.");
+  if (as_arcs && listing == Listing::kMixed)
+    mirror_undirected(records, data.names, options.repeats, context);
   if (as_arcs || (matrix && !mirroring.whole && !options.directed)) {
     Adjacency rows = rows_by_source(nodes, std::move(records), context);
     Leftovers leftovers = tidy(rows, options.repeats, context);

@@ -11,11 +11,11 @@ namespace cutset {
 
 /// What the input says that its records are.
 enum class Listing {
-  kEdges,
+  kEdges,       ///< It does not say: edges, or in a directed graph one arc each.
+  kUndirected,  ///< Edges, or in a directed graph two arcs each.
   kArcs,
-  kMixed,     ///< Edges and arcs.
-  kMatrix,    ///< Arcs, unless they are symmetric.
-  kTriangle,  ///< One half of a symmetric matrix.
+  kMixed,   ///< Arcs, but for those that their blocks mark as undirected.
+  kMatrix,  ///< Arcs, unless they are symmetric.
 };
 
 /// Counts the records that are said to be arcs and those that are said to be edges.
@@ -26,7 +26,7 @@ struct DirectionCount {
   void add(bool is_arc) { ++(is_arc ? arcs : edges); }
   [[nodiscard]] Listing listing(Listing otherwise) const {
     if (arcs > 0) return edges > 0 ? Listing::kMixed : Listing::kArcs;
-    return edges > 0 ? Listing::kEdges : otherwise;
+    return edges > 0 ? Listing::kUndirected : otherwise;
   }
 };
 

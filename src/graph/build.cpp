@@ -103,6 +103,12 @@ Graph make_graph(const EdgeList& edges, FunctionRef<NodeId(GraphData&, Records&)
   require(edges.targets.size() == count && (edges.weights.empty() || edges.weights.size() == count),
           "{} sources come with {} targets and {} weights", count, edges.targets.size(),
           edges.weights.size());
+  require(edges.undirected.empty() || edges.undirected.size() == count,
+          "{} edges come with {} directions", count, edges.undirected.size());
+  const std::span<const bool> marks =
+      options.directed == true ? edges.undirected : std::span<const bool>();
+  const EdgeId undirected = std::count(marks.begin(), marks.end(), true);
+  const DirectionCount directions{marks.size() - undirected, undirected};
   return build(edges.nodes, "edge", options, [&](GraphData& data) {
     check_nodes(edges.sources, edges.nodes, context);
     check_nodes(edges.targets, edges.nodes, context);
@@ -114,11 +120,14 @@ Graph make_graph(const EdgeList& edges, FunctionRef<NodeId(GraphData&, Records&)
       for (std::size_t i = chunk.begin; i < chunk.end; ++i)
         buffer.add(edges.sources[i], edges.targets[i],
                    weights.empty() ? 1 : checked_weight(weights[i], options, 0), i + 1);
+      for (std::size_t i = chunk.begin; i < chunk.end && undirected > 0; ++i)
+        if (marks[i]) buffer.undirected.add(i - chunk.begin);
       store.put(chunk.index, buffer);
     });
     Records records = store.finish();
     const NodeId nodes = number(data, records);
-    assemble(data, nodes, std::move(records), Listing::kEdges, options, context);
+    assemble(data, nodes, std::move(records), directions.listing(Listing::kEdges), options,
+             context);
   });
 }
 

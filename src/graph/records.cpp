@@ -42,7 +42,7 @@ EdgeId count_records(const Records& records) {
 
 void RecordStore::put(std::size_t index, RecordBuffer& buffer) {
   RecordBlock block{arena_->store(buffer.ends), arena_->store(buffer.weights),
-                    std::exchange(buffer.lines, {})};
+                    std::exchange(buffer.lines, {}), std::exchange(buffer.undirected, {})};
   buffer.ends.clear();
   buffer.weights.clear();
   const std::lock_guard lock(mutex_);

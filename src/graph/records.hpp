@@ -102,11 +102,27 @@ inline void append_weight(Array<double>& weights, std::size_t item, double weigh
   weights.push_back(weight);
 }
 
+/// The records that the input declares undirected, where others may be arcs.
+class EdgeMarks {
+ public:
+  /// In ascending order.
+  void add(std::size_t record) {
+    while (marks_.size() <= record) marks_.push_back(marks_.size() == record);
+  }
+  [[nodiscard]] bool has(std::size_t record) const {
+    return record < marks_.size() && marks_[record];
+  }
+
+ private:
+  std::vector<bool> marks_;
+};
+
 /// One thread's records on their way to a block.
 struct RecordBuffer {
   Array<NodeId> ends;
   Array<double> weights;
   LineIndex lines;
+  EdgeMarks undirected;
 
   [[nodiscard]] std::size_t size() const { return ends.size() / 2; }
   [[gnu::always_inline]] void add(NodeId source, NodeId target, double weight, std::uint64_t line) {
@@ -121,6 +137,7 @@ struct RecordBlock {
   Piece<NodeId> ends;     ///< Source, target, source, ...
   Piece<double> weights;  ///< Empty when every weight is 1.
   LineIndex lines;
+  EdgeMarks undirected;
 
   [[nodiscard]] std::size_t size() const { return ends.size() / 2; }
   [[nodiscard]] NodeId source(std::size_t i) const { return ends[2 * i]; }
@@ -136,8 +153,10 @@ using Records = std::vector<RecordBlock>;
 /// Collects records: from one thread by `add`, or from many by `put`.
 class RecordStore {
  public:
-  void add(NodeId source, NodeId target, double weight, std::uint64_t line) {
+  void add(NodeId source, NodeId target, double weight, std::uint64_t line,
+           bool undirected = false) {
     constexpr std::size_t kBlockRecords = 16384;
+    if (undirected) pending_.undirected.add(pending_.size());
     pending_.add(source, target, weight, line);
     if (pending_.size() == kBlockRecords) put(blocks_.size(), pending_);
   }

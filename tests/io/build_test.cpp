@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 
@@ -116,6 +117,15 @@ TEST(MakeGraph, RefusesWhatIsNoGraph) {
   const std::vector<std::int64_t> offsets = {0, 1};
   const std::vector<std::int64_t> columns = {-1};
   EXPECT_THROW((void)make_graph(MatrixView<std::int64_t>{offsets, columns}), InvalidArgument);
+}
+
+TEST(MakeGraph, AnUndirectedEdgeIsTwoArcs) {
+  const std::vector<NodeId> sources = {0, 1};
+  const std::vector<NodeId> targets = {1, 2};
+  const std::array<bool, 2> undirected = {false, true};
+  const Graph graph = make_graph({3, sources, targets, {}, undirected}, {.directed = true});
+  EXPECT_EQ(graph.data().arcs->offsets, (Array<EdgeId>{0, 1, 2, 3}));
+  EXPECT_EQ(graph.data().arcs->targets, (Array<NodeId>{1, 2, 1}));
 }
 
 }  // namespace

@@ -89,7 +89,7 @@ GraphData read_dimacs(const Reading& reading) {
     data.notes.emplace_back(
         "The lengths of the arcs are distances, not strengths; they are left out.");
   return reading.finish(std::move(data), header.nodes, std::move(records),
-                        header.problem == Problem::kEdge ? Listing::kEdges : Listing::kArcs);
+                        header.problem == Problem::kEdge ? Listing::kUndirected : Listing::kArcs);
 }
 
 }  // namespace cutset::io

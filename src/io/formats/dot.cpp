@@ -189,7 +189,7 @@ GraphData read_dot(const Reading& reading) {
   for (TextChunk chunk; reading.input.next(chunk);) text += chunk.text;
   check_utf8(text, 1);
   NamedGraph graph;
-  Listing listing = Listing::kEdges;
+  Listing listing = Listing::kUndirected;
   {
     const auto lock = lock_global_state();
     const GraphvizGraph parsed = parse(text);

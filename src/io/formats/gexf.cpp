@@ -42,7 +42,7 @@ class GexfReader : public XmlHandler {
     parse_xml(reading_, "gexf", *this);
     if (!listing_) refuse(0, "the GEXF document has no graph");
     reading_.require_weight(weight_id_ || own_weights_);
-    return graph_.finish(directions_.listing(*listing_), reading_);
+    return graph_.finish(*listing_, reading_);
   }
 
   Content open(const XmlElement& element) override {
@@ -70,7 +70,7 @@ class GexfReader : public XmlHandler {
 
   void close(std::string_view name, std::string_view text, bool /*had_children*/) override {
     if (name == "edge") {
-      graph_.add_edge(edge_->source, edge_->target, edge_->weight, edge_->line);
+      graph_.add_edge(edge_->source, edge_->target, edge_->weight, edge_->line, edge_->is_arc);
       edge_.reset();
     } else if (name == "node") {
       nodes_.pop_back();
@@ -87,12 +87,22 @@ class GexfReader : public XmlHandler {
     NodeId target;
     double weight;
     std::uint64_t line;
+    std::optional<bool> is_arc;
     bool has_value = false;
   };
 
+  // A mutual edge goes both ways, as an undirected one does.
+  [[nodiscard]] bool is_directed(std::string_view type) const {
+    if (type == "directed" || type == "undirected" || type.empty()) return type == "directed";
+    const std::string word = lowercase(trimmed(type));
+    if (!is_one_of(word, "directed undirected mutual"))
+      refuse(line_, "an edge is directed, undirected or mutual, not {}", shown(type));
+    return word == "directed";
+  }
+
   void open_graph(const XmlElement& element) {
     if (listing_) refuse(line_, "a second graph starts here; cutset reads one at a time");
-    listing_ = element["defaultedgetype"] == "directed" ? Listing::kArcs : Listing::kEdges;
+    listing_ = is_directed(element["defaultedgetype"]) ? Listing::kArcs : Listing::kUndirected;
     if (element["mode"] == "dynamic") graph_.leave_out("the times of nodes, edges and values");
   }
 
@@ -136,13 +146,12 @@ class GexfReader : public XmlHandler {
   }
 
   void open_edge(const XmlElement& element) {
-    const std::string_view type = element["type"];
-    directions_.add(type.empty() ? listing_ == Listing::kArcs : type == "directed");
     const std::string_view weight = own_weights_ ? element["weight"] : "";
     const NodeId source = graph_.mention(element["source"], line_);
     edge_ = {source, graph_.mention(element["target"], line_),
              weight.empty() ? default_weight_ : parse_weight(weight, reading_.options, line_),
              line_};
+    if (!element["type"].empty()) edge_->is_arc = is_directed(element["type"]);
     if (!element["label"].empty()) graph_.leave_out("the labels of edges");
   }
 
@@ -173,7 +182,6 @@ class GexfReader : public XmlHandler {
   std::vector<NodeId> nodes_;
   std::optional<Edge> edge_;
   std::optional<Listing> listing_;
-  DirectionCount directions_;
   std::uint64_t line_ = 0;
 };
 

@@ -101,8 +101,7 @@ class GmlReader {
     if (!has_weight_ && bad_value_ && numeric_values_) throw BadRecord(*bad_value_);
     if (has_weight_ && has_value_) graph_.leave_out_of_edges("value");
 
-    GraphData data =
-        graph_.finish(directions_.listing(directed_ ? Listing::kArcs : Listing::kEdges), reading_);
+    GraphData data = graph_.finish(directed_ ? Listing::kArcs : Listing::kUndirected, reading_);
     if (has_value_ && !has_weight_ && !reading_.options.unweighted)
       data.notes.emplace_back(numeric_values_
                                   ? "The weights are the edges' attribute 'value'."
@@ -124,6 +123,7 @@ class GmlReader {
     double weight = 1;
     double value = 1;
     std::uint64_t line = 0;
+    std::optional<bool> is_arc;
   };
 
   // Calls take(key, kind of its value), which returns whether it has read a value that is a list.
@@ -157,7 +157,6 @@ class GmlReader {
       key == "node" ? read_node() : read_edge();
       return true;
     });
-    if (edges_ > directions_.arcs + directions_.edges) directions_.add(directed_);
   }
 
   [[nodiscard]] bool is_true() const { return is_one_of(lowercase(tokens_.text()), "1 true"); }
@@ -208,7 +207,7 @@ class GmlReader {
       } else if (key == "value") {
         edge.value = read_value();
       } else if (key == "directed") {
-        directions_.add(is_true());
+        edge.is_arc = is_true();
       } else if (key != "id") {
         graph_.leave_out_of_edges(key);
       }
@@ -216,8 +215,8 @@ class GmlReader {
     });
     if (edge.source == kNoNode || edge.target == kNoNode)
       refuse(edge.line, "the edge has no {}", edge.source == kNoNode ? "source" : "target");
-    graph_.add_edge(edge.source, edge.target, has_weight_ ? edge.weight : edge.value, edge.line);
-    ++edges_;
+    graph_.add_edge(edge.source, edge.target, has_weight_ ? edge.weight : edge.value, edge.line,
+                    edge.is_arc);
   }
 
   // A bad value is a fault only if the values turn out to be the weights.
@@ -237,9 +236,7 @@ class GmlReader {
   Tokens tokens_;
   NamedGraph graph_;
   std::vector<std::pair<std::size_t, std::string>> values_;  // Of the node being read.
-  EdgeId edges_ = 0;
   NameTable node_keys_;
-  DirectionCount directions_;
   std::optional<BadRecord> bad_value_;
   bool directed_ = false;
   bool has_weight_ = false;

@@ -18,7 +18,7 @@ class GraphmlReader : public XmlHandler {
     parse_xml(reading_, "graphml", *this);
     if (!listing_) refuse(0, "the GraphML document has no graph");
     reading_.require_weight(has_weight_);
-    return graph_.finish(directions_.listing(*listing_), reading_);
+    return graph_.finish(*listing_, reading_);
   }
 
   Content open(const XmlElement& element) override {
@@ -48,7 +48,7 @@ class GraphmlReader : public XmlHandler {
     if (name == "key" || name == "graphml") return;
     const Scope& scope = scopes_.back();
     if (scope.kind == Scope::kEdge)
-      graph_.add_edge(scope.node, scope.target, scope.weight, scope.line);
+      graph_.add_edge(scope.node, scope.target, scope.weight, scope.line, scope.is_arc);
     if (scope.kind == Scope::kGraph) defaults_to_arcs_.pop_back();
     scopes_.pop_back();
   }
@@ -69,6 +69,7 @@ class GraphmlReader : public XmlHandler {
     NodeId target = 0;
     double weight = 1;
     std::uint64_t line = 0;
+    std::optional<bool> is_arc;
   };
 
   void declare_key(const XmlElement& element) {
@@ -105,19 +106,25 @@ class GraphmlReader : public XmlHandler {
   void open_graph(const XmlElement& element) {
     if (scopes_.empty() && listing_)
       refuse(line_, "a second graph starts here; cutset reads one at a time");
-    defaults_to_arcs_.push_back(element["edgedefault"] == "directed");
-    if (!listing_) listing_ = defaults_to_arcs_.back() ? Listing::kArcs : Listing::kEdges;
+    const std::string_view edges = element["edgedefault"];
+    defaults_to_arcs_.push_back(edges == "directed");
+    if (!listing_)
+      listing_ = edges.empty()         ? Listing::kEdges
+                 : edges == "directed" ? Listing::kArcs
+                                       : Listing::kUndirected;
     scopes_.push_back({Scope::kGraph});
   }
 
   void open_edge(const XmlElement& element) {
     if (defaults_to_arcs_.empty()) refuse(line_, "the edge is outside any graph");
-    const std::string_view directed = element["directed"];
-    directions_.add(directed.empty() ? defaults_to_arcs_.back()
-                                     : directed == "true" || directed == "1");
     const NodeId source = graph_.mention(element["source"], line_);
     scopes_.push_back(
         {Scope::kEdge, source, graph_.mention(element["target"], line_), default_weight_, line_});
+    if (const std::string_view directed = element["directed"]; !directed.empty()) {
+      scopes_.back().is_arc = is_one_of(lowercase(directed), "true 1");
+    } else if (defaults_to_arcs_.back() != defaults_to_arcs_.front()) {
+      scopes_.back().is_arc = defaults_to_arcs_.back();
+    }
   }
 
   Content open_data(const XmlElement& element) {
@@ -171,7 +178,6 @@ class GraphmlReader : public XmlHandler {
   std::vector<Scope> scopes_;
   std::vector<bool> defaults_to_arcs_;
   std::optional<Listing> listing_;
-  DirectionCount directions_;
   std::uint64_t line_ = 0;
 };
 

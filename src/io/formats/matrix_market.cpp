@@ -163,7 +163,7 @@ GraphData read_matrix_market(const Reading& reading) {
   GraphData data{.names = Names::counting_from(1)};
   if (!options.two_mode)
     return reading.finish(std::move(data), header.rows, std::move(records),
-                          header.general || negated ? Listing::kMatrix : Listing::kTriangle);
+                          header.general || negated ? Listing::kMatrix : Listing::kUndirected);
   const NodeId nodes = join_sides(data, {header.rows, data.names}, {header.columns, data.names},
                                   records, {}, context);
   return reading.finish(std::move(data), nodes, std::move(records), Listing::kEdges);

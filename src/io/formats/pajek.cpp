@@ -67,7 +67,7 @@ class PajekReader {
     } else {
       section_ = name.ends_with("list") ? Section::kLists : Section::kPairs;
       arcs_ = name.starts_with("*arcs");
-      empty_listing_ = arcs_ ? Listing::kArcs : Listing::kEdges;
+      empty_listing_ = arcs_ ? Listing::kArcs : Listing::kUndirected;
     }
   }
 
@@ -107,7 +107,7 @@ class PajekReader {
 
   void add(NodeId source, NodeId target, double weight, std::uint64_t line) {
     directions_.add(arcs_);
-    store_.add(source, target, weight, line);
+    store_.add(source, target, weight, line, !arcs_);
   }
 
   void read_pair(Scanner& scanner) {
@@ -145,7 +145,7 @@ class PajekReader {
       if (value == 0) continue;
       if (!square_matrix_) directions_.add(false);
       store_.add(cell_ / columns(), first_mode_ + cell_ % columns(),
-                 reading_.weight(value, scanner.line()), scanner.line());
+                 reading_.weight(value, scanner.line()), scanner.line(), !square_matrix_);
     }
   }
 

@@ -20,8 +20,14 @@ NodeId NamedGraph::mention(std::string_view name, std::uint64_t line) {
   return static_cast<NodeId>(waiting_ends_.size() - 1);
 }
 
-void NamedGraph::add_edge(NodeId source, NodeId target, double weight, std::uint64_t line) {
+void NamedGraph::add_edge(NodeId source, NodeId target, double weight, std::uint64_t line,
+                          std::optional<bool> is_arc) {
   constexpr std::size_t kBlockEdges = 4096;
+  ++edges_;
+  if (is_arc) {
+    is_arc_.resize(edges_);
+    is_arc_.back() = is_arc;
+  }
   waiting_edges_.add(source, target, weight, line);
   // An edge that holds others has its ends mentioned long before it is added.
   if (waiting_edges_.size() >= kBlockEdges && waiting_edges_.ends.size() == waiting_ends_.size())
@@ -103,6 +109,21 @@ Names NamedGraph::values_of(const Attribute& attribute, const Context& context) 
       each.size(), [&](NodeId u) { return each[u]; }, context);
 }
 
+Listing NamedGraph::mark_directions(Records& records, Listing otherwise) const {
+  if (is_arc_.empty()) return otherwise;
+  DirectionCount count;
+  EdgeId edge = 0;
+  for (RecordBlock& block : records) {
+    for (std::size_t i = 0; i < block.size(); ++i, ++edge) {
+      const std::optional<bool> said = edge < is_arc_.size() ? is_arc_[edge] : std::nullopt;
+      const bool is_arc = said.value_or(otherwise == Listing::kArcs);
+      count.add(is_arc);
+      if (!is_arc) block.undirected.add(i);
+    }
+  }
+  return count.listing(otherwise);
+}
+
 GraphData NamedGraph::finish(Listing listing, const Reading& reading) {
   store_waiting_edges();
   for (NodeId i = 0; i < mentioned_.size(); ++i)
@@ -113,6 +134,7 @@ GraphData NamedGraph::finish(Listing listing, const Reading& reading) {
     for (NodeId& end : records[index].ends) end = node_of_mention_[end];
     if (index < unweighted_blocks_) records[index].weights = {};
   });
+  listing = mark_directions(records, listing);
 
   GraphData data;
   const NodeId nodes = mentioned_.size();

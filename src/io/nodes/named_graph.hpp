@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,7 +20,9 @@ class NamedGraph {
   void set_label(NodeId node, std::string_view label);
   /// What one call of `add_edge` takes for an end of this name.
   NodeId mention(std::string_view name, std::uint64_t line);
-  void add_edge(NodeId source, NodeId target, double weight, std::uint64_t line);
+  /// `is_arc` is what the edge itself says; if nothing, the listing given to `finish` holds.
+  void add_edge(NodeId source, NodeId target, double weight, std::uint64_t line,
+                std::optional<bool> is_arc = {});
   /// Makes the edges so far weigh 1.
   void forget_weights();
 
@@ -48,6 +51,7 @@ class NamedGraph {
 
   void note_mention(NodeId number, std::uint64_t line);
   void store_waiting_edges();
+  [[nodiscard]] Listing mark_directions(Records& records, Listing otherwise) const;
 
   // Ends wait, so that many can be looked up at once.
   struct End {
@@ -61,6 +65,8 @@ class NamedGraph {
   std::vector<NodeId> numbers_;
   std::size_t blocks_ = 0;
   std::size_t unweighted_blocks_ = 0;
+  EdgeId edges_ = 0;
+  std::vector<std::optional<bool>> is_arc_;  // Up to the last edge that says.
 
   NameTable mentioned_;
   std::vector<std::uint64_t> first_lines_;
