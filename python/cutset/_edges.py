@@ -1,17 +1,20 @@
 """Edges in memory, whatever their source, and their way into the engine."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from cutset import _core
 from cutset._errors import InvalidEdge
+from cutset._options import ignores_weights
 
 Nodes = Sequence[Hashable] | NDArray[np.integer[Any]]
+T = TypeVar("T")
 
 
 @dataclass
@@ -26,22 +29,29 @@ class Edges:
     repeats: str = "auto"
     notes: list[str] = field(default_factory=list)
     other_attributes: set[Hashable] = field(default_factory=set)  # Left behind in the source.
+    titles: tuple[str, str] = ("", "")  # Of the sources and the targets, for `two_mode`.
+    sides: NDArray[np.int64] | None = None  # Each node's, where the source has them.
 
     def build(self, options: Mapping[str, Any]) -> _core.Graph:
+        return self.pass_to(partial(_core.from_edges, len(self.nodes)), options)
+
+    def pass_to(
+        self, make: Callable[..., T], options: Mapping[str, Any], columns: Nodes | None = None
+    ) -> T:
         """The options override what the source says of direction and repeats."""
         chosen = {name: value for name, value in options.items() if value is not None}
         chosen = {"directed": self.directed, "repeats": self.repeats, **chosen}
         sources = np.ascontiguousarray(self.sources, np.uint32)
         targets = np.ascontiguousarray(self.targets, np.uint32)
         weights = np.empty(0)
-        if self.weights is not None and not options.get("unweighted"):
+        if self.weights is not None and not ignores_weights(options):
             weights = real_numbers(self.weights, "weights")
             if weights.shape != self.sources.shape:
                 raise ValueError("each edge's weight must be one number")
         try:
-            return _core.from_edges(len(self.nodes), sources, targets, weights, chosen)
+            return make(sources, targets, weights, chosen)
         except InvalidEdge as error:
-            raise error.at(self._describe(error.edge)) from None
+            raise error.at(self.describe(error.edge, columns)) from None
 
     def indexed(self, count: int) -> "Edges":
         """The same edges among all the nodes 0 to count - 1."""
@@ -53,8 +63,10 @@ class Edges:
             self, nodes=nodes, sources=numbers[self.sources], targets=numbers[self.targets]
         )
 
-    def _describe(self, edge: int) -> str:
-        return f"the edge from {self.nodes[self.sources[edge]]} to {self.nodes[self.targets[edge]]}"
+    def describe(self, edge: int, columns: Nodes | None = None) -> str:
+        """`columns` are the nodes that the targets count, if they are others than the sources'."""
+        target = (self.nodes if columns is None else columns)[self.targets[edge]]
+        return f"the edge from {self.nodes[self.sources[edge]]} to {target}"
 
 
 def index_range(numbers: NDArray[Any], count: int | None) -> range:

@@ -29,6 +29,7 @@ class Graph:
         self._nodes = nodes  # None for a file, whose names stay in the engine until asked for.
         self._solved = native  # What jobs work on: the whole, or its largest component.
         self._kept: NDArray[np.uint32] | None = None
+        self._own_order = True  # Else a table of nodes would set their order.
         self._read_seconds = 0.0
         self._path = ""  # The file that it was read from, if any.
         self._inputs: list[str] = []  # Every file that was read for it, or for its job.

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from cutset import _core
 from cutset._edges import real_numbers
 from cutset._errors import InvalidEdge
+from cutset._options import is_instance
 
 # Kernels computed in floating point are symmetric only up to rounding, even in single precision.
 ROUNDING = 1e-6
@@ -36,19 +37,47 @@ def undecided(what: str) -> ValueError:
     )
 
 
-def from_dense(array: Any, options: Options) -> _core.Graph:
-    return _forgive_rounding(_build_dense, real_numbers(array, "a matrix's entries"), options)
+def is_sparse(source: object) -> bool:
+    return any(is_instance(source, "scipy.sparse", name) for name in ("sparray", "spmatrix"))
 
 
-def from_sparse(matrix: Any, options: Options) -> _core.Graph:
-    return _forgive_rounding(_build_sparse, matrix, options)
+def from_square(matrix: Any, options: Options) -> _core.Graph:
+    if is_sparse(matrix):
+        return _forgive_rounding(_build_sparse, matrix, options)
+    return _forgive_rounding(_build_dense, real_numbers(matrix, "a matrix's entries"), options)
+
+
+def entries(matrix: Any) -> tuple[tuple[int, int], tuple[NDArray[Any], NDArray[Any], NDArray[Any]]]:
+    """The shape, and the row, column and value of each entry that is not 0."""
+    if not is_sparse(matrix):
+        matrix = real_numbers(matrix, "a matrix's entries")
+    if len(matrix.shape) != 2:
+        raise ValueError(f"a matrix must have two dimensions, but has shape {matrix.shape}")
+    if not is_sparse(matrix):
+        rows, columns = matrix.nonzero()
+        return matrix.shape, (rows, columns, matrix[rows, columns])
+    if sum(matrix.shape) > _core.max_nodes:
+        raise ValueError(f"a graph has at most {_core.max_nodes} nodes, not {sum(matrix.shape)}")
+    shown = matrix.copy()
+    if hasattr(shown, "check_format"):  # SciPy's conversions trust the indices.
+        shown.check_format()
+    shown = shown.tocsr()
+    shown.sum_duplicates()
+    shown.eliminate_zeros()
+    shown = shown.tocoo()
+    return matrix.shape, (shown.row, shown.col, shown.data)
+
+
+def not_square(shape: tuple[int, ...]) -> str:
+    advice = "; pass two_mode=True if its rows and columns are different kinds of thing"
+    return f"an adjacency matrix must be square, but has shape {shape}{advice * (len(shape) == 2)}"
 
 
 def _forgive_rounding(
     build: Callable[[Any, Options], _core.Graph], matrix: Any, options: Options
 ) -> _core.Graph:
     if len(matrix.shape) != 2 or matrix.shape[0] != matrix.shape[1]:
-        raise ValueError(f"an adjacency matrix must be square, but has shape {matrix.shape}")
+        raise ValueError(not_square(matrix.shape))
     graph = build(matrix, {**options, "directed": options.get("directed") or None})
     if not graph.directed or options.get("directed"):
         return graph
@@ -69,13 +98,13 @@ def _build_dense(matrix: NDArray[np.float64], options: Options) -> _core.Graph:
     present = matrix != 0
     offsets = np.concatenate([[0], np.cumsum(present.sum(axis=1))])
     columns = np.broadcast_to(np.arange(len(matrix)), matrix.shape)[present]
-    return _build_rows(offsets, columns, matrix[present], options)
+    return from_rows(offsets, columns, matrix[present], options)
 
 
 def _build_sparse(matrix: Any, options: Options) -> _core.Graph:
     if matrix.format in ("csr", "csc"):
         rows = _as_shown(matrix, options)
-        graph = _build_rows(rows.indptr, rows.indices, rows.data, options)
+        graph = from_rows(rows.indptr, rows.indices, rows.data, options)
         if matrix.format == "csr" or not graph.directed:  # Otherwise the arcs point backwards.
             return graph
     # SciPy's conversions trust the indices; making a copy checks them.
@@ -101,7 +130,7 @@ def _as_shown(matrix: Any, options: Options) -> Any:
     return shown
 
 
-def _build_rows(
+def from_rows(
     offsets: NDArray[Any], columns: NDArray[Any], values: NDArray[Any], options: Options
 ) -> _core.Graph:
     index = np.int32 if offsets.dtype == columns.dtype == np.int32 else np.int64

@@ -12,7 +12,7 @@ Effort: TypeAlias = Literal["fast", "default", "best"]
 Laplacian: TypeAlias = Literal["normalized", "combinatorial"]
 
 GraphLike: TypeAlias = Any
-"""A path, an adjacency matrix, a list or table of edges, or a networkx, igraph or cutset graph."""
+"""A path, a matrix, a list or table of edges, a dict of neighbours, or some package's graph."""
 
 Labels: TypeAlias = Any
 """A path, a result, a mapping from nodes, sets of nodes, or one label for each node in order."""
@@ -33,10 +33,14 @@ class ReadOptions(RunOptions, total=False):
     repeats: Literal["auto", "sum", "max"]
     unweighted: bool
     abs_weights: bool
+    positive: bool
+    two_mode: bool
     source: Hashable
     target: Hashable
     weight: Hashable
     num_nodes: int | None
+    nodes: Any
+    node_column: str
     node_weights: Any
     largest_component: bool
     format: str
@@ -59,6 +63,11 @@ class Options(ReadOptions, total=False):
 def check_keywords(given: Mapping[str, object], known: Any) -> None:
     for name in given.keys() - known.__optional_keys__:
         raise TypeError(f"unexpected keyword argument {name!r}")
+
+
+def ignores_weights(options: Mapping[str, Any]) -> bool:
+    """Whether they need not be read at all. Under `positive` their signs still matter."""
+    return bool(options.get("unweighted")) and not options.get("positive")
 
 
 def plain(keywords: Mapping[str, Any]) -> dict[str, Any]:

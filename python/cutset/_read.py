@@ -5,26 +5,23 @@ from __future__ import annotations
 import operator
 import os
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Set
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from cutset import _core, _frames, _matrices, _sources
-from cutset._edges import (
-    Edges,
-    Nodes,
-    are_whole,
-    as_integers,
-    distinct_texts,
-    index_range,
-    real_numbers,
-)
+from cutset._building import from_edges, from_list, from_matrix
+from cutset._columnar import read_columnar
+from cutset._dicts import from_dict
+from cutset._edges import Edges, are_whole, index_range
 from cutset._files import existing, files_among
+from cutset._geometric import from_data
 from cutset._graph import Graph
-from cutset._labels import REQUIRED, in_node_order
+from cutset._nodes import set_node_weights, with_nodes
 from cutset._options import (
     GraphLike,
+    PathLike,
     ReadOptions,
     RunOptions,
     check_keywords,
@@ -38,27 +35,34 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 # Keywords that still mean something for a graph that is already read.
-ALWAYS_APPLY = {"largest_component", "encoding", "part_column"}
+ALWAYS_APPLY = {"largest_component", "encoding", "part_column", "node_column"}
 
 
 def read(graph: GraphLike, **options: Unpack[ReadOptions]) -> Graph:
     """Makes a `Graph`. Every other function does this with its first argument and these keywords.
 
     Args:
-        graph: A path; a SciPy sparse or dense adjacency matrix; an array or list of edges as pairs
-            or with a weight; a 2 by m array of indices; a pandas, Polars or Arrow edge table; a
-            networkx or igraph graph.
+        graph: A path, also of a Parquet or Feather file; a SciPy sparse or dense adjacency matrix;
+            an array or list of edges as pairs or with a weight; a 2 by m array of indices; a
+            pandas, Polars or Arrow edge table; a dict of each node's neighbours; a networkx or
+            igraph graph; PyTorch Geometric's `Data`.
         directed: Overrides what the input says. A matrix is directed unless it is symmetric.
         repeats: "sum" or "max" merges the rows of one pair. By default they add up, except that a
             list which gives every edge from both ends counts each once.
         unweighted: Every record weighs 1.
         abs_weights: Use the absolute value of negative weights instead of refusing them.
+        positive: Drop the edges of negative weight, and keep their nodes.
+        two_mode: Sources and targets, or rows and columns, are different kinds of thing. If they
+            share a name, all nodes become text with a prefix, such as "user:7" or "L7".
         source, target: A table's columns, where their names do not tell.
         weight: The column or edge attribute with the weights; by default "weight".
         num_nodes: The nodes of an array, list or table of edges are 0 to this less 1, also those
             without an edge. Any other input must have so many.
-        node_weights: A weight, or a row of them, for each node: in node order or by node. For a
-            file, also the path of a table.
+        nodes: A path or a data frame with the nodes and their attributes, or a list of nodes. It
+            adds those that have no edge. A list as long as a matrix names its rows.
+        node_column: The column of that table which names the nodes, where that is in doubt.
+        node_weights: A weight, or a row of them, for each node: in node order or by node. Also
+            the name of an attribute of the nodes, or the path of a table.
         largest_component: Jobs work on it alone, and give the other nodes part -1.
         format: A file's format, or "edges" or "matrix" for an array or a data frame.
         encoding, header, decimal, part_column: For files, as on the command line.
@@ -87,86 +91,67 @@ def read(graph: GraphLike, **options: Unpack[ReadOptions]) -> Graph:
 
 
 def _make(source: GraphLike, options: dict[str, Any]) -> Graph:
-    node_weights = options.pop("node_weights", None)
+    nodes, node_weights = options.pop("nodes", None), options.pop("node_weights", None)
+    about_nodes = options.copy()
+    options.pop("node_column", None)
     if (count := options.get("num_nodes")) is not None:
         count = operator.index(count)
     if "weight" in options and options["weight"] is None:  # networkx's way to say it
         options["unweighted"] = True
         del options["weight"]
     if isinstance(source, str | os.PathLike):
-        if isinstance(node_weights, str | os.PathLike):
-            options["node_weights"], node_weights = os.fspath(node_weights), None
-        graph = Graph(_core.read(existing(source), options))
-        graph._path = os.path.abspath(source)
-        graph._inputs = files_among(source, options.get("node_weights"))
-    elif is_instance(source, "scipy.sparse", "sparray") or is_instance(
-        source, "scipy.sparse", "spmatrix"
-    ):
-        graph = _numbered(_matrices.from_sparse(source, options))
+        graph = _from_file(source, options)
     else:
-        graph = _from_memory(source, options)
+        graph = _from_memory(_sources.off_device(source), options)
+    if options.get("two_mode") and "bipartite" not in _core.attributes_of(graph._whole):
+        raise ValueError(f"two_mode does not apply to this {type(source).__name__}")
+    if nodes is not None:
+        graph = with_nodes(graph, nodes, about_nodes)
     if count not in (None, len(graph)):
         raise ValueError(f"num_nodes is {count}, but this input has its own {len(graph)} nodes")
     if node_weights is not None:
-        _set_node_weights(graph, node_weights, options)
+        set_node_weights(graph, node_weights, source, about_nodes)
     return graph
 
 
-def _set_node_weights(graph: Graph, given: Any, options: Mapping[str, Any]) -> None:
-    kept = graph._largest_component(options)._kept if options.get("largest_component") else None
-    values = in_node_order(given, graph.nodes, "weight", needed=kept)
-    if kept is not None and len(kept) > 0:
-        nothing = np.zeros(np.shape(list(values)[kept[0]]))
-        values = [nothing if value is REQUIRED else value for value in values]
-    weights = real_numbers(values, "node weights")
-    graph._whole.set_node_weights([np.ascontiguousarray(w) for w in np.atleast_2d(weights.T)])
-
-
-def _numbered(native: _core.Graph) -> Graph:
-    return Graph(native, range(native.nodes))
-
-
-def _named(native: _core.Graph, nodes: Nodes, notes: Sequence[str] = ()) -> Graph:
-    if (integers := as_integers(nodes)) is not None:
-        native.set_integer_names(integers, notes)
+def _from_file(path: PathLike, options: dict[str, Any]) -> Graph:
+    if (table := read_columnar(existing(path))) is not None:
+        graph = _from_memory(table, options)
     else:
-        texts, renamed = distinct_texts(nodes)
-        native.set_text_names(texts, [*notes, *renamed])
-    return Graph(native, nodes)
-
-
-def _from_edges(edges: Edges, options: Mapping[str, Any]) -> Graph:
-    graph = _named(edges.build(options), edges.nodes, edges.notes)
-    graph._other_attributes = edges.other_attributes
+        native, own_order = _core.read(path, options)
+        graph = Graph(native)
+        graph._own_order = own_order
+    graph._path = os.path.abspath(path)
+    graph._inputs = files_among(path)
     return graph
-
-
-def _from_list(edges: Edges, options: Mapping[str, Any]) -> Graph:
-    """From a source that knows of no nodes but the ends of its edges."""
-    count = options.get("num_nodes")
-    return _from_edges(edges if count is None else edges.indexed(count), options)
 
 
 def _from_memory(source: Any, options: Mapping[str, Any]) -> Graph:
+    if _matrices.is_sparse(source):
+        return from_matrix(source, options)
     if is_instance(source, "networkx", "Graph"):
-        return _from_edges(_sources.from_networkx(source, options), options)
+        return from_edges(_sources.from_networkx(source, options), options)
     if is_instance(source, "igraph", "Graph"):
-        return _from_edges(_sources.from_igraph(source, options), options)
+        return from_edges(_sources.from_igraph(source, options), options)
+    if _sources.is_geometric(source):
+        return from_data(source, options)
+    if isinstance(source, Mapping) and not isinstance(source, Set):  # networkx's G.edges is both.
+        return from_list(from_dict(source, options), options)
     if (layout := options.get("format")) not in (None, "edges", "matrix"):
         raise ValueError(f"except for a file, format must be 'edges' or 'matrix', not {layout!r}")
     if (frame := _frames.as_frame(source)) is not None:
         if (matrix := _frames.as_matrix(frame, options)) is None:
-            return _from_list(_sources.from_table(frame, options), options)
-        return _named(_matrices.from_dense(matrix[0], options), matrix[1])
+            return from_list(_sources.from_table(frame, options), options)
+        return from_matrix(matrix[0], options, matrix[1], matrix[1])
     return _from_array(_sources.without_keys(source), options)
 
 
 def _from_array(source: Any, options: Mapping[str, Any]) -> Graph:
     rows = _as_rows(source)
     if isinstance(rows, list) and rows and len(rows[0]) > 2 and isinstance(rows[0][-1], Mapping):
-        return _from_list(_sources.from_attribute_rows(rows, options), options)
+        return from_list(_sources.from_attribute_rows(rows, options), options)
     if _is_index_array(rows, options):
-        return _from_edges(Edges(index_range(rows, options.get("num_nodes")), *rows), options)
+        return from_edges(Edges(index_range(rows, options.get("num_nodes")), *rows), options)
     layout = options.get("format")
     if layout is None:
         tuples = isinstance(rows, list) and (not rows or isinstance(rows[0], tuple))
@@ -175,14 +160,14 @@ def _from_array(source: Any, options: Mapping[str, Any]) -> Graph:
         if layout == "edges":
             _refuse_doubtful_triples(rows, tuples, options)
     if layout == "matrix":
-        return _numbered(_matrices.from_dense(rows, options))
+        return from_matrix(rows, options)
     if isinstance(rows, np.ndarray) and rows.shape[1] not in (2, 3):
+        if len(rows) != 2 and layout == "edges" == options.get("format"):
+            raise ValueError(f"an array of shape {rows.shape} is no list of edges")
         if len(rows) != 2:
-            raise ValueError(
-                f"an array of shape {rows.shape} is neither square nor a list of edges"
-            )
+            return from_matrix(rows, options)
         rows = rows.T  # Sources above targets.
-    return _from_list(_sources.from_rows(rows), options)
+    return from_list(_sources.from_rows(rows), options)
 
 
 def _is_index_array(rows: Any, options: Mapping[str, Any]) -> bool:
@@ -223,5 +208,5 @@ def _as_rows(source: Any) -> Any:
             return rows
     raise TypeError(
         f"cannot make a graph from this {type(source).__name__}; pass a path, an adjacency matrix, "
-        "edges as pairs or triples, a data frame, or a networkx or igraph graph"
+        "edges as pairs or triples, a data frame, a dict of neighbours, or another package's graph"
     )

@@ -1,7 +1,8 @@
 """Edges from arrays, tables and the graphs of other packages."""
 
+import os
 from collections import Counter
-from collections.abc import Collection, Hashable, Iterable, Mapping
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from itertools import chain
 from typing import Any
 
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 
 from cutset import _core
 from cutset._edges import Edges, as_text, from_columns, is_missing
-from cutset._options import is_instance
+from cutset._options import ignores_weights, is_instance
 
 SAMPLED_ROWS = 200
 
@@ -18,6 +19,14 @@ SAMPLED_ROWS = 200
 def objects(items: Iterable[object]) -> NDArray[np.object_]:
     """A flat array, even if the items are tuples."""
     return np.fromiter(items, object)
+
+
+def off_device(given: Any) -> Any:
+    """A torch tensor in a form that numpy takes; anything else as it is."""
+    if not hasattr(type(given), "detach") or not hasattr(given, "cpu"):
+        return given
+    tensor = given.detach().cpu()
+    return np.asarray(tensor.float() if "bfloat" in str(getattr(tensor, "dtype", "")) else tensor)
 
 
 def from_rows(rows: Any) -> Edges:
@@ -68,7 +77,7 @@ def ends_in_keys(rows: list[Any]) -> bool:
 
 def weight_attribute(names: Collection[Hashable], options: Mapping[str, Any]) -> Hashable | None:
     """Which of the edges' attributes has the weights. As in files, any letter case will do."""
-    if options.get("unweighted"):
+    if ignores_weights(options):
         return None
     wanted: Hashable = options.get("weight", "weight")
     if "weight" in options and wanted in names:
@@ -97,6 +106,7 @@ def from_table(table: Any, options: Mapping[str, Any]) -> Edges:
 
     edges = from_columns(*(cells[:, index].to_numpy() for index in columns if index is not None))
     edges.notes = notes
+    edges.titles = as_text(rows[0][columns[0]]), as_text(rows[0][columns[1]])
     if direction is not None:  # Gephi's column, which says "Directed" or "Undirected".
         edges.directed = {str(word).lower() for word in cells[:, direction].unique()} == {
             "directed"
@@ -115,12 +125,15 @@ def networkx_edges(graph: Any, weight: Hashable | None) -> tuple[Edges, set[Hash
 
 def from_networkx(graph: Any, options: Mapping[str, Any]) -> Edges:
     """The edges are walked again only if the weights' attribute is spelled another way."""
-    asked = None if options.get("unweighted") else options.get("weight", "weight")
+    asked = None if ignores_weights(options) else options.get("weight", "weight")
     edges, names = networkx_edges(graph, asked)
     weight = weight_attribute(names, options)
     if weight not in (asked, None):
         edges, _ = networkx_edges(graph, weight)
     edges.other_attributes = set(chain.from_iterable(graph._node.values())) | (names - {weight})
+    if options.get("two_mode"):
+        edges.sides = _sides([data.get("bipartite") for data in graph._node.values()], "bipartite")
+        edges.other_attributes.discard("bipartite")
     return edges
 
 
@@ -136,4 +149,39 @@ def from_igraph(graph: Any, options: Mapping[str, Any]) -> Edges:
     if weight is not None:
         edges.weights = [1 if value is None else value for value in graph.es[weight]]
     edges.other_attributes = (of_nodes - {"name"}) | (of_edges - {weight})
+    if options.get("two_mode"):
+        edges.sides = _sides(graph.vs["type"] if "type" in of_nodes else [None], "type")
     return edges
+
+
+def _sides(values: list[Any], attribute: str) -> NDArray[np.int64]:
+    if not all(value in (0, 1) for value in values):
+        raise ValueError(
+            f"this graph lists its own nodes, so two_mode needs the attribute {attribute!r} of "
+            "each, 0 or 1"
+        )
+    return np.array(values, np.int64)
+
+
+def node_attribute(source: Any, name: str, nodes: Sequence[Hashable]) -> Any:
+    """What another package's graph has for its nodes under the name. Else the name, of a file."""
+    if is_instance(source, "networkx", "Graph"):
+        values = {node: data[name] for node, data in source.nodes(data=True) if name in data}
+    elif is_instance(source, "igraph", "Graph"):
+        column = source.vs[name] if name in source.vs.attributes() else []
+        pairs = zip(nodes, column, strict=False)
+        values = {node: value for node, value in pairs if value is not None}
+    elif is_geometric(source):
+        values = off_device(getattr(source, name, ()))
+    else:
+        return name
+    if len(values) > 0 or os.path.exists(name):
+        return values if len(values) > 0 else name
+    raise ValueError(f"node_weights: no node has the attribute {name!r}, and no file that name")
+
+
+def is_geometric(source: Any) -> bool:
+    """Whether it is like PyTorch Geometric's `Data` or `HeteroData`."""
+    return hasattr(type(source), "to_homogeneous") or (
+        hasattr(source, "edge_index") and not hasattr(source, "columns")
+    )

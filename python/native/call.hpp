@@ -13,6 +13,7 @@
 #include "base/process.hpp"
 #include "base/require.hpp"
 #include "cutset/execution.hpp"
+#include "cutset/io.hpp"
 #include "cutset/summary.hpp"
 
 namespace cutset::python {
@@ -138,9 +139,12 @@ Options take_build_options(const Call& call) {
   return options;
 }
 
+ReadOptions take_read_options(const Call& call);
+
 void bind_files(nb::module_& module);
 void bind_graphs(nb::module_& module);
 void bind_jobs(nb::module_& module);
+void bind_nodes(nb::module_& module);
 void bind_objects(nb::module_& module);
 void bind_storage(nb::module_& module);
 

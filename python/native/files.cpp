@@ -2,7 +2,7 @@
 #include <nanobind/stl/vector.h>
 
 #include "call.hpp"
-#include "cutset/io.hpp"
+#include "io/read.hpp"
 #include "io/tables/edge_layout.hpp"
 
 namespace cutset::python {
@@ -10,27 +10,13 @@ namespace {
 
 using Path = std::filesystem::path;
 
-ReadOptions take_read_options(const Call& call) {
-  auto options = take_build_options<ReadOptions>(call);
-  call.take("node_weights", options.node_weights);
-  call.take("format", options.format);
-  call.take("encoding", options.encoding);
-  call.take("source", options.source);
-  call.take("target", options.target);
-  call.take("weight", options.weight);
-  call.take("part_column", options.part_column);
-  call.take("header", options.header);
-  call.take("decimal", options.decimal);
-  call.take("skip", options.skip);
-  call.take("two_mode", options.two_mode);
-  call.take("node_column", options.node_column);
-  return options;
-}
-
-Graph read_file(const Path& path, const nb::dict& keywords) {
+// Also returns whether the file sets the order of the nodes.
+nb::tuple read_file(const Path& path, const nb::dict& keywords) {
   Call call(keywords);
   const ReadOptions options = take_read_options(call);
-  return call.run([&](const Execution& how) { return read(path, options, how); });
+  auto [graph, order] = call.run(
+      [&](const Execution& how) { return io::read_graph_file(path, options, Context(how)); });
+  return nb::make_tuple(std::move(graph), order == io::NodeOrder::kOfGraph);
 }
 
 nb::tuple read_labels(const Path& path, const Graph& graph, bool partial,
@@ -101,6 +87,24 @@ nb::list write_rows(const Path& path, const Graph& graph, const Vector<double>& 
 }
 
 }  // namespace
+
+ReadOptions take_read_options(const Call& call) {
+  auto options = take_build_options<ReadOptions>(call);
+  call.take("nodes", options.nodes);
+  call.take("node_weights", options.node_weights);
+  call.take("format", options.format);
+  call.take("encoding", options.encoding);
+  call.take("source", options.source);
+  call.take("target", options.target);
+  call.take("weight", options.weight);
+  call.take("part_column", options.part_column);
+  call.take("header", options.header);
+  call.take("decimal", options.decimal);
+  call.take("skip", options.skip);
+  call.take("two_mode", options.two_mode);
+  call.take("node_column", options.node_column);
+  return options;
+}
 
 void bind_files(nb::module_& module) {
   module.def("choose_columns", choose_columns);

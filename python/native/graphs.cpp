@@ -36,11 +36,15 @@ void amend(Graph& graph, const Change& change) {
   graph = Graph(std::move(data));
 }
 
-void set_names(Graph& graph, Names names, const std::vector<std::string>& notes) {
+void add_notes(Graph& graph, const std::vector<std::string>& notes) {
   amend(graph, [&](GraphData& data) {
-    data.names = std::move(names);
     data.notes.insert(data.notes.begin(), notes.begin(), notes.end());
   });
+}
+
+void set_names(Graph& graph, Names names, const std::vector<std::string>& notes) {
+  amend(graph, [&](GraphData& data) { data.names = std::move(names); });
+  if (!notes.empty()) add_notes(graph, notes);
 }
 
 void set_integer_names(Graph& graph, const Vector<std::int64_t>& names,
@@ -109,6 +113,7 @@ void bind_graphs(nb::module_& module) {
       .def_prop_ro("directed", &Graph::directed)
       .def("names", names_of, kMayRunOut)
       .def("labels", labels_of, kMayRunOut)
+      .def("add_notes", add_notes)
       .def("set_integer_names", set_integer_names)
       .def("set_text_names", set_text_names)
       .def("set_node_weights", set_node_weights)

@@ -61,6 +61,7 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param): nano
   cutset::python::bind_graphs(module);
   cutset::python::bind_files(module);
   cutset::python::bind_jobs(module);
+  cutset::python::bind_nodes(module);
   cutset::python::bind_objects(module);
   cutset::python::bind_storage(module);
 }

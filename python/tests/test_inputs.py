@@ -246,11 +246,11 @@ def corrupt(field, index, value, layout="csr"):
     ("graph", "options", "error", "message"),
     [
         (None, {}, TypeError, "cannot make a graph"),
-        ({"a": ["b"]}, {}, TypeError, "cannot make a graph"),
+        ({"a": "b"}, {}, TypeError, "list, set or dict of its neighbours"),
         (["ab", "bc"], {}, TypeError, "cannot make a graph"),
         ("no-such-file.csv", {}, FileNotFoundError, "no-such-file.csv"),
         (np.zeros(4), {}, ValueError, "two dimensions"),
-        (np.zeros((4, 5)), {}, ValueError, "neither square"),
+        (np.zeros((4, 5)), {}, ValueError, "square.*two_mode"),
         (np.ones((3, 3)), {}, ValueError, "format='edges' or format='matrix'"),
         (np.ones((4, 4), complex), {}, TypeError, "real numbers"),
         (np.full((4, 4), np.nan), {}, ValueError, "not a finite"),
