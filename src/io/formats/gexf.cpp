@@ -115,8 +115,7 @@ class GexfReader : public XmlHandler {
     } else if (declaring_for_edges_) {
       graph_.leave_out_of_edges(title);
     } else {
-      declared_ = node_attributes_[id] =
-          graph_.add_attribute({title, std::string(element["type"])});
+      declared_ = node_attributes_[id] = graph_.attribute_named(title, element["type"]);
     }
   }
 

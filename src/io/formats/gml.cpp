@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "io/nodes/named_graph.hpp"
+#include "io/text/entities.hpp"
 #include "io/text/scanner.hpp"
 
 namespace cutset::io {
@@ -185,8 +186,6 @@ class GmlReader {
       } else if (key == "label") {
         label = tokens_.text();
       } else {
-        // igraph writes what people call a node as its `name`.
-        if (key == "name" && label.empty()) label = tokens_.text();
         values_.emplace_back(graph_.attribute_named(key), tokens_.text());
       }
       return false;

@@ -8,8 +8,6 @@
 namespace cutset::io {
 namespace {
 
-constexpr std::size_t kNoAttribute = SIZE_MAX;
-
 class GraphmlReader : public XmlHandler {
  public:
   explicit GraphmlReader(const Reading& reading) : reading_(reading) {}
@@ -23,6 +21,7 @@ class GraphmlReader : public XmlHandler {
 
   Content open(const XmlElement& element) override {
     line_ = element.line;
+    if (drawing_depth_ > 0) return open_in_drawing(element);
     if (element.name == "data") return open_data(element);
     if (element.name == "edge") {
       open_edge(element);
@@ -43,6 +42,7 @@ class GraphmlReader : public XmlHandler {
   }
 
   void close(std::string_view name, std::string_view text, bool had_children) override {
+    if (drawing_depth_ > 0) return close_in_drawing(text);
     if (name == "data") return close_data(text, had_children);
     if (name == "default") return close_default(text, had_children);
     if (name == "key" || name == "graphml") return;
@@ -54,12 +54,15 @@ class GraphmlReader : public XmlHandler {
   }
 
  private:
-  // Some programs give one id to a key for nodes and to a key for edges.
+  // Some programs give one id to a key for nodes and to a key for edges. Cytoscape declares the
+  // edges' keys for nodes, so a key that is declared for one kind serves the other too.
   struct Key {
     std::string node_name;
     std::string edge_name;
-    std::size_t attribute = kNoAttribute;
+    std::string node_type;
+    std::optional<std::size_t> attribute;
     bool is_label = false;
+    bool is_drawing = false;
     bool is_weight = false;
     bool reported = false;
   };
@@ -81,24 +84,31 @@ class GraphmlReader : public XmlHandler {
     const std::string_view domain = element["for"].empty() ? "all" : element["for"];
     key_for_nodes_ = domain == "node" || domain == "all";
     key_for_edges_ = domain == "edge" || domain == "all";
-    if (key_for_nodes_) {
+    if (key_for_nodes_ || key.node_name.empty()) {
       key.node_name = name;
+      key.node_type = element["attr.type"];
       key.is_label = lowercase(name) == "label";
-      if (!key.is_label)
-        key.attribute =
-            graph_.add_attribute({std::string(name), std::string(element["attr.type"])});
+      key.is_drawing = element["yfiles.type"] == "nodegraphics" || name == "NodeLabels";
+      key.attribute.reset();
     }
-    if (key_for_edges_) {
+    if (key_for_edges_ || key.edge_name.empty()) {
       key.edge_name = name;
       key.is_weight = reading_.is_weight(name);
-      has_weight_ |= key.is_weight;
     }
+    if (key_for_nodes_ && !key.is_label) attribute_of(key);  // In the order of the keys.
+    has_weight_ |= key_for_edges_ && key.is_weight;
+  }
+
+  // networkx declares a key for each type among an attribute's values.
+  std::size_t attribute_of(Key& key) {
+    if (!key.attribute) key.attribute = graph_.attribute_named(key.node_name, key.node_type);
+    return *key.attribute;
   }
 
   void close_default(std::string_view text, bool had_children) {
-    const Key& key = keys_[key_];
+    Key& key = keys_[key_];
     if (had_children || trimmed(text).empty()) return;
-    if (key_for_nodes_ && !key.is_label) graph_.set_default(key.attribute, text);
+    if (key_for_nodes_ && !key.is_label) graph_.set_default(attribute_of(key), text);
     if (key_for_edges_ && key.is_weight)
       default_weight_ = parse_weight(text, reading_.options, line_);
   }
@@ -135,15 +145,32 @@ class GraphmlReader : public XmlHandler {
     key_ = key_ids_.find(element["key"]);
     if (key_ == kNoNode) declare_missing_key(element["key"]);
     Key& key = keys_[key_];
-    const bool on_edge = scopes_.back().kind == Scope::kEdge;
-    if (on_edge ? key.is_weight : key.is_label || key.attribute != kNoAttribute)
-      return Content::kText;
-    if (!std::exchange(key.reported, true)) {
-      const std::string_view name = key.edge_name.empty() ? key_ids_[key_] : key.edge_name;
-      on_edge ? graph_.leave_out_of_edges(name)
-              : graph_.leave_out("the node attribute " + shown(name));
+    if (scopes_.back().kind == Scope::kNode) {
+      if (!key.is_drawing) return Content::kText;
+      graph_.leave_out("the nodes' positions and styles");
+      drawing_depth_ = 1;
+      return Content::kElements;
     }
+    has_weight_ |= key.is_weight;
+    if (key.is_weight) return Content::kText;
+    if (!std::exchange(key.reported, true)) graph_.leave_out_of_edges(key.edge_name);
     return Content::kIgnored;
+  }
+
+  // yEd has a node's labels inside its drawing, of which the first counts.
+  Content open_in_drawing(const XmlElement& element) {
+    ++drawing_depth_;
+    if (element.name == "Label") offer_label(element["Text"]);
+    return is_one_of(element.name, "NodeLabel Label.Text") ? Content::kText : Content::kElements;
+  }
+
+  void close_in_drawing(std::string_view text) {
+    --drawing_depth_;
+    offer_label(trimmed(text));
+  }
+
+  void offer_label(std::string_view label) {
+    if (!graph_.has_label(scopes_.back().node)) graph_.set_label(scopes_.back().node, label);
   }
 
   // Data without a key is taken to be named by its id, so that no weight is missed.
@@ -154,15 +181,15 @@ class GraphmlReader : public XmlHandler {
 
   void close_data(std::string_view text, bool had_children) {
     Scope& scope = scopes_.back();
-    const Key& key = keys_[key_];
+    Key& key = keys_[key_];
     if (scope.kind == Scope::kEdge) {
       if (!trimmed(text).empty()) scope.weight = parse_weight(text, reading_.options, line_);
     } else if (had_children) {
       graph_.leave_out("the XML inside the node attribute " + shown(key.node_name));
     } else if (key.is_label) {
-      graph_.set_label(scope.node, text);
+      if (!text.empty()) graph_.set_label(scope.node, text);
     } else {
-      graph_.set_value(key.attribute, scope.node, text);
+      graph_.set_value(attribute_of(key), scope.node, text);
     }
   }
 
@@ -173,6 +200,7 @@ class GraphmlReader : public XmlHandler {
   NodeId key_ = 0;
   bool key_for_nodes_ = false;
   bool key_for_edges_ = false;
+  int drawing_depth_ = 0;
   bool has_weight_ = false;
   double default_weight_ = 1;
   std::vector<Scope> scopes_;

@@ -1,8 +1,12 @@
 // Pajek's networks: *Vertices with their labels, then any of *Edges, *Arcs, *Edgeslist, *Arcslist
-// and *Matrix. What follows a label or a weight is about drawing.
+// and *Matrix. What follows a label or a weight is about drawing. Edges may belong to numbered
+// relations.
+
+#include <map>
 
 #include "io/formats/writing.hpp"
 #include "io/nodes/make_names.hpp"
+#include "io/text/entities.hpp"
 #include "io/text/scanner.hpp"
 
 namespace cutset::io {
@@ -15,6 +19,7 @@ class PajekReader {
   GraphData read() {
     for (TextChunk chunk; reading_.input.next(chunk);) {
       check_utf8(chunk.text, chunk.first_line);
+      has_colons_ = chunk.text.find(':') != std::string_view::npos;
       for (Scanner scanner(chunk); !scanner.done(); scanner.next_line()) read_line(scanner);
     }
     end_section(reading_.input.line() - 1);
@@ -64,11 +69,38 @@ class PajekReader {
     } else if (name == "*matrix") {
       section_ = Section::kMatrix;
       cell_ = 0;
+      read_relation(scanner);
     } else {
       section_ = name.ends_with("list") ? Section::kLists : Section::kPairs;
       arcs_ = name.starts_with("*arcs");
       empty_listing_ = arcs_ ? Listing::kArcs : Listing::kUndirected;
+      read_relation(scanner);
     }
+  }
+
+  // As in `*Arcs :2 "likes"`.
+  void read_relation(Scanner& scanner) {
+    if (scanner.peek() != ':') return;
+    const std::string_view rest = trimmed(scanner.rest_of_line().substr(1));
+    const std::size_t digits = std::min(rest.find_first_not_of("0123456789"), rest.size());
+    std::string_view name = trimmed(rest.substr(digits));
+    if (name.starts_with('"')) name = name.substr(1, name.find('"', 1) - 1);
+    add_relation(rest.substr(0, digits), name, scanner.line());
+  }
+
+  // As in `2: 1 5`.
+  void skip_own_relation(Scanner& scanner) {
+    if (!has_colons_) return;
+    Scanner ahead = scanner;
+    const std::string_view word = ahead.word();
+    if (!word.ends_with(':')) return;
+    add_relation(word.substr(0, word.size() - 1), {}, scanner.line());
+    scanner = ahead;
+  }
+
+  void add_relation(std::string_view number, std::string_view name, std::uint64_t line) {
+    std::string& known = relations_[parse_count(number, "a relation's number", line)];
+    if (known.empty() || !name.empty()) known = name.empty() ? number : name;
   }
 
   void start_vertices(Scanner& scanner) {
@@ -111,6 +143,7 @@ class PajekReader {
   }
 
   void read_pair(Scanner& scanner) {
+    skip_own_relation(scanner);
     const NodeId source = scanner.node(nodes_);
     const NodeId target = scanner.node(nodes_);
     double weight = 1;
@@ -125,6 +158,7 @@ class PajekReader {
   }
 
   void read_list(Scanner& scanner) {
+    skip_own_relation(scanner);
     const NodeId source = scanner.node(nodes_);
     while (!scanner.at_line_end()) add(source, scanner.node(nodes_), 1, scanner.line());
   }
@@ -158,6 +192,11 @@ class PajekReader {
 
   [[nodiscard]] GraphData describe_nodes() const {
     GraphData data{.names = Names::counting_from(1)};
+    if (relations_.size() > 1) {
+      std::vector<std::string> names;
+      for (const auto& [number, name] : relations_) names.push_back(name);
+      data.notes.push_back(say("The relations {} are read together, as one graph.", shown(names)));
+    }
     if (drawing_) data.unread.emplace_back("the nodes' positions and styles");
     if (other_data_) data.unread.emplace_back("the partitions and vectors");
     if (!parts_.empty()) data.attributes.push_back({"part", "string", texts_of(parts_)});
@@ -175,10 +214,12 @@ class PajekReader {
   bool arcs_ = false;
   bool square_matrix_ = false;
   bool named_by_labels_ = false;
+  bool has_colons_ = false;  // In this chunk.
   bool drawing_ = false;
   bool other_data_ = false;
   Listing empty_listing_ = Listing::kEdges;
   DirectionCount directions_;
+  std::map<std::uint64_t, std::string> relations_;
   NodeTexts labels_;
   NodeTexts parts_;
   RecordStore store_;

@@ -7,6 +7,22 @@ namespace cutset::io {
 
 namespace {
 
+std::string_view wider_type(std::string_view a, std::string_view b) {
+  const auto both = [&](std::string_view types) {
+    return is_one_of(a, types) && is_one_of(b, types);
+  };
+  if (both("byte short int integer long")) return "long";
+  return both("byte short int integer long float double") ? "double" : "string";
+}
+
+// igraph and Cytoscape number their nodes, and keep what people call them in an attribute.
+const NodeAttribute* find_names(std::span<const NodeAttribute> attributes) {
+  for (const std::string_view name : {"name", "shared name", "canonicalname"})
+    for (const NodeAttribute& attribute : attributes)
+      if (lowercase(attribute.name) == name) return &attribute;
+  return nullptr;
+}
+
 void require_name(std::string_view name, std::uint64_t line) {
   if (name.empty()) refuse(line, "a node's name is missing or empty");
 }
@@ -73,8 +89,9 @@ NodeId NamedGraph::add_node(std::string_view name, std::uint64_t line) {
 }
 
 void NamedGraph::set_label(NodeId node, std::string_view label) {
-  if (!label.empty() && label != mentioned_[mention_of_node_[node]])
-    labels_.values.emplace_back(node, label);
+  if (label.empty() && !has_label(node)) return;
+  if (node >= labels_.size()) labels_.resize(node + 1);
+  labels_[node] = label;
 }
 
 std::size_t NamedGraph::add_attribute(NodeAttribute attribute) {
@@ -85,11 +102,13 @@ std::size_t NamedGraph::add_attribute(NodeAttribute attribute) {
   return attributes_.size() - 1;
 }
 
-std::size_t NamedGraph::attribute_named(std::string_view name) {
-  const NodeId number = undeclared_.add(name);
-  if (number == attribute_of_undeclared_.size())
-    attribute_of_undeclared_.push_back(add_attribute({std::string(name)}));
-  return attribute_of_undeclared_[number];
+std::size_t NamedGraph::attribute_named(std::string_view name, std::string_view type) {
+  const NodeId number = attribute_names_.add(name);
+  if (number == attribute_of_name_.size())
+    attribute_of_name_.push_back(add_attribute({std::string(name), std::string(type)}));
+  std::string& known = attributes_[attribute_of_name_[number]].header.type;
+  if (!type.empty() && type != known) known = wider_type(known, type);
+  return attribute_of_name_[number];
 }
 
 void NamedGraph::set_default(std::size_t attribute, std::string_view value) {
@@ -107,6 +126,20 @@ Names NamedGraph::values_of(const Attribute& attribute, const Context& context) 
     for (std::string_view& value : each) value = trimmed(value);
   return make_names(
       each.size(), [&](NodeId u) { return each[u]; }, context);
+}
+
+void NamedGraph::give_labels(GraphData& data, const Context& context) {
+  if (const NodeAttribute* const names = find_names(data.attributes))
+    for (NodeId u = 0; u < nodes(); ++u)
+      if (!has_label(u)) set_label(u, names->values[u]);
+  bool any = false;
+  for (NodeId u = 0; u < labels_.size(); ++u) {
+    if (labels_[u] == name_of(u)) labels_[u].clear();
+    any |= has_label(u);
+  }
+  const auto label_of = [&](NodeId u) { return has_label(u) ? labels_[u] : std::string_view(); };
+  if (any) data.labels = make_names(nodes(), label_of, context);
+  labels_ = std::vector<std::string>();
 }
 
 Listing NamedGraph::mark_directions(Records& records, Listing otherwise) const {
@@ -135,20 +168,22 @@ GraphData NamedGraph::finish(Listing listing, const Reading& reading) {
     if (index < unweighted_blocks_) records[index].weights = {};
   });
   listing = mark_directions(records, listing);
+  return finish(std::move(records), listing, reading);
+}
 
+GraphData NamedGraph::finish(Records records, Listing listing, const Reading& reading) {
   GraphData data;
-  const NodeId nodes = mentioned_.size();
   data.names = make_names(
-      nodes, [&](NodeId u) { return mentioned_[mention_of_node_[u]]; }, reading.context);
-  if (!labels_.values.empty()) data.labels = values_of(labels_, reading.context);
+      nodes(), [&](NodeId u) { return name_of(u); }, reading.context);
   for (Attribute& attribute : attributes_) {
     if (attribute.values.empty() && attribute.default_value.empty()) continue;
     reading.context.check_cancelled();
     attribute.header.values = values_of(attribute, reading.context);
     if (attribute.header.type.empty())
-      attribute.header.type = type_of(attribute.header.values, nodes);
+      attribute.header.type = type_of(attribute.header.values, nodes());
     data.attributes.push_back(std::move(attribute.header));
   }
+  give_labels(data, reading.context);
   for (NodeId i = 0; i < unread_.size(); ++i) data.unread.emplace_back(unread_[i]);
   std::vector<std::string> unused;
   for (NodeId i = 0; i < unused_.size(); ++i) {
@@ -158,7 +193,7 @@ GraphData NamedGraph::finish(Listing listing, const Reading& reading) {
   if (!unused.empty() && !reading.options.unweighted)
     data.notes.push_back(say("Not used: the edges' {}; {} takes the weights from an attribute.",
                              shown(unused), Option{"weight"}));
-  return reading.finish(std::move(data), nodes, std::move(records), listing);
+  return reading.finish(std::move(data), nodes(), std::move(records), listing);
 }
 
 }  // namespace cutset::io

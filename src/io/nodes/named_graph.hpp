@@ -17,7 +17,20 @@ class NamedGraph {
  public:
   /// Returns the node's number.
   NodeId add_node(std::string_view name, std::uint64_t line);
+  /// kNoNode if it has not been added.
+  [[nodiscard]] NodeId find_node(std::string_view name) const {
+    const NodeId mentioned = mentioned_.find(name);
+    return mentioned == kNoNode ? kNoNode : node_of_mention_[mentioned];
+  }
+  [[nodiscard]] NodeId nodes() const { return static_cast<NodeId>(mention_of_node_.size()); }
+  [[nodiscard]] std::string_view name_of(NodeId node) const {
+    return mentioned_[mention_of_node_[node]];
+  }
+  /// A node that gets none, or an empty one, is labelled by its attribute `name`.
   void set_label(NodeId node, std::string_view label);
+  [[nodiscard]] bool has_label(NodeId node) const {
+    return node < labels_.size() && !labels_[node].empty();
+  }
   /// What one call of `add_edge` takes for an end of this name.
   NodeId mention(std::string_view name, std::uint64_t line);
   /// `is_arc` is what the edge itself says; if nothing, the listing given to `finish` holds.
@@ -28,8 +41,9 @@ class NamedGraph {
 
   /// Returns the attribute's number.
   std::size_t add_attribute(NodeAttribute attribute);
-  /// The attribute of this name, which is added if need be, for a format that declares none.
-  std::size_t attribute_named(std::string_view name);
+  /// The attribute of this name, which is added if need be. One that is declared with several
+  /// types gets a type that holds them all.
+  std::size_t attribute_named(std::string_view name, std::string_view type = {});
   void set_default(std::size_t attribute, std::string_view value);
   void set_value(std::size_t attribute, NodeId node, std::string_view value);
   /// Notes something that is not kept, such as "the hierarchy of nodes".
@@ -39,6 +53,8 @@ class NamedGraph {
 
   /// Throws BadRecord for an edge whose end was never declared.
   [[nodiscard]] GraphData finish(Listing listing, const Reading& reading);
+  /// The same for a reader that has kept the edges itself, between the numbers of nodes.
+  [[nodiscard]] GraphData finish(Records records, Listing listing, const Reading& reading);
 
  private:
   struct Attribute {
@@ -48,6 +64,7 @@ class NamedGraph {
   };
 
   [[nodiscard]] Names values_of(const Attribute& attribute, const Context& context) const;
+  void give_labels(GraphData& data, const Context& context);
 
   void note_mention(NodeId number, std::uint64_t line);
   void store_waiting_edges();
@@ -72,10 +89,10 @@ class NamedGraph {
   std::vector<std::uint64_t> first_lines_;
   std::vector<NodeId> node_of_mention_;
   std::vector<NodeId> mention_of_node_;
-  Attribute labels_;
+  std::vector<std::string> labels_;  // Up to the last node that has one.
   std::vector<Attribute> attributes_;
-  NameTable undeclared_;
-  std::vector<std::size_t> attribute_of_undeclared_;
+  NameTable attribute_names_;
+  std::vector<std::size_t> attribute_of_name_;
   NameTable unread_;
   NameTable unused_;
   RecordStore records_;

@@ -4,7 +4,6 @@
 #include <utf8.h>
 
 #include <algorithm>
-#include <array>
 #include <charconv>
 #include <iterator>
 
@@ -12,25 +11,6 @@
 
 namespace cutset::io {
 namespace {
-
-bool is_character(char32_t code) {
-  return code > 0 && code <= 0x10FFFF && (code < 0xD800 || code > 0xDFFF);
-}
-
-// What the text between & and ; stands for, or 0.
-char32_t entity(std::string_view name) {
-  constexpr std::array<std::pair<std::string_view, char>, 5> kNamed{
-      {{"amp", '&'}, {"quot", '"'}, {"apos", '\''}, {"lt", '<'}, {"gt", '>'}}};
-  for (const auto& [word, character] : kNamed)
-    if (name == word) return character;
-  if (!name.starts_with('#')) return 0;
-  const bool hexadecimal = name.starts_with("#x");
-  name.remove_prefix(hexadecimal ? 2 : 1);
-  std::uint32_t code = 0;
-  const char* const end = name.data() + name.size();
-  const bool whole = std::from_chars(name.data(), end, code, hexadecimal ? 16 : 10).ptr == end;
-  return whole && is_character(code) ? code : 0;
-}
 
 // Counting in single bytes lets the compiler use every lane of a vector.
 template <class Test>
@@ -146,22 +126,10 @@ char32_t take_character(std::string_view& text) {
   return code;
 }
 
-std::string without_entities(std::string_view text) {
-  constexpr std::size_t kLongestEntity = 10;
-  std::string plain;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const std::size_t length =
-        text[at] == '&' ? text.substr(at + 1, kLongestEntity).find(';') : std::string_view::npos;
-    const char32_t code =
-        length == std::string_view::npos ? 0 : entity(text.substr(at + 1, length));
-    if (code == 0) {
-      plain += text[at];
-    } else {
-      utf8::append(code, std::back_inserter(plain));
-      at += length + 1;
-    }
-  }
-  return plain;
+std::string from_latin1(std::string_view text) {
+  std::string decoded;
+  for (const unsigned char code : text) utf8::append(code, std::back_inserter(decoded));
+  return decoded;
 }
 
 }  // namespace cutset::io

@@ -56,8 +56,6 @@ std::string_view take_line(std::string_view& text);
 void check_utf8(std::string_view text, std::uint64_t first_line);
 /// Removes the first character from valid UTF-8 and returns it.
 char32_t take_character(std::string_view& text);
-
-/// Replaces &#233;, &#xE9; and the five entities that XML names. Others stay as they are.
-[[nodiscard]] std::string without_entities(std::string_view text);
+[[nodiscard]] std::string from_latin1(std::string_view text);
 
 }  // namespace cutset::io
