@@ -1,8 +1,9 @@
 # The library is static, so programs link to its dependencies too.
 include(CMakeFindDependencyMacro)
+find_dependency(BZip2)
 find_dependency(EXPAT)
 find_dependency(fmt)
-find_dependency(LibArchive)
+find_dependency(LibLZMA)
 find_dependency(PNG)
 find_dependency(Threads)
 find_dependency(ZLIB)

@@ -23,7 +23,8 @@ endforeach()
 find_program(CUTSET_TEST_PYTHON python3)
 if(CUTSET_TEST_PYTHON)
   foreach(script IN ITEMS cli/test_cli.py cli/test_terminal.py cli/test_threads.py io/test_options.py io/test_nodes.py
-                          io/test_tables.py io/test_peers.py io/test_ambiguity.py io/test_formats.py test_layers.py)
+                          io/test_tables.py io/test_peers.py io/test_ambiguity.py
+                          io/test_dot.py io/test_formats.py test_layers.py)
     cmake_path(GET script STEM name)
     cmake_path(GET script PARENT_PATH folder)
     add_test(NAME ${name} COMMAND ${CUTSET_TEST_PYTHON} -B -m unittest ${name}

@@ -10,8 +10,8 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS
      ../../src/io/*.cpp ../../src/graph/*.cpp ../../src/base/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/(json|summary|write|laplacian|build|contraction|subgraph)\\.cpp$")
 add_executable(fuzz fuzz.cpp ${sources})
-target_include_directories(fuzz PRIVATE ../../include ../../src ${CGRAPH_INCLUDE_DIR}
+target_include_directories(fuzz PRIVATE ../../include ../../src ${ZSTD_INCLUDE_DIR}
                                         ${UTFCPP_INCLUDE_DIR})
 target_precompile_headers(fuzz PRIVATE <algorithm> <functional> <memory> <mutex> <fmt/compile.h>)
-target_link_libraries(fuzz PRIVATE -pthread fmt::fmt LibArchive::LibArchive ZLIB::ZLIB EXPAT::EXPAT
-                                   FastFloat::fast_float ${CGRAPH_LIBRARY} -fsanitize=fuzzer)
+target_link_libraries(fuzz PRIVATE -pthread fmt::fmt ZLIB::ZLIB BZip2::BZip2 LibLZMA::LibLZMA
+                                   ${ZSTD_LIBRARY} EXPAT::EXPAT FastFloat::fast_float -fsanitize=fuzzer)

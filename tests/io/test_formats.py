@@ -1,8 +1,39 @@
 """What the formats say of direction, names and attributes, and compressed files."""
 
+import bz2
 import csv
+import gzip
+import html.entities
+import lzma
+import shutil
+import subprocess
+from xml.etree import ElementTree
 
 from files import FileTest
+
+
+def read_graphml(path):
+    """The attributes of each node by its id, the edges with their weights, and the direction."""
+    root = ElementTree.parse(path).getroot()
+    names = {key.get("id"): key.get("attr.name") for key in root.iterfind("{*}key")}
+    nodes = {
+        node.get("id"): {names[data.get("key")]: data.text for data in node}
+        for node in root.iterfind("*/{*}node")
+    }
+    edges = [
+        (edge.get("source"), edge.get("target"), edge.findtext("{*}data"))
+        for edge in root.iterfind("*/{*}edge")
+    ]
+    return nodes, edges, root.find("{*}graph").get("edgedefault") == "directed"
+
+
+def key(identifier, name, kind="string", domain="node"):
+    return f'<key id="{identifier}" for="{domain}" attr.name="{name}" attr.type="{kind}"/>'
+
+
+def node(identifier, **values):
+    data = "".join(f'<data key="{key}">{value}</data>' for key, value in values.items())
+    return f'<node id="{identifier}">{data}</node>'
 
 
 def graphml(body, keys="", default="undirected"):
@@ -82,3 +113,126 @@ class Direction(FileTest):
 
     def test_an_unknown_type_of_edge_is_refused(self):
         self.assert_refused("line 1: .*'both'", "info", self.file("in.gexf", gexf("", "both")))
+
+
+class Attributes(FileTest):
+    def nodes(self, name, text, *arguments):
+        self.report("convert", self.file(name, text), self.folder / "out.graphml", *arguments)
+        return read_graphml(self.folder / "out.graphml")[0]
+
+    def labels(self, *arguments):
+        return [values.get("label", name) for name, values in self.nodes(*arguments).items()]
+
+    def test_a_node_without_a_label_goes_by_its_name(self):
+        for name in ("name", "Name", "shared name", "canonicalName"):
+            nodes = node(1, n="ann") + node(2, n="x", l="bo") + node(3, l=3, n="x") + node(4)
+            text = graphml(nodes, key("n", name) + key("l", "label"))
+            self.assertEqual(self.labels("in.graphml", text), ["ann", "bo", "3", "4"], name)
+        text = 'graph [ node [ id 1 name "ann" ] node [ id 2 label "bo" name "x" ] ]'
+        self.assertEqual(self.labels("in.gml", text), ["ann", "bo"])
+        text = "graph { 1 [name=ann] 2 [label=bo, name=x] }"
+        self.assertEqual(self.labels("in.dot", text), ["ann", "bo"])
+
+    def test_the_labels_of_yed_are_found(self):
+        keys = '<key id="g" for="node" yfiles.type="nodegraphics"/>' + key("l", "NodeLabels")
+        shape = (
+            "<y:ShapeNode><y:Fill/><y:NodeLabel hasText='false'/><y:NodeLabel>ann<y:LabelModel>\n"
+            "</y:LabelModel></y:NodeLabel><y:NodeLabel>x</y:NodeLabel></y:ShapeNode>"
+        )
+        nodes = (
+            node(1, g=shape)
+            + node(2, l="<x:List><y:Label><y:Label.Text>bo</y:Label.Text></y:Label></x:List>")
+            + node(3, l='<x:List><y:Label Text="cy"/></x:List>')
+        )
+        self.assertEqual(self.labels("in.graphml", graphml(nodes, keys)), ["ann", "bo", "cy"])
+
+    def test_keys_of_one_name_are_one_attribute(self):
+        for kind, value, merged in (
+            ("int", "2", "long"),
+            ("float", "2.5", "double"),
+            ("string", "x", "string"),
+        ):
+            text = graphml(
+                node(1, a=1) + node(2, b=value), key("a", "v", "long") + key("b", "v", kind)
+            )
+            self.assertEqual(self.nodes("in.graphml", text), {"1": {"v": "1"}, "2": {"v": value}})
+            keys = ElementTree.parse(self.folder / "out.graphml").iterfind("{*}key")
+            self.assertEqual([each.get("attr.type") for each in keys], [merged])
+
+    def test_a_key_serves_the_other_kind_too(self):
+        body = (
+            node(1, c="red") + node(2) + '<edge source="1" target="2"><data key="w">3</data></edge>'
+        )
+        text = graphml(body, key("w", "weight", "double") + key("c", "color", domain="edge"))
+        self.assertEqual(self.nodes("in.graphml", text), {"1": {"color": "red"}, "2": {}})
+        for options in ((), ("--weight", "weight")):
+            self.assertEqual(self.counts(self.folder / "in.graphml", *options), (2, 1, 3))
+        unused = self.file("unused.graphml", graphml(node(1, w=3), key("w", "weight")))
+        self.assert_refused("no attribute 'weight'", "info", unused, "--weight", "weight")
+
+    def test_gml_has_the_entities_of_html(self):
+        label = "".join(f"&{name};" for name in html.entities.name2codepoint)
+        text = f'graph [ node [ id 1 label "{label}&apos;&amp;lt;&nope;" ] ]'
+        characters = "".join(map(chr, html.entities.name2codepoint.values()))
+        self.assertEqual(self.labels("in.gml", text), [characters + "'&lt;&nope;"])
+
+    def test_the_relations_of_pajek_are_named(self):
+        for text, names in (
+            ('*Arcs :1 "likes"\n1 2\n*Arcs :2 "is like"\n2 3 4\n', "'likes' and 'is like'"),
+            ('*Arcs :1 "likes"\n*Arcs\n1: 1 2\n7: 2 3 4\n', "'likes' and '7'"),
+            ("*Arcslist :1\n1 2\n*Matrix :2\n0 0 0\n0 0 4\n0 0 0\n", "'1' and '2'"),
+        ):
+            path = self.file("in.net", "*Vertices 3\n" + text)
+            self.assertEqual(self.counts(path), (3, 2, 5))
+            self.assertIn(f"relations {names}", " ".join(self.report("info", path)["notes"]))
+
+    def test_the_last_letter_of_an_encoded_file_is_kept(self):
+        for encoding, name in (("cp1258", "chi"), ("cp1255", "דן")):
+            text = f"source,target\nan,{name}".encode(encoding)
+            self.assertEqual(list(self.nodes("in.csv", text, "--encoding", encoding)), ["an", name])
+
+
+def zstd(*options):
+    return lambda data: subprocess.check_output(["zstd", "-q", *options], input=data)
+
+
+CODECS = {
+    "gz": (gzip.compress, gzip.decompress),
+    "bz2": (bz2.compress, bz2.decompress),
+    "xz": (lzma.compress, lzma.decompress),
+}
+if shutil.which("zstd"):
+    CODECS["zst"] = (zstd(), zstd("-d"))
+FIRST, SECOND = b"1 2\n2 3\n3 1\n", b"4 5\n5 6\n6 4\n"
+
+
+class Compression(FileTest):
+    def test_all_members_are_read(self):
+        for extension, (compress, _) in CODECS.items():
+            padding = bytes(100_000 if extension in ("gz", "xz") else 0)
+            members = (compress(text) + padding for text in (FIRST, b"", SECOND))
+            self.assertEqual(
+                self.counts(self.file("in.el", b"".join(members))), (6, 6, 6), extension
+            )
+
+    def test_a_later_member_that_is_cut_or_damaged_is_an_error(self):
+        for extension, (compress, _) in CODECS.items():
+            first, second = compress(FIRST), compress(SECOND)
+            for place in range(len(second)):
+                with self.subTest(extension, place=place):
+                    cut = self.file("cut.el", first + second[: max(place, 1)])
+                    self.assert_refused("damaged or cut short", "info", cut)
+                    damaged = bytearray(second)
+                    damaged[place] ^= 0x90
+                    path = self.file("damaged.el", first + damaged)
+                    if self.cutset("info", path).returncode != 1:  # Such as gzip's time of writing.
+                        self.assertEqual(self.counts(path), (6, 6, 6))
+
+    def test_others_read_what_we_compress(self):
+        edges = "".join(f"{u} {u * u % 99991}\n" for u in range(60000))
+        self.report("convert", self.file("in.el", edges), self.folder / "out.csv")
+        for extension, (_, decompress) in CODECS.items():
+            path = self.folder / f"out.csv.{extension}"
+            self.report("convert", self.folder / "in.el", path)
+            self.assertEqual(decompress(path.read_bytes()), (self.folder / "out.csv").read_bytes())
+            self.assertEqual(self.counts(path), self.counts(self.folder / "out.csv"))

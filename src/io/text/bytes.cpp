@@ -1,18 +1,17 @@
 #include "io/text/bytes.hpp"
 
-#include <archive.h>
 #include <fcntl.h>
 #include <iconv.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <zlib.h>
 
+#include <algorithm>
 #include <cerrno>
 
-#include "base/function_ref.hpp"
 #include "base/process.hpp"
 #include "base/require.hpp"
 #include "graph/records.hpp"
+#include "io/text/codec.hpp"
 #include "io/text/strings.hpp"
 
 namespace cutset::io {
@@ -31,92 +30,119 @@ std::size_t fill(std::span<char> buffer, const ReadSome& read_some) {
   return filled;
 }
 
-}  // namespace
+std::size_t take(std::string_view& bytes, std::span<char> buffer) {
+  const std::size_t size = bytes.copy(buffer.data(), buffer.size());
+  bytes.remove_prefix(size);
+  return size;
+}
 
-// zlib comes first, since libarchive does not verify gzip's checksum. Each passes on whatever is
-// not compressed in a way that it knows.
-class ByteSource::Decompressor {
+class File {
  public:
-  explicit Decompressor(const std::string& path) : name_(path == "-" ? "standard input" : path) {
-    descriptor_ = path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  explicit File(const std::string& path)
+      : name_(path == "-" ? "standard input" : path),
+        descriptor_(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
     if (descriptor_ < 0) fail(std::strerror(errno));
     struct stat status {};
     if (fstat(descriptor_, &status) == 0 && S_ISREG(status.st_mode)) size_ = status.st_size;
     start_ = lseek(descriptor_, 0, SEEK_CUR);
-    file_.reset(gzdopen(descriptor_, "rb"));
-    if (!file_ || !archive_) throw std::bad_alloc();
-    gzbuffer(file_.get(), kBlockBytes / 2);  // Reads of twice this size are not copied.
-
-    archive_read_support_filter_bzip2(archive_.get());
-    archive_read_support_filter_xz(archive_.get());
-    archive_read_support_filter_zstd(archive_.get());
-    archive_read_support_format_raw(archive_.get());
-    archive_read_support_format_empty(archive_.get());
-    archive_entry* entry = nullptr;
-    checked([&] { return archive_read_open(archive_.get(), this, nullptr, next_block, nullptr); });
-    empty_ =
-        checked([&] { return archive_read_next_header(archive_.get(), &entry); }) == ARCHIVE_EOF;
   }
+  File(const File&) = delete;
+  File& operator=(const File&) = delete;
+  ~File() { close(descriptor_); }
 
   std::size_t read(std::span<char> buffer) {
-    if (empty_) return 0;
-    return checked([&] { return archive_read_data(archive_.get(), buffer.data(), buffer.size()); });
-  }
-
-  [[nodiscard]] bool is_plain_file() const {
-    return size_ > 0 && start_ >= 0 && gzdirect(file_.get()) == 1 &&
-           archive_filter_code(archive_.get(), 0) == ARCHIVE_FILTER_NONE;
-  }
-
-  [[nodiscard]] std::size_t read_at(std::uint64_t position, std::span<char> buffer) const {
-    const ssize_t size =
-        pread(descriptor_, buffer.data(), buffer.size(), start_ + static_cast<off_t>(position));
-    if (size < 0) fail(std::strerror(errno));
+    if (ended_) return 0;  // A terminal would wait for more.
+    const std::size_t size = checked(::read(descriptor_, buffer.data(), buffer.size()));
+    ended_ = size == 0;
+    consumed_ += size;
     return size;
   }
 
-  [[nodiscard]] std::uint64_t consumed() const { return gzoffset(file_.get()); }
+  [[nodiscard]] bool is_regular() const { return size_ > 0 && start_ >= 0; }
+  [[nodiscard]] std::size_t read_at(std::uint64_t position, std::span<char> buffer) const {
+    return checked(
+        pread(descriptor_, buffer.data(), buffer.size(), start_ + static_cast<off_t>(position)));
+  }
+
+  [[nodiscard]] std::uint64_t consumed() const { return consumed_; }
   [[nodiscard]] double share(std::uint64_t bytes) const {
     return size_ > 0 ? static_cast<double>(bytes) / static_cast<double>(size_) : 0;
-  }
-
- private:
-  static la_ssize_t next_block(archive* /*unused*/, void* state, const void** block) {
-    auto& self = *static_cast<Decompressor*>(state);
-    *block = self.block_.data();
-    const int size = gzread(self.file_.get(), self.block_.data(), kBlockBytes);
-    int error = Z_OK;
-    gzerror(self.file_.get(), &error);
-    if (error == Z_OK) return size;
-    self.system_error_ = error == Z_ERRNO ? errno : 0;
-    self.failed_ = true;
-    return -1;
-  }
-
-  la_ssize_t checked(FunctionRef<la_ssize_t()> call) const {
-    errno = 0;
-    const la_ssize_t result = call();
-    if (!failed_ && result >= 0) return result;
-    // Not every decompressor tells a lack of memory from damage, but malloc does.
-    if (errno == ENOMEM) throw std::bad_alloc();
-    fail(system_error_ != 0 ? std::strerror(system_error_)
-                            : "the compressed data is damaged or cut short");
   }
 
   [[noreturn]] void fail(std::string_view cause) const {
     throw FileError(fmt::format("cannot read {}: {}", name_, cause));
   }
 
+ private:
+  [[nodiscard]] std::size_t checked(ssize_t size) const {
+    if (size < 0) fail(std::strerror(errno));
+    return size;
+  }
+
   std::string name_;
-  int descriptor_ = -1;  // Closed with `file_`.
+  int descriptor_;
   off_t start_ = 0;
   off_t size_ = 0;
-  bool empty_ = false;
-  bool failed_ = false;
-  int system_error_ = 0;
+  std::uint64_t consumed_ = 0;
+  bool ended_ = false;
+};
+
+}  // namespace
+
+// Passes on a file that is not compressed. One that is must be whole members up to its last byte,
+// since anything else after a member may be the next one, damaged.
+class ByteSource::Decompressor {
+ public:
+  explicit Decompressor(const std::string& path) : file_(path) {
+    const auto read_some = [&](std::size_t, std::span<char> rest) { return file_.read(rest); };
+    unread_ = {block_.data(), fill(std::span(block_).first(kMagicBytes), read_some)};
+    compression_ = compression_of_bytes(unread_);
+  }
+
+  [[nodiscard]] const File& file() const { return file_; }
+  [[nodiscard]] bool is_plain_file() const { return compression_ == nullptr && file_.is_regular(); }
+
+  std::size_t read(std::span<char> buffer) {
+    if (compression_ != nullptr)
+      return decompress(buffer.first(std::min(buffer.size(), kMostBytes)));
+    return unread_.empty() ? file_.read(buffer) : take(unread_, buffer);
+  }
+
+ private:
+  static constexpr std::size_t kMostBytes = 1 << 30;
+
+  bool has_input() {
+    if (unread_.empty()) unread_ = {block_.data(), file_.read(block_)};
+    return !unread_.empty();
+  }
+
+  bool start_member() {
+    while (compression_->padded && has_input() && unread_[0] == '\0') unread_.remove_prefix(1);
+    if (has_input()) member_ = compression_->decompressor();
+    return member_ != nullptr;
+  }
+
+  std::size_t decompress(std::span<char> buffer) {
+    std::span<char> room = buffer;
+    while (room.size() == buffer.size() && (member_ || start_member())) {
+      const bool starved = !has_input();
+      const Codec::State state = member_->step(unread_, room, false);
+      if (state == Codec::State::kEnded) {
+        member_.reset();
+      } else if (state == Codec::State::kWindowTooLarge) {
+        file_.fail("its zstd window is over the limit of 128 MiB; decompress it first");
+      } else if (state == Codec::State::kDamaged || (starved && room.size() == buffer.size())) {
+        file_.fail("the compressed data is damaged or cut short");
+      }
+    }
+    return buffer.size() - room.size();
+  }
+
+  File file_;
   Array<char> block_ = Array<char>(kBlockBytes);
-  std::unique_ptr<gzFile_s, int (*)(gzFile)> file_{nullptr, gzclose};
-  std::unique_ptr<archive, int (*)(archive*)> archive_{archive_read_new(), archive_read_free};
+  std::string_view unread_;
+  const Compression* compression_ = nullptr;
+  std::unique_ptr<Codec> member_;
 };
 
 class ByteSource::Decoder {
@@ -136,28 +162,25 @@ class ByteSource::Decoder {
   }
 
   std::size_t read(std::span<char> buffer) {
-    while (ready_.empty() && decode_block()) {
-    }
-    const std::size_t size = ready_.copy(buffer.data(), buffer.size());
-    ready_.remove_prefix(size);
-    return size;
+    while (ready_.empty() && !ended_) decode_block();
+    return take(ready_, buffer);
   }
 
  private:
-  bool decode_block() {
+  void decode_block() {
     const std::size_t added = source_.read(std::span(raw_).subspan(left_));
-    if (added + left_ == 0) return false;
+    ended_ = added + left_ == 0;
     char* in = raw_.data();
     char* out = decoded_.data();
     std::size_t room = decoded_.size();
     left_ += added;
-    const bool stopped = iconv(converter_, &in, &left_, &out, &room) == SIZE_MAX;
+    // No input at all makes iconv give up a letter that it held back for a combining mark.
+    const bool stopped = iconv(converter_, ended_ ? nullptr : &in, &left_, &out, &room) == SIZE_MAX;
     ready_ = {decoded_.data(), out};
     line_ += count_lines(ready_);
     if (stopped && (errno == EILSEQ || (errno == EINVAL && added == 0)))
       refuse(line_, "the text is not {}; name its encoding with {}", encoding_, Option{"encoding"});
     std::memmove(raw_.data(), in, left_);
-    return true;
   }
 
   Decompressor& source_;
@@ -168,6 +191,7 @@ class ByteSource::Decoder {
   std::size_t left_ = 0;  // Of a character that a block cut in two.
   std::string_view ready_;
   std::uint64_t line_ = 1;
+  bool ended_ = false;
 };
 
 ByteSource::ByteSource(const std::string& path, const std::string& encoding)
@@ -188,12 +212,13 @@ std::size_t ByteSource::read(std::span<char> buffer) {
 
 std::size_t ByteSource::read_ahead(std::uint64_t skipped, std::span<char> buffer) const {
   return fill(buffer, [&](std::size_t filled, std::span<char> rest) {
-    return decompressor_->read_at(position_ + skipped + filled, rest);
+    return decompressor_->file().read_at(position_ + skipped + filled, rest);
   });
 }
 
 double ByteSource::progress(std::uint64_t skipped) const {
-  return decompressor_->share(plain_ ? position_ + skipped : decompressor_->consumed());
+  const File& file = decompressor_->file();
+  return file.share(plain_ ? position_ + skipped : file.consumed());
 }
 
 }  // namespace cutset::io

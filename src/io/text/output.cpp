@@ -1,12 +1,9 @@
 #include "io/text/output.hpp"
 
-#include <archive.h>
-#include <archive_entry.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <array>
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
@@ -17,27 +14,11 @@
 #include "io/text/strings.hpp"
 
 namespace cutset::io {
-namespace {
-
-struct Compression {
-  std::string_view extension;
-  int filter;
-};
-constexpr std::array<Compression, 4> kCompressions{{{".gz", ARCHIVE_FILTER_GZIP},
-                                                    {".bz2", ARCHIVE_FILTER_BZIP2},
-                                                    {".xz", ARCHIVE_FILTER_XZ},
-                                                    {".zst", ARCHIVE_FILTER_ZSTD}}};
-
-Compression compression_of(std::string_view path) {
-  for (const Compression& compression : kCompressions)
-    if (lowercase(path).ends_with(compression.extension)) return compression;
-  return {"", ARCHIVE_FILTER_NONE};
-}
-
-}  // namespace
 
 std::string_view without_compression(std::string_view path) {
-  return path.substr(0, path.size() - compression_of(path).extension.size());
+  if (const Compression* const compression = compression_of_path(path))
+    path.remove_suffix(compression->extension.size());
+  return path;
 }
 
 std::string extension_of(std::string_view path) {
@@ -51,15 +32,15 @@ Output::Temporary::~Temporary() {
   if (!path.empty()) unlink(path.c_str());
 }
 
-Output::Output(const std::string& path, const Context& context)
-    : context_(context), name_(path), compressor_(nullptr, archive_write_free) {
+Output::Output(const std::string& path, const Context& context) : context_(context), name_(path) {
   open_file();
-  const int filter = compression_of(path).filter;
-  if (filter == ARCHIVE_FILTER_GZIP) {
+  const Compression* const compression = compression_of_path(path);
+  if (compression == nullptr) return;
+  if (compression->compressor != nullptr) {
+    compressor_ = compression->compressor();
+  } else {
     gzip_.emplace();
     put(GzipStream::kHeader);
-  } else if (filter != ARCHIVE_FILTER_NONE) {
-    start_compression(filter);
   }
 }
 
@@ -94,38 +75,36 @@ void Output::open_file() {
   if (exists) fchmod(file_.descriptor, mode);
 }
 
-void Output::start_compression(int filter) {
-  compressor_.reset(archive_write_new());
-  const std::unique_ptr<archive_entry, void (*)(archive_entry*)> entry(archive_entry_new(),
-                                                                       archive_entry_free);
-  archive* const stream = compressor_.get();
-  if (stream == nullptr || !entry) throw std::bad_alloc();
-  archive_entry_set_filetype(entry.get(), AE_IFREG);
-  archive_write_add_filter(stream, filter);
-  archive_write_set_format_raw(stream);
-  archive_write_set_bytes_in_last_block(stream, 1);
-  if (archive_write_open_fd(stream, file_.descriptor) != ARCHIVE_OK ||
-      archive_write_header(stream, entry.get()) != ARCHIVE_OK)
-    fail(archive_errno(stream));
-}
-
 void Output::compress(Piece& piece) const {
   if (gzip_) piece.compressed.compress(piece.text.view());
 }
 
 void Output::put(const Piece& piece) {
+  if (compressor_) return put_compressed(piece.text.view(), false);
   put(gzip_ ? gzip_->add(piece.compressed) : piece.text.view());
 }
 
-void Output::put(std::string_view text) {
-  while (!text.empty()) {
+void Output::put_compressed(std::string_view text, bool last) {
+  constexpr std::size_t kStepBytes = 128 << 10;
+  compressed_.resize(kStepBytes);
+  for (auto state = Codec::State::kGoing; last ? state != Codec::State::kEnded : !text.empty();) {
     context_.check_cancelled();
-    const ssize_t size = compressor_
-                             ? archive_write_data(compressor_.get(), text.data(), text.size())
-                             : ::write(file_.descriptor, text.data(), text.size());
-    if (size < 0 && compressor_) fail(archive_errno(compressor_.get()));
+    std::string_view step = text.substr(0, kStepBytes);
+    const std::size_t offered = step.size();
+    std::span<char> room = compressed_;
+    state = compressor_->step(step, room, last);
+    if (state == Codec::State::kDamaged) fail(EIO);
+    text.remove_prefix(offered - step.size());
+    put(std::string_view(compressed_.data(), room.data()));
+  }
+}
+
+void Output::put(std::string_view bytes) {
+  while (!bytes.empty()) {
+    context_.check_cancelled();
+    const ssize_t size = ::write(file_.descriptor, bytes.data(), bytes.size());
     if (size < 0 && errno != EINTR) fail(errno);
-    if (size > 0) text.remove_prefix(size);
+    if (size > 0) bytes.remove_prefix(size);
   }
 }
 
@@ -148,8 +127,10 @@ void Output::write_nodes(NodeId nodes, std::uint64_t items,
 void Output::commit() {
   context_.check_cancelled();
   if (gzip_) put(gzip_->trailer());
-  if (compressor_ && archive_write_close(compressor_.get()) != ARCHIVE_OK)
-    fail(archive_errno(compressor_.get()));
+  if (compressor_) put_compressed({}, true);
+  // Else a crash could leave the new name on an empty file. Some file systems cannot sync.
+  if (!file_.path.empty() && fsync(file_.descriptor) != 0 && errno != EINVAL && errno != ENOTSUP)
+    fail(errno);
   if (close(std::exchange(file_.descriptor, -1)) != 0) fail(errno);
   if (!file_.path.empty() && rename(file_.path.c_str(), target_.c_str()) != 0) fail(errno);
   file_.path.clear();

@@ -7,10 +7,9 @@
 
 #include "base/context.hpp"
 #include "cutset/names.hpp"
+#include "io/text/codec.hpp"
 #include "io/text/gzip.hpp"
 #include "io/text/text.hpp"
-
-struct archive;
 
 namespace cutset::io {
 
@@ -49,10 +48,10 @@ class Output {
   };
 
   void open_file();
-  void start_compression(int filter);
   void compress(Piece& piece) const;
   void put(const Piece& piece);
-  void put(std::string_view text);
+  void put_compressed(std::string_view text, bool last);
+  void put(std::string_view bytes);
   [[noreturn]] void fail(int error) const;
 
   const Context& context_;
@@ -60,7 +59,8 @@ class Output {
   std::string target_;
   Temporary file_;
   std::optional<GzipStream> gzip_;
-  std::unique_ptr<archive, int (*)(archive*)> compressor_;  // For the other compressions.
+  std::unique_ptr<Codec> compressor_;  // For the other compressions.
+  Array<char> compressed_;
 };
 
 }  // namespace cutset::io
