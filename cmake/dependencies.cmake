@@ -29,6 +29,13 @@ if(NOT UTFCPP_INCLUDE_DIR)
   cutset_missing(utfcpp)
 endif()
 
+# zlib's own reader of zip archives has no CMake package on Debian.
+find_library(MINIZIP_LIBRARY minizip)
+find_path(MINIZIP_INCLUDE_DIR unzip.h PATH_SUFFIXES minizip)
+if(NOT MINIZIP_LIBRARY OR NOT MINIZIP_INCLUDE_DIR)
+  cutset_missing(minizip)
+endif()
+
 find_library(NETTLE_LIBRARY nettle)
 if(NOT NETTLE_LIBRARY)
   cutset_missing(Nettle)

@@ -24,6 +24,7 @@ find_program(CUTSET_TEST_PYTHON python3)
 if(CUTSET_TEST_PYTHON)
   foreach(script IN ITEMS cli/test_cli.py cli/test_terminal.py cli/test_threads.py io/test_options.py io/test_nodes.py
                           io/test_tables.py io/test_peers.py io/test_ambiguity.py
+                          io/test_neighbor_lists.py io/test_node_link.py io/test_binary_files.py
                           io/test_dot.py io/test_formats.py test_layers.py)
     cmake_path(GET script STEM name)
     cmake_path(GET script PARENT_PATH folder)

@@ -12,8 +12,8 @@ Command convert_command() {
                   "cutset convert friends.csv friends.graphml");
   command
       .option("OUT", given->output,
-              "The file to write: .edges, .csv, .tsv, .graph, .mtx, .graphml, .gexf, .gml, .net or "
-              ".dot, perhaps with .gz, .bz2, .xz or .zst")
+              "The file to write: .edges, .csv, .tsv, .graph, .mtx, .graphml, .gexf, .gml, .net, "
+              ".dot or .json, perhaps with .gz, .bz2, .xz or .zst")
       .required = true;
   command.option("--laplacian", given->laplacian, "Write this matrix instead, to a .mtx file");
   command.writes_graph = true;

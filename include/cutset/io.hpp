@@ -29,10 +29,15 @@ enum class Format {
   kGraphml,
   kGexf,
   kDot,
+  kSif,
+  kAdjacencyList,
+  kJson,  ///< Node-link.
+  kNpy,
+  kNpz,  ///< A sparse matrix of SciPy's.
 };
 constexpr auto choice_names(Format /*tag*/) {
   return words("auto", "edgelist", "csv", "tsv", "matrix", "metis", "mtx", "dimacs", "pajek", "gml",
-               "graphml", "gexf", "dot");
+               "graphml", "gexf", "dot", "sif", "adjlist", "json", "npy", "npz");
 }
 
 /// The mark before the decimals of a number in a table.

@@ -14,7 +14,7 @@ from cutset._caching import cached_property
 from cutset._edges import Nodes
 from cutset._options import PathLike
 
-ATTRIBUTE_FORMATS = {".graphml", ".gexf", ".gml", ".dot", ".gv"}
+ATTRIBUTE_FORMATS = {".graphml", ".gexf", ".gml", ".dot", ".gv", ".json"}
 # Of what `Graph.__getstate__` gives. Later releases must go on loading every earlier version.
 PICKLE_VERSION = 1
 

@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "base/require.hpp"
+#include "io/formats/foreign.hpp"
 #include "io/formats/formats.hpp"
 #include "io/nodes/sides.hpp"
 #include "io/tables/node_table.hpp"
@@ -42,12 +43,13 @@ std::string node_file_encoding(const std::string& path, const ReadOptions& optio
 void check_options_apply(const io::FormatInfo& info, const io::Input& input,
                          const ReadOptions& options) {
   const bool xml = info.format == Format::kGraphml || info.format == Format::kGexf;
-  if (!xml) input.require_text();
+  if (!xml && !info.is_binary()) input.require_text();
   if (info.read == io::read_table) return;
   if (!options.source.empty() || !options.target.empty())
     refuse(0, "{} and {} name the columns of a table, but this is {}", Option{"source"},
            Option{"target"}, info.title);
-  if (!options.weight.empty() && !xml && info.format != Format::kGml && info.format != Format::kDot)
+  if (!options.weight.empty() && !xml && info.format != Format::kGml &&
+      info.format != Format::kDot && info.format != Format::kJson)
     refuse(0, "{} names a column or an attribute, and {} has neither", Option{"weight"},
            info.title);
 }
@@ -58,6 +60,7 @@ auto with_node_values(const std::string& path, const io::Wanted& wanted, const R
                       const io::Limits& limits, const Context& context, const Use& use) {
   const std::string encoding = node_file_encoding(path, options, context);
   return with_input(path, encoding, context, limits, [&](io::Input& input) {
+    io::refuse_if_foreign(input.head());
     const io::FormatInfo* const info = io::format_by_extension(path);
     if (info == nullptr || (info->holds & io::kResults) == 0) {
       input.require_text();
@@ -101,9 +104,12 @@ Labelling read_labelling(const std::string& path, const io::Wanted& wanted,
 
 io::GraphFile io::read_graph_file(const std::string& path, const ReadOptions& options,
                                   const Context& context, const Limits& limits) {
-  return with_input(path, options.encoding, context, limits, [&](Input& input) {
-    const FormatInfo& info =
-        options.format == Format::kAuto ? detect_format(path, input) : info_of(options.format);
+  // Beside an array, an encoding can only speak of the files about its nodes.
+  const FormatInfo* const named = format_by_extension(path);
+  const bool binary = (named != nullptr && named->is_binary()) ||
+                      (options.format != Format::kAuto && info_of(options.format).is_binary());
+  return with_input(path, binary ? "" : options.encoding, context, limits, [&](Input& input) {
+    const FormatInfo& info = detect_format(path, input, options);
     check_options_apply(info, input, options);
     const Reading reading{input, options, context};
     check_build_options(reading.build_options());
@@ -128,6 +134,7 @@ io::Joined io::join_nodes_file(GraphFile file, const ReadOptions& options, const
                                const Limits& limits) {
   const std::string encoding = node_file_encoding(options.nodes, options, context);
   return with_input(options.nodes, encoding, context, limits, [&](Input& input) {
+    refuse_if_foreign(input.head());
     input.require_text();
     if (const FormatInfo* info = format_by_extension(options.nodes);
         info != nullptr && info->read != read_table)

@@ -65,7 +65,7 @@ Notes what_is_lost(const Graph& graph, const FormatInfo& info, const Context& co
   if (lacks(io::kAttributes) && !data.attributes.empty()) {
     std::vector<std::string> names;
     for (const NodeAttribute& attribute : data.attributes) names.push_back(attribute.name);
-    lost(fmt::format("the nodes' {}; GraphML and GEXF can", io::shown(names)));
+    lost(fmt::format("the nodes' {}; GraphML, GEXF and JSON can", io::shown(names)));
   }
   if (!data.unread.empty())
     notes.push_back(
@@ -190,7 +190,8 @@ void check_node_output(const std::string& path) {
   if (is_one_value_a_line(path) || node_delimiter(path) != 0) return;
   const FormatInfo* const info = io::format_by_extension(path);
   require(info != nullptr && (info->holds & io::kResults) != 0,
-          "cannot write {}: {}; use .csv, .tsv, .part, .graphml, .gexf, .gml, .net or .dot", path,
+          "cannot write {}: {}; use .csv, .tsv, .part, .graphml, .gexf, .gml, .net, .dot or .json",
+          path,
           info == nullptr ? "the extension names no format"
                           : fmt::format("{} cannot hold a value for each node", info->title));
 }
@@ -201,7 +202,7 @@ Notes write_graph(const std::string& path, const Graph& graph, const WriteOption
       is_device(path) ? &io::info_of(Format::kCsv) : io::format_by_extension(path);
   require(info != nullptr && info->write != nullptr,
           "cannot write {}: the extension must be .edges, .csv, .tsv, .graph, .mtx, .graphml, "
-          ".gexf, .gml, .net or .dot",
+          ".gexf, .gml, .net, .dot or .json",
           path);
   return write_as(*info, path, graph, {}, options, Context(execution));
 }

@@ -3,6 +3,7 @@
 
 #include <sys/mman.h>
 #include <unistd.h>
+#include <zlib.h>
 
 #include <cstdio>
 #include <cstdlib>
@@ -10,6 +11,7 @@
 #include "graph/mirrors.hpp"
 #include "io/formats/formats.hpp"
 #include "io/tables/node_table.hpp"
+#include "io/text/strings.hpp"
 
 namespace cutset {
 namespace {
@@ -27,6 +29,23 @@ std::string as_file(std::string_view text) {
   check(ftruncate(descriptor, 0) == 0 && pwrite(descriptor, text.data(), text.size(), 0) >= 0,
         "the input is written");
   return "/proc/self/fd/" + std::to_string(descriptor);
+}
+
+// Gives each stored member of a zip archive its checksum, so that a changed array is still read.
+std::string with_checksums(std::string zip) {
+  const auto half = [&](std::size_t at) { return io::load_word<std::uint16_t>(&zip[at]); };
+  const auto word = [&](std::size_t at) { return io::load_word<std::uint32_t>(&zip[at]); };
+  for (std::size_t entry = 0; (entry = zip.find("PK\1\2", entry)) != zip.npos; ++entry) {
+    if (entry + 46 > zip.size() || half(entry + 10) != 0) continue;
+    const std::size_t header = word(entry + 42);
+    if (header + 30 > zip.size()) continue;
+    const std::size_t start = header + 30 + half(header + 26) + half(header + 28);
+    if (start + word(entry + 24) > zip.size()) continue;
+    const auto sum = static_cast<std::uint32_t>(
+        crc32_z(0, reinterpret_cast<const Bytef*>(zip.data() + start), word(entry + 24)));
+    for (const std::size_t at : {entry + 16, header + 14}) std::memcpy(&zip[at], &sum, sizeof sum);
+  }
+  return zip;
 }
 
 ReadOptions options_of(unsigned bits) {
@@ -101,8 +120,16 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   using namespace cutset;
   if (size == 0) return 0;
   const Context context({.threads = 1});
-  const std::string path = as_file({data, size - 1});
-  const ReadOptions options = options_of(static_cast<unsigned char>(data[size - 1]));
+  // A binary file has no byte to spare, so its hash chooses the options.
+  const bool binary = target == "npy" || target == "npz";
+  const std::string path =
+      binary ? as_file(with_checksums({data, size})) : as_file({data, size - 1});
+  ReadOptions options = options_of(static_cast<unsigned char>(data[size - 1]));
+  if (binary) {
+    const std::size_t bits = std::hash<std::string_view>()({data, size});
+    options = options_of(static_cast<unsigned>(bits) | 2);
+    options.two_mode = (bits & 256) != 0;
+  }
   target == "nodes" ? read_node_table(path, options, context) : read_graph(path, options, context);
   return 0;
 }

@@ -3,9 +3,12 @@
 #include <algorithm>
 #include <array>
 
+#include "io/formats/foreign.hpp"
 #include "io/tables/sample.hpp"
+#include "io/text/numpy_array.hpp"
 #include "io/text/output.hpp"
 #include "io/text/strings.hpp"
+#include "io/text/zip.hpp"
 
 namespace cutset::io {
 namespace {
@@ -13,7 +16,7 @@ namespace {
 constexpr unsigned kWholeGraph = kNames | kIsolatedNodes | kDirection | kResults;
 constexpr unsigned kEverything = kWholeGraph | kLabels | kAttributes;
 
-constexpr std::array<FormatInfo, 12> kFormats{{
+constexpr std::array<FormatInfo, 17> kFormats{{
     {Format::kEdgeList, "an edge list", ".edges .edgelist .el .txt .ncol .konect", read_table,
      write_edge_list, kNames},
     {Format::kCsv, "a table of edges", ".csv", read_table, write_csv, kNames | kDirection},
@@ -29,6 +32,11 @@ constexpr std::array<FormatInfo, 12> kFormats{{
     {Format::kGraphml, "GraphML", ".graphml", read_graphml, write_graphml, kEverything},
     {Format::kGexf, "GEXF", ".gexf", read_gexf, write_gexf, kEverything},
     {Format::kDot, "DOT", ".dot .gv", read_dot, write_dot, kWholeGraph | kLabels},
+    {Format::kSif, "SIF", ".sif", read_sif, nullptr, 0},
+    {Format::kAdjacencyList, "an adjacency list", ".adjlist", read_adjacency_list, nullptr, 0},
+    {Format::kJson, "node-link JSON", ".json .cyjs", read_node_link, write_node_link, kEverything},
+    {Format::kNpy, "a NumPy array", ".npy", read_npy, nullptr, 0},
+    {Format::kNpz, "a SciPy matrix", ".npz", read_npz, nullptr, 0},
 }};
 
 // The text from the first line that is neither blank nor a comment in any format.
@@ -51,8 +59,19 @@ bool follows(std::string_view text, std::string_view keyword, char bracket) {
   return place != text.npos && trimmed(text.substr(place + keyword.size())).starts_with(bracket);
 }
 
+// Whether a zip archive's first member is an array.
+bool is_archive_of_arrays(std::string_view head) {
+  constexpr std::size_t kNameLength = 26;
+  constexpr std::size_t kName = 30;
+  return head.starts_with(kZipSignature) && head.size() > kName &&
+         head.substr(kName, load_word<std::uint16_t>(&head[kNameLength])).ends_with(".npy");
+}
+
 // Banners that no other format starts with.
 Format by_sure_banner(std::string_view head) {
+  if (head.starts_with(kNumpySignature)) return Format::kNpy;
+  if (is_archive_of_arrays(head)) return Format::kNpz;
+  if (has_adjacency_list_banner(head)) return Format::kAdjacencyList;
   if (head.starts_with(kEdgeListBanner)) return Format::kEdgeList;
   const std::string start = lowercase(trimmed(head).substr(0, 16));
   if (start.starts_with("%%matrixmarket") || start.starts_with("%matrixmarket"))
@@ -69,6 +88,7 @@ Format by_first_statement(std::string_view head) {
   std::string_view rest = text;
   const std::vector<std::string_view> words = split_words(take_line(rest));
   if (words.empty()) return Format::kAuto;
+  if (text[0] == '{' && trimmed(text.substr(1)).starts_with('"')) return Format::kJson;
   if (is_one_of(words[0], "*vertices *network")) return Format::kPajek;
   if (words.size() == 4 && words[0] == "p" && is_letter(words[1][0]) && is_digit(words[2][0]))
     return Format::kDimacs;
@@ -124,9 +144,17 @@ const FormatInfo* format_by_extension(std::string_view path) {
   return nullptr;
 }
 
-const FormatInfo& detect_format(std::string_view path, Input& input) {
-  if (const Format format = by_sure_banner(input.head()); format != Format::kAuto)
-    return info_of(format);
+const FormatInfo& detect_format(std::string_view path, Input& input, const ReadOptions& options) {
+  const Format asked = options.format;
+  const Format sure = by_sure_banner(input.head());
+  // Of an array, these two say how it is laid out.
+  const bool layout = asked == Format::kMatrix || asked == Format::kEdgeList;
+  if (sure != Format::kAuto && info_of(sure).is_binary() &&
+      (asked == Format::kAuto || asked == sure || layout))
+    return info_of(sure);
+  if (!options.skip) refuse_if_foreign(input.head());
+  if (asked != Format::kAuto || sure != Format::kAuto)
+    return info_of(asked != Format::kAuto ? asked : sure);
   const FormatInfo* const named = format_by_extension(path);
   if (named != nullptr && (named->format == Format::kCsv || named->format == Format::kTsv))
     return *named;

@@ -61,6 +61,14 @@ GraphData read_gml(const Reading& reading);
 GraphData read_graphml(const Reading& reading);
 GraphData read_gexf(const Reading& reading);
 GraphData read_dot(const Reading& reading);
+GraphData read_sif(const Reading& reading);
+GraphData read_adjacency_list(const Reading& reading);
+GraphData read_node_link(const Reading& reading);
+GraphData read_npy(const Reading& reading);
+GraphData read_npz(const Reading& reading);
+
+/// Whether a text starts with the comments of networkx's `write_adjlist`.
+[[nodiscard]] bool has_adjacency_list_banner(std::string_view head);
 
 struct Writing;
 void write_edge_list(Writing& writing);
@@ -73,6 +81,7 @@ void write_gml(Writing& writing);
 void write_graphml(Writing& writing);
 void write_gexf(Writing& writing);
 void write_dot(Writing& writing);
+void write_node_link(Writing& writing);
 
 /// What a format can hold besides weighted edges.
 enum Holds : unsigned {
@@ -92,13 +101,16 @@ struct FormatInfo {
   GraphData (*read)(const Reading&);
   void (*write)(Writing&);  ///< Null for a format that is only read.
   unsigned holds;
+
+  [[nodiscard]] bool is_binary() const { return format == Format::kNpy || format == Format::kNpz; }
 };
 
 [[nodiscard]] const FormatInfo& info_of(Format format);
 /// Null for an extension that names no format.
 [[nodiscard]] const FormatInfo* format_by_extension(std::string_view path);
-/// By the banner, else the extension, else the look of the text.
-[[nodiscard]] const FormatInfo& detect_format(std::string_view path, Input& input);
+/// The one that the options name; else by the banner, the extension or the look of the text.
+[[nodiscard]] const FormatInfo& detect_format(std::string_view path, Input& input,
+                                              const ReadOptions& options);
 
 /// `read`, with limits of the caller's choosing.
 [[nodiscard]] Graph read_within(const Limits& limits, const std::string& path,
