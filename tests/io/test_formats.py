@@ -5,8 +5,11 @@ import csv
 import gzip
 import html.entities
 import lzma
+import os
+import resource
 import shutil
 import subprocess
+import unittest
 from xml.etree import ElementTree
 
 from files import FileTest
@@ -236,3 +239,19 @@ class Compression(FileTest):
             self.report("convert", self.folder / "in.el", path)
             self.assertEqual(decompress(path.read_bytes()), (self.folder / "out.csv").read_bytes())
             self.assertEqual(self.counts(path), self.counts(self.folder / "out.csv"))
+
+    @unittest.skipIf(os.environ.get("CUTSET_SANITIZE"), "sanitizers reserve much memory")
+    def test_empty_lines_and_comments_take_no_memory(self):
+        def limit():
+            resource.setrlimit(resource.RLIMIT_DATA, (48 << 20, 48 << 20))
+
+        for extension, start, filler, end in (
+            ("graph", "2 1\n2\n1\n", "\n\n\n% c\n", ""),
+            ("dot", "graph {\n", "\n\n\n// c\n", "a -- b }"),
+            ("gml", "graph [\n", "\n\n\n# c\n", "node [ id 1 ] node [ id 2 ] ]"),
+            ("net", "*Vertices 2\n", "\n\n\n% c\n", ""),
+        ):
+            middle = 64 * gzip.compress(2**17 * filler.encode())
+            members = gzip.compress(start.encode()) + middle + gzip.compress(end.encode())
+            path = self.file(f"in.{extension}.gz", members)
+            self.assertEqual(self.counts(path, "--threads", 1, preexec_fn=limit)[0], 2)

@@ -1,8 +1,6 @@
 // The graph file of the METIS manual, section 4.1.1: a header "nodes edges [fmt [ncon]]", then a
 // line for each node with its size, its weights, and its neighbours with theirs, as fmt says.
 
-#include <mutex>
-
 #include "base/parallel.hpp"
 #include "base/require.hpp"
 #include "base/wording.hpp"
@@ -46,7 +44,7 @@ Header read_header(Input& input) {
   return header;
 }
 
-// The rows of one chunk; which nodes they belong to is known once all chunks are counted.
+// The rows of one chunk; which nodes they belong to is known once those before it are counted.
 template <template <class> class Values>
 struct Rows {
   Values<EdgeId> ends;
@@ -109,25 +107,18 @@ Block parse_chunk(const TextChunk& chunk, const Header& header, const ReadOption
   return block;
 }
 
-std::vector<Block> parse_blocks(const Reading& reading, const Header& header) {
+// The blocks with their nodes, and without the blank lines after the last. Counts the entries.
+std::vector<Block> parse_blocks(const Reading& reading, const Header& header, EdgeId& entries) {
   std::vector<Block> blocks;
-  Arena arena;
-  std::mutex mutex;
-  PerWorker<Rows<Growing>> scratch(reading.context);
-  reading.input.for_chunks([&](const TextChunk& chunk, int worker) {
-    Block block = parse_chunk(chunk, header, reading.options, scratch.get(worker), arena);
-    const std::lock_guard lock(mutex);
-    blocks.resize(std::max(blocks.size(), chunk.index + 1));
-    blocks[chunk.index] = std::move(block);
-  });
-  return blocks;
-}
-
-// Gives each block its nodes, without the blank lines after the last. Returns the entries.
-EdgeId place_blocks(std::vector<Block>& blocks, const Header& header, std::uint64_t last_line) {
   NodeId nodes = 0;
-  EdgeId entries = 0;
-  for (Block& block : blocks) {
+  Arena arena;
+  PerWorker<Rows<Growing>> scratch(reading.context);
+  PerWorker<Block> parsed(reading.context);
+  const auto parse = [&](const TextChunk& chunk, int worker) {
+    parsed.get(worker) = parse_chunk(chunk, header, reading.options, scratch.get(worker), arena);
+  };
+  const auto place = [&](const TextChunk& /*chunk*/, int worker) {
+    Block block = std::move(parsed.get(worker));
     const std::size_t own = std::min<std::size_t>(block.ends.size(), header.nodes - nodes);
     if (block.filled > own)
       refuse(block.lines[block.filled - 1], "line {} declares {}, but the file has lines for more",
@@ -137,11 +128,13 @@ EdgeId place_blocks(std::vector<Block>& blocks, const Header& header, std::uint6
     static_cast<std::span<EdgeId>&>(block.ends) = block.ends.first(own);
     block.first_node = std::exchange(nodes, nodes + own);
     block.first_entry = std::exchange(entries, entries + block.targets.size());
-  }
+    if (own > 0) blocks.push_back(std::move(block));
+  };
+  reading.input.for_chunks(parse, kWholeLines, place);
   if (nodes < header.nodes)
-    refuse(last_line, "the file ends after {} of the {} that line {} declares", with_commas(nodes),
-           counted(header.nodes, "node"), header.line);
-  return entries;
+    refuse(reading.input.line() - 1, "the file ends after {} of the {} that line {} declares",
+           with_commas(nodes), counted(header.nodes, "node"), header.line);
+  return blocks;
 }
 
 // Moves the blocks' values out, and leaves their lines.
@@ -210,8 +203,8 @@ void require_whole(const Array<double>& weights, const Message& advice) {
 
 GraphData read_metis(const Reading& reading) {
   const Header header = read_header(reading.input);
-  std::vector<Block> blocks = parse_blocks(reading, header);
-  const EdgeId entries = place_blocks(blocks, header, reading.input.line() - 1);
+  EdgeId entries = 0;
+  std::vector<Block> blocks = parse_blocks(reading, header, entries);
   GraphData data{.names = Names::counting_from(1)};
   if (header.sizes) data.unread.emplace_back("the node sizes");
   Adjacency rows = join_blocks(blocks, header, entries, data, reading.context);
