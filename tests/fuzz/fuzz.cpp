@@ -1,5 +1,6 @@
 // libFuzzer's entry for every parser: --target=NAME picks a format, or "nodes" for the tables of
-// parts and node weights. The last byte of an input chooses the options.
+// parts and node weights, or "node-list" for those of --nodes. The last byte of an input chooses
+// the options.
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -10,6 +11,7 @@
 
 #include "graph/mirrors.hpp"
 #include "io/formats/formats.hpp"
+#include "io/read.hpp"
 #include "io/tables/node_table.hpp"
 #include "io/text/strings.hpp"
 
@@ -54,6 +56,8 @@ ReadOptions options_of(unsigned bits) {
   if ((bits & 64) != 0) options.repeats = Repeats::kMax;
   if ((bits & 128) != 0) options.header = (bits & 32) != 0;
   if ((bits & 10) == 0) options.weight = options.part_column = "3";
+  options.positive = (bits & 14) == 2;
+  options.two_mode = (bits & 10) == 8;
   return options;
 }
 
@@ -106,6 +110,33 @@ void read_node_table(const std::string& path, const ReadOptions& options, const 
   }
 }
 
+void read_node_list(const std::string& path, ReadOptions options, const Context& context) {
+  const std::vector<std::string> names = {"1", "a", "b c"};
+  const std::vector<std::string> prefixed = {"L1", "R1", "La"};
+  const std::vector<std::string> labels = {"x", "y", "y"};
+  GraphData data{.adjacency = {.offsets = {0, 1, 2, 2}, .targets = {1, 0}},
+                 .names = options.unweighted ? Names::counting_from(1)
+                                             : Names::texts(options.two_mode ? prefixed : names)};
+  if (options.abs_weights) data.labels = Names::texts(labels);
+  if (options.two_mode)
+    data.attributes.push_back({"bipartite", "long", Names::integers({0, 1, 0})});
+  options.nodes = path;
+  options.node_column = options.weight;
+  const auto order = options.directed ? io::NodeOrder::kOfGraph : io::NodeOrder::kOfList;
+  try {
+    const Graph graph =
+        io::join_nodes_file({Graph(std::move(data)), order}, options, context, {.chunk_bytes = 16})
+            .graph;
+    check(graph.nodes() >= 3 && graph.edges() == 1 && !first_unmirrored(graph.adjacency()),
+          "the graph keeps its nodes and its edge");
+    const io::NodeIndex index(graph, context);
+    for (NodeId u = 0; u < graph.nodes(); ++u)
+      check(index.find(graph.names()[u], false) == u, "each node has a name of its own");
+  } catch (const Error&) {
+    return;
+  }
+}
+
 }  // namespace
 }  // namespace cutset
 
@@ -130,6 +161,12 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
     options = options_of(static_cast<unsigned>(bits) | 2);
     options.two_mode = (bits & 256) != 0;
   }
-  target == "nodes" ? read_node_table(path, options, context) : read_graph(path, options, context);
+  if (target == "nodes") {
+    read_node_table(path, options, context);
+  } else if (target == "node-list") {
+    read_node_list(path, options, context);
+  } else {
+    read_graph(path, options, context);
+  }
   return 0;
 }

@@ -94,6 +94,11 @@ class Nodes(OptionTest):
         )
         self.assertIn('attr.name="size" attr.type="double"', self.text)
 
+    def test_a_spreadsheets_error_is_no_comment(self):
+        table = "age,id\n31,1\n#N/A,4\n28,2\n"
+        self.assertEqual(self.joined(table, edges="from,to\n1,2\n")[0], list("142"))
+        self.assertEqual(self.attribute("age"), {"1": "31", "2": "28"})
+
     def test_an_encoding_holds_for_the_table_too(self):
         self.joined("id,town\nann,Köln\n".encode("latin-1"), "--encoding", "latin1")
         self.assertEqual(self.attribute("town"), {"ann": "Köln"})

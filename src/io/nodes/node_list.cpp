@@ -122,6 +122,13 @@ class Joiner {
     return best;
   }
 
+  [[nodiscard]] std::size_t best_titled() const {
+    std::size_t best = 0;
+    for (std::size_t column = 0; column < list_.titles.size(); ++column)
+      if (rank_as_ids(title(column)) < rank_as_ids(title(best))) best = column;
+    return best;
+  }
+
   // The columns that may hold the ids: those with all of the graph's nodes, else with many.
   [[nodiscard]] std::vector<Match> candidates() const {
     std::vector<Match> matches(list_.columns.size());
@@ -144,6 +151,9 @@ class Joiner {
   [[nodiscard]] Match choose_ids() const {
     if (list_.chosen != kNoColumn) return match_of(list_.chosen);
     if (list_.rows == 0) return match_of(0);
+    // Most tables end here, which spares looking up the cells of their other columns.
+    if (const std::size_t usual = best_titled(); rank_as_ids(title(usual)) != kNoColumn)
+      if (const Match match = match_of(usual); match.known == former_) return match;
     std::vector<Match> matches = candidates();
     const bool numbered = order_ == NodeOrder::kOfGraph && data_.names.are_integers();
     if (matches.empty() && numbered && list_.rows == former_) return {};
@@ -174,29 +184,29 @@ class Joiner {
   }
 
   [[noreturn]] void refuse_strangers() const {
-    std::size_t likely = 0;
-    for (std::size_t column = 0; column < list_.titles.size(); ++column)
-      if (rank_as_ids(title(column)) < rank_as_ids(title(likely))) likely = column;
-    refuse(
-        0,
-        "no column clearly names the graph's nodes, such as {}{}; to take {} and the rest of its "
-        "column as nodes all the same, use {}",
-        shown(data_.names[0]),
-        prefixes_[0].empty()
-            ? ""
-            : fmt::format(", with their prefix or beside a column '{}' of 0 and 1", kSideAttribute),
-        shown(cell(likely, 0)), Option{"node_column", called(likely)});
+    const std::size_t likely = best_titled();
+    const Message way =
+        list_.columns.size() > 1 && rank_as_ids(title(likely)) == kNoColumn
+            ? say("name the column with {}", Option{"node_column"})
+            : say("to take {} and the rest of its column as nodes all the same, use {}",
+                  shown(cell(likely, 0)), Option{"node_column", called(likely)});
+    const std::string sides =
+        fmt::format(", with their prefix or beside a column '{}' of 0 and 1", kSideAttribute);
+    refuse(0, "no column clearly names the graph's nodes, such as {}{}; {}", shown(data_.names[0]),
+           prefixes_[0].empty() ? "" : sides, way);
   }
 
   // Returns the nodes in the order of their rows.
   Array<NodeId> place_rows() {
+    const Array<NodeId> found =
+        tabulate<NodeId>(context_, list_.rows, [&](NodeId row) { return node_of(ids_, row); });
     Array<NodeId> order;
     for (NodeId row = 0; row < list_.rows; ++row) {
       if (row % kLightGrain == 0) context_.check_cancelled();
       if (cell(ids_.column, row).empty())
         refuse(line(row), "a row has no node in the column {}", shown(called(ids_.column)));
       const std::string name = id(ids_, row);
-      NodeId node = node_of(ids_, row);
+      NodeId node = found[row];
       if (node == kNoNode && ids_.naming == Naming::kLabels)
         refuse(line(row), "the table goes by labels, but no one node has the label {}",
                shown(name));
@@ -206,6 +216,7 @@ class Joiner {
       if (row_of_[node] == kNoNode) {
         row_of_[node] = row;
         order.push_back(node);
+        continue;
       }
       for (const Names& column : list_.columns)
         if (column.text(row) != column.text(row_of_[node]))

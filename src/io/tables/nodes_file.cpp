@@ -27,10 +27,12 @@ std::string without_digits(std::string_view text) {
   return rest;
 }
 
+bool is_no_number(std::string_view cell) { return is_one_of(cell, "NA NaN nan #N/A"); }
+
 // R's NA is no value among numbers, and a decimal comma becomes the point that outputs need.
 Names with_plain_numbers(Names cells, NodeId rows, TableNumbers numbers, const Context& context) {
   const auto is_blank = [&](NodeId row) {
-    return cells.text(row).empty() || cells.text(row) == "NA";
+    return cells.text(row).empty() || is_no_number(cells.text(row));
   };
   bool any_number = false;
   bool changes = false;
@@ -39,7 +41,7 @@ Names with_plain_numbers(Names cells, NodeId rows, TableNumbers numbers, const C
     if (!is_blank(row) && !looks_numeric(cell)) return cells;
     numbers.observe(cell);
     any_number |= !is_blank(row);
-    changes |= cell == "NA" || cell.find(',') != cell.npos;
+    changes |= is_no_number(cell) || cell.find(',') != cell.npos;
   }
   if (!any_number || !changes) return cells;
   const auto add = [&](NodeId row, Text& text) {
@@ -167,6 +169,7 @@ class NodeListReader {
     const char delimiter = sample_.delimiter;
     const auto whole = [&](std::string_view text) { return whole_rows(text, delimiter); };
     const bool marked = has_marked_names(graph_);
+    const bool numbered = sample_.numbered && holds_nodes(0);  // Else a row may start with #N/A.
     Cells cells;
     for (TextChunk chunk; reading_.input.next(chunk, whole);) {
       check_utf8(chunk.text, chunk.first_line);
@@ -174,7 +177,7 @@ class NodeListReader {
         const std::uint64_t line = reader.line();
         const std::string_view text = trimmed(reader.peek_line());
         const bool may_be_name = marked && text.size() > 1 && !is_space(text[1]);
-        if (!may_be_name && reader.skip_comment(!sample_.numbered)) continue;
+        if (!may_be_name && reader.skip_comment(!numbered)) continue;
         reader.read(cells);
         if (cells.empty()) continue;
         add_row(cells, line);
@@ -217,7 +220,7 @@ class NodeListReader {
     if (first[0].empty() || (!rest.empty() && std::ranges::all_of(rest, is_wider))) return true;
     if (is_usual_header(first) || first.cells == std::vector<std::string>{"x"}) return true;
     for (std::size_t column = 0; column < columns_.size(); ++column)
-      if (is_numeric(rest, column) && !first[column].empty() && first[column] != "NA" &&
+      if (is_numeric(rest, column) && !first[column].empty() && !is_no_number(first[column]) &&
           !looks_numeric(first[column]))
         return true;
     // No id is a node, so the rows can only be in node order.
