@@ -46,8 +46,7 @@ nb::tuple from_sides(const nb::list& rows, const std::optional<nb::list>& column
 Graph with_sides(Graph& graph, const Vector<std::int64_t>& sides) {
   require(sides.size() == graph.nodes(), "{} sides for {} nodes", sides.size(), graph.nodes());
   GraphData data = std::move(graph).release();
-  data.attributes.push_back({std::string(io::kSideAttribute), "long",
-                             Names::integers({sides.data(), sides.data() + sides.size()})});
+  data.attributes.push_back(io::side_attribute({sides.data(), sides.data() + sides.size()}));
   return Graph(std::move(data));
 }
 

@@ -1,5 +1,6 @@
 """--positive and --two-mode, in every format."""
 
+import json
 import random
 import re
 import unittest
@@ -53,6 +54,12 @@ SIGNED_FILES = {
     + nodes("node [ id {} ]\n")
     + each("edge [ source {} target {} weight {} ]\n")
     + "]\n",
+    "g.json": json.dumps(
+        {
+            "nodes": [{"id": node} for node in range(1, 5)],
+            "links": [{"source": u, "target": v, "weight": w} for u, v, w in SIGNED],
+        }
+    ),
     "g.dot": "graph {\n" + each("{} -- {} [weight={}];\n") + "}\n",
     "g.graphml": '<graphml><key id="w" for="edge" attr.name="weight" attr.type="double"/>'
     '<graph edgedefault="undirected">'
@@ -151,6 +158,8 @@ class TwoMode(OptionTest):
         self.assert_refused("METIS", "info", self.file("g.graph", "2 1\n2\n1\n"), "--two-mode")
         self.edges(self.file("g.edges", "1 1\n1 2\n"), "--two-mode")
         self.assertEqual(self.counts(self.folder / "out.graphml", "--two-mode"), (3, 2, 2))
+        self.edges(self.file("g.net", "*Vertices 3 1\n*Edges\n1 2\n1 3\n"), "--two-mode")
+        self.assertEqual(self.attribute("bipartite"), {"1": "0", "2": "1", "3": "1"})
 
 
 if __name__ == "__main__":

@@ -4,8 +4,10 @@
 
 #include <map>
 
+#include "base/parallel.hpp"
 #include "io/formats/writing.hpp"
 #include "io/nodes/make_names.hpp"
+#include "io/nodes/sides.hpp"
 #include "io/text/entities.hpp"
 #include "io/text/scanner.hpp"
 
@@ -200,6 +202,11 @@ class PajekReader {
     if (drawing_) data.unread.emplace_back("the nodes' positions and styles");
     if (other_data_) data.unread.emplace_back("the partitions and vectors");
     if (!parts_.empty()) data.attributes.push_back({"part", "string", texts_of(parts_)});
+    if (first_mode_ > 0) {
+      const auto side = [&](NodeId u) { return u < first_mode_ ? 0 : 1; };
+      data.attributes.push_back(
+          side_attribute(tabulate<std::int64_t>(reading_.context, nodes_, side)));
+    }
     if (!labels_.empty()) data.labels = texts_of(labels_);
     if (named_by_labels_) name_by_labels(data, nodes_, reading_.context);
     return data;

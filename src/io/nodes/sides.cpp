@@ -39,8 +39,7 @@ NodeId mark_sides(GraphData& data, NodeId nodes, const SideOf& side_of, const Pr
                   const Context& context) {
   Array<std::int64_t> sides = tabulate<std::int64_t>(context, nodes, side_of);
   const auto seconds = sum_over<NodeId>(context, nodes, [&](NodeId u) { return sides[u]; });
-  data.attributes.push_back(
-      {std::string(kSideAttribute), "long", Names::integers(std::move(sides))});
+  data.attributes.push_back(side_attribute(std::move(sides)));
   const std::string naming = prefixes[0].empty()
                                  ? ""
                                  : fmt::format(", whose names start with {} and {}",

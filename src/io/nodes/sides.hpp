@@ -14,6 +14,10 @@ namespace cutset::io {
 /// The attribute with each node's side, 0 or 1, as in networkx.
 constexpr std::string_view kSideAttribute = "bipartite";
 
+[[nodiscard]] inline NodeAttribute side_attribute(Array<std::int64_t> sides) {
+  return {std::string(kSideAttribute), "long", Names::integers(std::move(sides))};
+}
+
 struct Sides {
   std::string first;  ///< The titles, such as those of two columns, if there are any.
   std::string second;
