@@ -53,8 +53,7 @@ def _columns(frame: Any) -> tuple[list[str], list[list[Any]]]:
     titles = list(map(as_text, frame.columns))
     columns = [column.to_list() for _, column in frame.items()]
     index = frame.index
-    # Whole numbers without a name are most often mere positions.
-    if titles and index.name is None and index.dtype.kind in "iu":
+    if titles and index.name is None and is_instance(index, "pandas", "RangeIndex"):
         return titles, columns
     return ["" if index.name is None else as_text(index.name), *titles], [index.to_list(), *columns]
 

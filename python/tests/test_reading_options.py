@@ -143,6 +143,8 @@ def test_nodes_from_frames_and_files(tmp_path, written):
     for nodes in (
         PEOPLE,
         PEOPLE.set_index("who"),
+        PEOPLE.set_index("who").rename_axis(None),
+        PEOPLE.set_axis([5, 7, 8, 11]),
         PEOPLE.astype({"who": float}),
         pl.from_pandas(PEOPLE),
         pa.table(PEOPLE),

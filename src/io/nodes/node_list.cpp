@@ -302,14 +302,11 @@ class Joiner {
         if (!holds(cell(column, row), row)) return false;
       return true;
     };
-    const std::int64_t first = list_.rows > 0 && cell(column, 0) == "1" ? 1 : 0;
     return all([](std::string_view text, NodeId) { return text.empty(); }) ||
            (lowercase(title(column)) == "label" &&
             all([&](std::string_view text, NodeId row) { return text == id(ids_, row); })) ||
            (!list_.titles.empty() && title(column).empty() &&
-            all([&](std::string_view text, NodeId row) {
-              return plain_integer(text) == first + row;
-            }));
+            all([](std::string_view text, NodeId) { return is_plain_integer(text); }));
   }
 
   void check_sides(std::string_view name) const {
