@@ -332,8 +332,9 @@ TEST(Files, NodesThatShareALabelStayTwo) {
 }
 
 TEST(Files, DotTokensRunOnOverChunks) {
-  const File file(".dot",
-                  "graph {\n/* a\n*\n/ b */ \"c\\\nd\"\n+\n\"e\nf\" --\n<g\n<h>\n>\n[\nweight\n=\n2\n]}");
+  const File file(
+      ".dot",
+      "graph {\n/* a\n*\n/ b */ \"c\\\nd\"\n+\n\"e\nf\" --\n<g\n<h>\n>\n[\nweight\n=\n2\n]}");
   for (std::size_t bytes = 4; bytes < 20; ++bytes)
     EXPECT_EQ(named_edges(io::read_within({.chunk_bytes = bytes}, file, {}, Context())),
               (NamedEdges{{{"cde\nf", "g\n<h>\n"}, 2}, {{"g\n<h>\n", "cde\nf"}, 2}}));
@@ -343,7 +344,9 @@ TEST(Files, ADotStringOverTheLimitIsRefused) {
   for (const std::string start : {"graph {\n\"", "graph {\n<"}) {
     const File file(".dot", start + std::string(5000, '\n'));
     EXPECT_THAT(
-        [&] { return io::read_within({.chunk_bytes = 64, .line_bytes = 1000}, file, {}, Context()); },
+        [&] {
+          return io::read_within({.chunk_bytes = 64, .line_bytes = 1000}, file, {}, Context());
+        },
         ThrowsMessage<ParseError>(HasSubstr("line 2: a quoted text is longer")));
   }
 }

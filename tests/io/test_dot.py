@@ -175,6 +175,7 @@ class Dot(FileTest):
             ("a [x] }", "2: .*'='"),
             ("a -- b [weight=1e3] }", "2: .*'1e3'.*quotes"),
             ("a-1 -- a-2 }", "2: .*'a-1'.*quotes"),
+            ("a\xc2\xa0-- b }", "2: .*no-break space"),
             ("a -- b [\nweight=x] }", "3: .*not a number"),
             ('a -- "b\n}', "2: the quotation mark is not closed"),
             ("a -- <<b>\n}", "2: the bracket < is not closed"),

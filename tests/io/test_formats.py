@@ -179,6 +179,10 @@ class Attributes(FileTest):
         characters = "".join(map(chr, html.entities.name2codepoint.values()))
         self.assertEqual(self.labels("in.gml", text), [characters + "'&lt;&nope;"])
 
+    def test_a_gml_string_has_the_same_lines_on_windows(self):
+        text = 'graph [\r\nnode [ id 1 label "a\r\nb&#13;" ]\r\n]'
+        self.assertEqual(self.labels("in.gml", text), ["a\nb\r"])
+
     def test_the_relations_of_pajek_are_named(self):
         for text, names in (
             ('*Arcs :1 "likes"\n1 2\n*Arcs :2 "is like"\n2 3 4\n', "'likes' and 'is like'"),

@@ -103,6 +103,10 @@ void DotTokens::read_word() {
   const char* const start = at_;
   while (starts_word(*at_) || is_digit(*at_)) ++at_;
   end_unquoted(start);
+  // Graphviz takes it for a letter, so a text from a web page would get other nodes.
+  if (text_.find("\xC2\xA0") != std::string_view::npos)
+    refuse(line_, "{} has a no-break space; make that a space, or put quotes around the name",
+           shown(text_));
   kind_ = kind_of_word(text_);
 }
 

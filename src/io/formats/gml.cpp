@@ -64,7 +64,10 @@ class Tokens {
         refuse(line_, "the quotation mark is not closed");
     }
     ++at_;
-    line_ += count_lines(string_);
+    if (const std::uint64_t lines = count_lines(string_); lines > 0) {
+      line_ += lines;
+      std::erase(string_, '\r');  // Those that are meant are written as entities.
+    }
     if (string_.find('&') != std::string::npos) string_ = without_entities(string_);
     text_ = string_;
     return Kind::kString;
