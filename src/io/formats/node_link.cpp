@@ -66,16 +66,16 @@ class Collector {
     const auto node = static_cast<NodeId>(nodes_.size());
     if (node == kMaxNodes) refuse(item.line, "there are more nodes than the limit of {}", node);
     if (node == 0) choose_name_key(item);
-    const Field* const name = name_key_.empty() ? nullptr : item.find(name_key_);
-    if (name == nullptr && name_key_ != "name" && !name_key_.empty())
-      refuse(item.line, "the node has no {}, as the first one has", shown(name_key_));
-    numeric_ids_ |= name != nullptr && name_key_ == "id" && name->kind == JsonKind::kInteger;
-    const Field* label = item.find("label");
-    if (label == nullptr) label = item.find("name");
-    nodes_.push_back({std::string(name != nullptr ? name_in(*name, item.line) : ""),
-                      label != nullptr && label != name ? label->text : "", item.line});
+    const Field* const name = item.find(name_key_.empty() ? "id" : name_key_);
+    if (name_key_ != "name" && name_key_.empty() != (name == nullptr))
+      refuse(item.line, "some nodes have {} and others have none",
+             shown(name_key_.empty() ? "id" : name_key_));
+    numeric_ids_ |= name_key_ == "id" && name->kind == JsonKind::kInteger;
+    const Field* const label = item.find("label");
+    nodes_.push_back({std::string(name != nullptr ? name_in(*name, item.line) : ""), item.line});
+    if (label != nullptr && label->kind != JsonKind::kList) graph_.set_label(node, label->text);
     for (const Field& field : item.fields())
-      if (&field != name && (&field != label || field.key != "label")) add_value(node, field);
+      if (&field != name && &field != label) add_value(node, field);
   }
 
   void add_link(const Item& item) {
@@ -111,18 +111,13 @@ class Collector {
     const bool by_place = links_give_places();
     const bool renamed = by_place && names_are_distinct();
     for (NodeId u = 0; u < nodes_.size(); ++u) {
-      const auto& [name, label, line] = nodes_[u];
+      const auto& [name, line] = nodes_[u];
       graph_.add_node(by_place ? std::to_string(u) : name, line);
-      if (!renamed) graph_.set_label(u, by_place && label.empty() ? name : label);
-    }
-    for (NodeId i = 0; i < attributes_.size(); ++i) {
-      const std::size_t number =
-          graph_.add_attribute({std::string(attribute_names_[i]), attributes_[i].type});
-      for (const auto& [node, text] : std::exchange(attributes_[i].values, {}))
-        graph_.set_value(number, node, text);
+      if (by_place && !renamed && !graph_.has_label(u)) graph_.set_label(u, name);
     }
     GraphData data = graph_.finish(listing, reading_);
-    if (renamed) rename(data);
+    const auto name_of = [&](NodeId u) { return std::string_view(nodes_[u].name); };
+    if (renamed) data.names = make_names(nodes_.size(), name_of, reading_.context);
     if (by_place && name_key_ == "id")
       data.notes.emplace_back("The links give their nodes' places in the list, not their ids.");
     if (numeric_values_ && !has_weight_ && !reading_.options.unweighted)
@@ -133,12 +128,7 @@ class Collector {
  private:
   struct Node {
     std::string name;
-    std::string label;
     std::uint64_t line;
-  };
-  struct Attribute {
-    std::string type;
-    std::vector<std::pair<NodeId, std::string>> values;
   };
 
   void choose_name_key(const Item& first) {
@@ -157,14 +147,7 @@ class Collector {
                                   : field.kind == JsonKind::kInteger ? "long"
                                   : field.kind == JsonKind::kReal    ? "double"
                                                                      : "string";
-    const NodeId number = attribute_names_.add(field.key);
-    if (number == attributes_.size()) attributes_.push_back({std::string(type)});
-    Attribute& attribute = attributes_[number];
-    if (attribute.type != type)
-      attribute.type = is_one_of(type, "long double") && is_one_of(attribute.type, "long double")
-                           ? "double"
-                           : "string";
-    attribute.values.emplace_back(node, field.text);
+    graph_.set_value(graph_.attribute_named(field.key, type), node, field.text);
   }
 
   NodeId mention(const Field& end, std::uint64_t line) {
@@ -215,23 +198,10 @@ class Collector {
     return true;
   }
 
-  void rename(GraphData& data) const {
-    const auto texts = [&](std::string Node::*text) {
-      return make_names(
-          nodes_.size(), [&](NodeId u) { return std::string_view(nodes_[u].*text); },
-          reading_.context);
-    };
-    data.names = texts(&Node::name);
-    const auto has_label = [](const Node& node) { return !node.label.empty(); };
-    if (std::any_of(nodes_.begin(), nodes_.end(), has_label)) data.labels = texts(&Node::label);
-  }
-
   const Reading& reading_;
   NamedGraph graph_;
   std::vector<Node> nodes_;
   std::string_view name_key_;
-  NameTable attribute_names_;
-  std::vector<Attribute> attributes_;
   NameTable nested_;
   std::int64_t least_end_ = INT64_MAX;  // An end that is no number counts as -1.
   std::int64_t most_end_ = -1;
