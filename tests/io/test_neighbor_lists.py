@@ -49,7 +49,7 @@ class Sif(FileTest):
             ("a pp b\nb c\n", "line 2: .*--format edgelist"),
             ("a\tpp\tb\nb pp c\n", "line 2: .*spaces"),
             ("a pp b\n" * 20000 + "c d\tpp\ta\n", "line 20001: .*tab"),
-            ("source\tinteraction\ttarget\na\tpp\tb\n", "line 1: .*--skip 1.*--no-header"),
+            ("source\tinteraction\ttarget\na\tpp\tb\n", "line 1: .*--header.*--no-header"),
             ("\n\n", "no nodes"),
         ]:
             with self.subTest(cause):
@@ -70,6 +70,7 @@ class AdjacencyLists(FileTest):
             SURVEY,
             SURVEY.replace(",", ";").replace("\n", "\r\n"),
             SURVEY.replace(",", "\t"),
+            "sep=;\n" + SURVEY.replace(",", ";"),
             SURVEY.replace(",\n", ",NA\n"),
             SURVEY.replace("Pick1", '"Whom do you\nask first?"'),
         ]:
@@ -79,6 +80,7 @@ class AdjacencyLists(FileTest):
 
     def test_options(self):
         path = self.file("a.adjlist", "Class 4b, May\n\n" + SURVEY)
+        self.assert_refused("line 3: .*--header --skip 2", "info", path, "--header")
         below = ["--skip", 1, "--header"]
         self.assertEqual(self.counts(path, "--skip", 3), (7, 7, 7))
         self.assertEqual(self.counts(path, *below, "--directed"), (7, 14, 14))
@@ -93,7 +95,9 @@ class AdjacencyLists(FileTest):
             ("1: 2 3\n2: 3\n", "colon"),
             ("ann\tbo,cy\nbo\tcy\ncy\n", "line 1: 'bo,cy' looks like several"),
             ('1,"[2, 3]"\n2,[3]\n', "looks like several"),
-            ("1,2,3.0\n2,3,\n", "line 1: .*decimal point"),
+            ("1,2,3.0\n2,3,\n", "line 1: .*2 for 2.0"),
+            ("1,2,3\n2,3,n/a\n", "line 2: .*nobody"),
+            ("a b c\nb c\nc d\nd\ta\n", "tabs"),
             ("a 1\nb {'weight': 2}\n", "line 2: .*attributes"),
             ("a,NA\nNA,b\n", "line 2: NA is a node"),
             ("a,b\n,c\n", "line 2: .*empty"),

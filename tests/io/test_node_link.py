@@ -34,6 +34,7 @@ class NodeLink(FileTest):
             (each("id", "a", "b", "c"), (0, 2), ("a", "c")),
             (each("id", "3", "2", "1"), (3, 1), (3, 1)),
             (each("name", "a", "b", "c"), (0, 2), ("a", "c")),
+            (each("name", "a", "b", "c"), (0.0, 2.0), ("a", "c")),
             (each("name", "a", "b", "c"), ("b", "c"), ("b", "c")),
             (each("name", "a", "b", "a"), (0, 2), (0, 2)),
             (each("group", 1, 1, 2), (1, 2), (1, 2)),

@@ -14,12 +14,12 @@ constexpr std::string_view kSeparators = "\t;,| ";  // In the order of preferenc
 
 using Lines = std::vector<std::string_view>;
 
-// Those that the options say, and then the empty ones and the comments of networkx.
+// Those that the options say, and then Excel's `sep=`, empty lines and comments.
 void skip_first_lines(const Reading& reading) {
   Input& input = reading.input;
   for (std::uint64_t left = reading.options.skip.value_or(0); left > 0 && input.next_line();)
     --left;
-  if (has_adjacency_list_banner(input.head())) input.next_line();
+  if (has_adjacency_list_banner(input.head()) || input.head().starts_with("sep=")) input.next_line();
   for (;;) {
     const std::string_view text = input.head_lines();
     const std::string_view start = trimmed(text);
@@ -49,10 +49,12 @@ std::size_t count_with(const Lines& lines, char character) {
                        [&](std::string_view line) { return line.find(character) != line.npos; });
 }
 
-// Nodes alone may have spaces in their names, so one row with a tab is enough.
+// A name may have any of the others in it, also that of a node alone.
 char delimiter_of(const Lines& lines) {
-  for (const char delimiter : kSeparators)
-    if (count_with(lines, delimiter) > (delimiter == '\t' ? 0 : lines.size() / 3)) return delimiter;
+  for (const char delimiter : kSeparators.substr(0, kSeparators.find(kSpaces)))
+    if (3 * count_with(lines, delimiter) > lines.size()) return delimiter;
+  if (count_with(lines, '\t') > 0)
+    refuse(0, "a few rows have tabs and the others spaces; use one kind, and put quotes around a name with a space");
   return kSpaces;
 }
 

@@ -32,15 +32,17 @@ struct Tally {
   std::uint64_t gaps = 0;
   std::uint64_t pair_line = kNever;
   std::uint64_t na_line = kNever;       // NA as a row's node.
-  std::uint64_t decimal_line = kNever;  // A neighbour such as 2.0.
+  std::uint64_t text_line = kNever;  // A neighbour that is no integer.
   bool text_nodes = false;
+  bool number_neighbors = false;
 
   void add(const Tally& other) {
     comments += other.comments;
     gaps += other.gaps;
     pair_line = std::min(pair_line, other.pair_line);
     na_line = std::min(na_line, other.na_line);
-    decimal_line = std::min(decimal_line, other.decimal_line);
+    text_line = std::min(text_line, other.text_line);
+    number_neighbors |= other.number_neighbors;
     text_nodes |= other.text_nodes;
   }
 };
@@ -93,7 +95,7 @@ class RowParser {
     if (is_gap(cells_[0])) tally_.na_line = std::min(tally_.na_line, line);
     if (cells_.size() > 1) tally_.pair_line = std::min(tally_.pair_line, line);
     const std::size_t first = names_.ends.size();
-    tally_.text_nodes |= add(cells_[0]) == kPooled && !is_plain_integer(cells_[0]);
+    if (add(cells_[0]) == kPooled && !tally_.text_nodes) tally_.text_nodes = !is_plain_integer(cells_[0]);
     const NodeId type = typed_ && cells_.size() > 1 ? read_type(line, types) : 0;
     for (std::size_t i = typed_ ? 2 : 1; i < cells_.size(); ++i) {
       const std::string_view cell = cells_[i];
@@ -101,9 +103,10 @@ class RowParser {
         refuse(line, "{} is an edge's attributes, for which this format has no place", shown(cell));
       if (is_gap(cell)) {
         ++tally_.gaps;
-      } else if (!cell.empty() && add(cell) == kPooled && cell.find('.') != cell.npos &&
-                 to_number(cell)) {
-        tally_.decimal_line = std::min(tally_.decimal_line, line);
+      } else if (!cell.empty()) {
+        const bool is_text = add(cell) == kPooled && !tally_.text_nodes && !is_plain_integer(cell);
+        if (is_text) tally_.text_line = std::min(tally_.text_line, line);
+        tally_.number_neighbors = tally_.number_neighbors || !is_text || to_number(cell);
       }
     }
     return {static_cast<std::uint32_t>(names_.ends.size() - first), type};
@@ -145,10 +148,10 @@ class RowsReader {
     parse(delimiter, typed, *pool);
     if (names_.empty()) refuse(0, "the file has no nodes");
     if (typed) data_.unread.emplace_back("the types of interaction");
-    judge_tally();
+    judge_tally(typed);
     auto [nodes, names] = Numberer(names_, std::move(pool), context_).finish(names_);
     data_.names = std::move(names);
-    if (!reading_.options.header) ask_about_first_pair(nodes);
+    if (reading_.options.header != false) ask_about_first_pair(nodes);
 
     ReadOptions options = reading_.options;
     const bool by_type = options.repeats == Repeats::kAuto && types_.size() > 1;
@@ -188,16 +191,16 @@ class RowsReader {
       tally_.add(parsers.get(worker, delimiter, typed).tally());
   }
 
-  void judge_tally() {
+  void judge_tally(bool typed) {
     if (tally_.gaps > 0 && tally_.na_line != kNever)
       refuse(tally_.na_line,
              "NA is a node here, but elsewhere it may be a missing value; put quotes around the "
              "name, or empty those cells");
-    // pandas writes integers as 2.0 in a column with a gap.
-    if (tally_.decimal_line != kNever && !tally_.text_nodes)
-      refuse(tally_.decimal_line,
-             "the rows start with whole numbers, but a neighbour has a decimal point; write 2 for "
-             "2.0, or if it is a weight use {}",
+    // Such as a weight, a mark for "nobody", or the 2.0 that pandas writes in a column with a gap.
+    if (!typed && !tally_.text_nodes && tally_.number_neighbors && tally_.text_line != kNever)
+      refuse(tally_.text_line,
+             "the nodes are whole numbers, but a neighbour here is not; write 2 for 2.0, leave a "
+             "cell empty for nobody, or give that neighbour a row of its own. For weights use {}",
              Option{"format", "edgelist"});
     if (tally_.gaps > 0)
       data_.notes.push_back(
@@ -237,10 +240,15 @@ class RowsReader {
     for (std::size_t block = 0; block < blocks_.size(); ++block)
       if (!for_rows(block, is_apart)) return;
     if (!others) return;
+    const auto above = static_cast<std::int64_t>(tally_.pair_line - 1);
+    Advice as_header{flag("header")};
+    Advice as_nodes{{"header", false}};
+    for (Advice* advice : {&as_header, &as_nodes})
+      if (above > 0) advice->push_back({"skip", above});
     refuse(tally_.pair_line,
-           "no name of this row comes again, so it may be a header or a title; use {} to start "
-           "below it, or {} if these are nodes",
-           Option{"skip", static_cast<std::int64_t>(tally_.pair_line)}, Option{"header", false});
+           "no name of this row comes again; use {} if it is a header or a title, or {} if these "
+           "are nodes",
+           as_header, as_nodes);
   }
 
   // With `by_type`, a record's weight stands for its type.

@@ -52,9 +52,15 @@ class Item {
   std::size_t size_ = 0;
 };
 
+// For Python and JavaScript, 2.0 is the same node as 2.
 std::string_view name_in(const Field& field, std::uint64_t line) {
   if (field.kind == JsonKind::kObject) refuse(line, "{} cannot be an object", shown(field.key));
-  return field.text;
+  const std::string_view text = field.text;
+  return text.substr(0, text.size() - (field.kind == JsonKind::kReal && text.ends_with(".0") ? 2 : 0));
+}
+
+bool is_number(const Field& field) {
+  return field.kind == JsonKind::kInteger || field.kind == JsonKind::kReal;
 }
 
 // Collects the graph. Its nodes wait, since only all the links tell how these refer to them.
@@ -70,7 +76,7 @@ class Collector {
     if (name_key_ != "name" && name_key_.empty() != (name == nullptr))
       refuse(item.line, "some nodes have {} and others have none",
              shown(name_key_.empty() ? "id" : name_key_));
-    numeric_ids_ |= name_key_ == "id" && name->kind == JsonKind::kInteger;
+    numeric_ids_ |= name_key_ == "id" && is_number(*name);
     const Field* const label = item.find("label");
     nodes_.push_back({std::string(name != nullptr ? name_in(*name, item.line) : ""), item.line});
     if (label != nullptr && label->kind != JsonKind::kList) graph_.set_label(node, label->text);
@@ -151,11 +157,11 @@ class Collector {
   }
 
   NodeId mention(const Field& end, std::uint64_t line) {
-    const std::optional<std::int64_t> number =
-        end.kind == JsonKind::kInteger && !end.inner ? plain_integer(end.text) : std::nullopt;
+    const std::string_view name = name_in(end, line);
+    const std::optional<std::int64_t> number = is_number(end) && !end.inner ? plain_integer(name) : std::nullopt;
     least_end_ = std::min(least_end_, number.value_or(-1));
     most_end_ = std::max(most_end_, number.value_or(-1));
-    return graph_.mention(name_in(end, line), line);
+    return graph_.mention(name, line);
   }
 
   // A bad value is a fault only if the values turn out to be the weights.
