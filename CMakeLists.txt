@@ -17,8 +17,8 @@ target_compile_features(cutset PUBLIC cxx_std_20)
 target_include_directories(cutset PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE src)
 target_link_libraries(cutset PRIVATE Threads::Threads fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 target_link_libraries(cutset PRIVATE ZLIB::ZLIB BZip2::BZip2 LibLZMA::LibLZMA ${ZSTD_LIBRARY}
-                                     ${MINIZIP_LIBRARY} EXPAT::EXPAT $<BUILD_INTERFACE:FastFloat::fast_float>)
-target_include_directories(cutset SYSTEM PRIVATE ${ZSTD_INCLUDE_DIR} ${MINIZIP_INCLUDE_DIR} ${UTFCPP_INCLUDE_DIR})
+                                     ${LIBZIP_LIBRARY} EXPAT::EXPAT $<BUILD_INTERFACE:FastFloat::fast_float>)
+target_include_directories(cutset SYSTEM PRIVATE ${ZSTD_INCLUDE_DIR} ${LIBZIP_INCLUDE_DIR} ${UTFCPP_INCLUDE_DIR})
 include(cmake/report.cmake)
 
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.cpp)

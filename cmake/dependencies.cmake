@@ -29,11 +29,11 @@ if(NOT UTFCPP_INCLUDE_DIR)
   cutset_missing(utfcpp)
 endif()
 
-# zlib's own reader of zip archives has no CMake package on Debian.
-find_library(MINIZIP_LIBRARY minizip)
-find_path(MINIZIP_INCLUDE_DIR unzip.h PATH_SUFFIXES minizip)
-if(NOT MINIZIP_LIBRARY OR NOT MINIZIP_INCLUDE_DIR)
-  cutset_missing(minizip)
+# Its CMake package also wants its programs, which Debian ships apart.
+find_library(LIBZIP_LIBRARY zip)
+find_path(LIBZIP_INCLUDE_DIR zip.h)
+if(NOT LIBZIP_LIBRARY OR NOT LIBZIP_INCLUDE_DIR)
+  cutset_missing(libzip)
 endif()
 
 find_library(NETTLE_LIBRARY nettle)

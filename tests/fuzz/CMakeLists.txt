@@ -10,9 +10,9 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS
      ../../src/io/*.cpp ../../src/graph/*.cpp ../../src/base/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/(json|summary|write|laplacian|build|contraction|subgraph)\\.cpp$")
 add_executable(fuzz fuzz.cpp ${sources})
-target_include_directories(fuzz PRIVATE ../../include ../../src ${ZSTD_INCLUDE_DIR} ${MINIZIP_INCLUDE_DIR}
+target_include_directories(fuzz PRIVATE ../../include ../../src ${ZSTD_INCLUDE_DIR} ${LIBZIP_INCLUDE_DIR}
                                         ${UTFCPP_INCLUDE_DIR})
 target_precompile_headers(fuzz PRIVATE <algorithm> <functional> <memory> <mutex> <fmt/compile.h>)
 target_link_libraries(fuzz PRIVATE -pthread fmt::fmt ZLIB::ZLIB BZip2::BZip2 LibLZMA::LibLZMA
                                    ${ZSTD_LIBRARY} EXPAT::EXPAT FastFloat::fast_float
-                                   ${MINIZIP_LIBRARY} nlohmann_json::nlohmann_json -fsanitize=fuzzer)
+                                   ${LIBZIP_LIBRARY} nlohmann_json::nlohmann_json -fsanitize=fuzzer)

@@ -19,7 +19,8 @@ void skip_first_lines(const Reading& reading) {
   Input& input = reading.input;
   for (std::uint64_t left = reading.options.skip.value_or(0); left > 0 && input.next_line();)
     --left;
-  if (has_adjacency_list_banner(input.head()) || input.head().starts_with("sep=")) input.next_line();
+  if (has_adjacency_list_banner(input.head()) || input.head().starts_with("sep="))
+    input.next_line();
   for (;;) {
     const std::string_view text = input.head_lines();
     const std::string_view start = trimmed(text);
@@ -54,7 +55,9 @@ char delimiter_of(const Lines& lines) {
   for (const char delimiter : kSeparators.substr(0, kSeparators.find(kSpaces)))
     if (3 * count_with(lines, delimiter) > lines.size()) return delimiter;
   if (count_with(lines, '\t') > 0)
-    refuse(0, "a few rows have tabs and the others spaces; use one kind, and put quotes around a name with a space");
+    refuse(0,
+           "a few rows have tabs and the others spaces; use one kind, and put quotes around a name "
+           "with a space");
   return kSpaces;
 }
 

@@ -31,7 +31,7 @@ struct Tally {
   std::uint64_t comments = 0;
   std::uint64_t gaps = 0;
   std::uint64_t pair_line = kNever;
-  std::uint64_t na_line = kNever;       // NA as a row's node.
+  std::uint64_t na_line = kNever;    // NA as a row's node.
   std::uint64_t text_line = kNever;  // A neighbour that is no integer.
   bool text_nodes = false;
   bool number_neighbors = false;
@@ -95,7 +95,8 @@ class RowParser {
     if (is_gap(cells_[0])) tally_.na_line = std::min(tally_.na_line, line);
     if (cells_.size() > 1) tally_.pair_line = std::min(tally_.pair_line, line);
     const std::size_t first = names_.ends.size();
-    if (add(cells_[0]) == kPooled && !tally_.text_nodes) tally_.text_nodes = !is_plain_integer(cells_[0]);
+    if (add(cells_[0]) == kPooled && !tally_.text_nodes)
+      tally_.text_nodes = !is_plain_integer(cells_[0]);
     const NodeId type = typed_ && cells_.size() > 1 ? read_type(line, types) : 0;
     for (std::size_t i = typed_ ? 2 : 1; i < cells_.size(); ++i) {
       const std::string_view cell = cells_[i];

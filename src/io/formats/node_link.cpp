@@ -56,7 +56,8 @@ class Item {
 std::string_view name_in(const Field& field, std::uint64_t line) {
   if (field.kind == JsonKind::kObject) refuse(line, "{} cannot be an object", shown(field.key));
   const std::string_view text = field.text;
-  return text.substr(0, text.size() - (field.kind == JsonKind::kReal && text.ends_with(".0") ? 2 : 0));
+  return text.substr(0,
+                     text.size() - (field.kind == JsonKind::kReal && text.ends_with(".0") ? 2 : 0));
 }
 
 bool is_number(const Field& field) {
@@ -158,7 +159,8 @@ class Collector {
 
   NodeId mention(const Field& end, std::uint64_t line) {
     const std::string_view name = name_in(end, line);
-    const std::optional<std::int64_t> number = is_number(end) && !end.inner ? plain_integer(name) : std::nullopt;
+    const std::optional<std::int64_t> number =
+        is_number(end) && !end.inner ? plain_integer(name) : std::nullopt;
     least_end_ = std::min(least_end_, number.value_or(-1));
     most_end_ = std::max(most_end_, number.value_or(-1));
     return graph_.mention(name, line);

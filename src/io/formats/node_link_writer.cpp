@@ -59,7 +59,8 @@ void write_node_link(Writing& writing) {
   writing.nodes([&](NodeId u, Text& text) {
     text.add(u > 0 ? ",\n" : "\n", "  {\"id\": ");
     names.add(text, u);
-    if (const std::string label = graph.data().labels ? (*graph.data().labels)[u] : ""; !label.empty())
+    if (const std::string label = graph.data().labels ? (*graph.data().labels)[u] : "";
+        !label.empty())
       text.add(", \"label\": ", json_string(label));
     for (std::size_t i = 0; i < keys.size(); ++i) {
       const std::string value = writing.attributes[i].values[u];

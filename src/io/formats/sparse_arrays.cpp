@@ -13,6 +13,8 @@
 namespace cutset::io {
 namespace {
 
+constexpr std::size_t kGrowth = 8;  // Room that is not touched costs nothing, unlike a copy.
+
 // One array of the archive. Several threads may read one each.
 class Member {
  public:
@@ -24,7 +26,6 @@ class Member {
   /// All the items, as change(item) makes them of those in each block.
   template <class Value, class Item, class Change = std::identity>
   Array<Value> all(std::span<const Item> (NumpyArray::*block)(), const Change& change = {}) {
-    constexpr std::size_t kGrowth = 16;  // Room that is not touched costs nothing.
     Array<Value> values;
     for (; array_.items() > 0; array_.next()) {
       const std::span<const Item> items = (array_.*block)();
@@ -242,6 +243,7 @@ Array<char> read_whole(Input& input) {
   constexpr std::size_t kStep = 1 << 20;
   Array<char> bytes;
   for (std::size_t added = kStep; added == kStep; bytes.resize(bytes.size() - kStep + added)) {
+    if (bytes.size() + kStep > bytes.capacity()) bytes.reserve(kGrowth * (bytes.size() + kStep));
     bytes.resize(bytes.size() + kStep);
     added = take_bytes(input, std::span(bytes).last(kStep));
   }

@@ -1,11 +1,13 @@
 #pragma once
 
-#include <cstdint>
 #include <memory>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
+
+struct zip;
+struct zip_file;
 
 namespace cutset::io {
 
@@ -15,19 +17,15 @@ constexpr std::string_view kZipSignature = "PK\3\4";
 class ZipReader {
  public:
   explicit ZipReader(std::string_view archive);
-  ZipReader(const ZipReader&) = delete;
-  ZipReader& operator=(const ZipReader&) = delete;
 
-  [[nodiscard]] std::vector<std::string> names();
+  [[nodiscard]] std::vector<std::string> names() const;
   void open(const std::string& name);
   /// Fills `buffer` unless the member ends first, where its checksum is verified.
   std::size_t read(std::span<char> buffer);
 
  private:
-  std::string_view archive_;
-  std::uint64_t position_ = 0;
-  bool open_ = false;
-  std::unique_ptr<void, int (*)(void*)> zip_;
+  std::unique_ptr<zip, void (*)(zip*)> archive_;
+  std::unique_ptr<zip_file, int (*)(zip_file*)> member_;
 };
 
 }  // namespace cutset::io
