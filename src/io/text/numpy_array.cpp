@@ -80,6 +80,7 @@ void convert(std::span<const char> bytes, Array<Value>& values, const Change& ch
   for (std::size_t i = 0; i < values.size(); ++i) {
     Stored item;
     std::memcpy(&item, bytes.data() + i * sizeof item, sizeof item);
+    // NOLINTNEXTLINE(bugprone-signed-char-misuse): an int8 is a number, with its sign.
     values[i] = static_cast<Value>(change(item));
   }
 }
