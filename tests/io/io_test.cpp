@@ -340,6 +340,14 @@ TEST(Files, DotTokensRunOnOverChunks) {
               (NamedEdges{{{"cde\nf", "g\n<h>\n"}, 2}, {{"g\n<h>\n", "cde\nf"}, 2}}));
 }
 
+TEST(Files, AGmlKeyOutlastsItsChunk) {
+  const File file(".gml", "graph\n[\nnode\n[\nid\n\n\n\n\n\n\n\"a\nb\"\nlabel\n# c\n\"d\"\n]\n]\n");
+  for (std::size_t bytes = 4; bytes < 20; ++bytes) {
+    const Graph graph = io::read_within({.chunk_bytes = bytes}, file, {}, Context());
+    EXPECT_EQ(graph.names()[0] + graph.label(0), "a\nbd");
+  }
+}
+
 TEST(Files, ADotStringOverTheLimitIsRefused) {
   for (const std::string start : {"graph {\n\"", "graph {\n<"}) {
     const File file(".dot", start + std::string(5000, '\n'));

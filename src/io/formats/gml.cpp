@@ -20,7 +20,7 @@ class Tokens {
   [[nodiscard]] std::uint64_t line() const { return line_; }
   [[nodiscard]] bool named_by_labels() const { return named_by_labels_; }
 
-  Kind next() {
+  [[gnu::always_inline]] Kind next() {
     if (!skip_to_token()) return Kind::kEnd;
     const char* const start = at_++;
     text_ = {start, 1};
@@ -32,8 +32,17 @@ class Tokens {
     return Kind::kWord;
   }
 
+  /// Reads the value of the key that was the last token.
+  [[gnu::always_inline]] Kind next_value() {
+    key_ = text_;
+    return next();
+  }
+  /// That key, until the next token is read.
+  [[nodiscard]] std::string_view key() const { return key_; }
+
  private:
-  bool refill() {
+  [[gnu::noinline]] bool refill() {
+    key_ = kept_key_ = std::string(key_);
     if (!input_.next(chunk_)) return false;
     check_utf8(chunk_.text, chunk_.first_line);
     at_ = chunk_.text.data();
@@ -41,7 +50,7 @@ class Tokens {
     return true;
   }
 
-  bool skip_to_token() {
+  [[gnu::always_inline]] bool skip_to_token() {
     while (at_ != end_ || refill()) {
       if (*at_ == '#') {
         const char* const start = std::exchange(at_, std::find(at_, end_, '\n'));
@@ -54,7 +63,7 @@ class Tokens {
     return false;
   }
 
-  Kind read_string() {
+  [[gnu::noinline]] Kind read_string() {
     string_.clear();
     for (;;) {
       const char* const start = std::exchange(at_, std::find(at_, end_, '"'));
@@ -80,6 +89,8 @@ class Tokens {
   std::uint64_t line_ = 1;
   std::string_view text_;
   std::string string_;
+  std::string_view key_;
+  std::string kept_key_;  // Once its chunk is gone.
   bool named_by_labels_ = false;
 };
 
@@ -135,15 +146,14 @@ class GmlReader {
   void read_list(int depth, const Take& take) {
     const std::uint64_t start = tokens_.line();
     if (depth > kMaxNesting) refuse(start, "lists are nested over {} deep, the limit", kMaxNesting);
-    std::string key;
     for (Kind kind = tokens_.next(); kind != (depth > 0 ? Kind::kClose : Kind::kEnd);
          kind = tokens_.next()) {
       if (kind == Kind::kEnd)
         refuse(tokens_.line(), "the file ends inside the list that starts on line {}", start);
       if (kind != Kind::kWord || !(is_letter(tokens_.text()[0]) || tokens_.text()[0] == '_'))
         refuse(tokens_.line(), "a key should be here, not {}", shown(tokens_.text()));
-      key = tokens_.text();
-      const Kind value = tokens_.next();
+      const Kind value = tokens_.next_value();
+      const std::string_view key = tokens_.key();
       if (value == Kind::kEnd || value == Kind::kClose)
         refuse(tokens_.line(), "the key {} has no value", shown(key));
       if (!take(key, value) && value == Kind::kOpen) skip_list(depth + 1);
