@@ -68,6 +68,10 @@ struct ReadOptions {
   std::string node_column;  ///< In any table of nodes, the column that names them.
 };
 
+/// `options` with one way out of an error's `message().advice()`. Throws InvalidArgument for an
+/// option that comes without a value.
+[[nodiscard]] ReadOptions with_advice(ReadOptions options, const Advice& advice);
+
 /// Reads a graph, compressed or not; the path "-" is standard input.
 [[nodiscard]] Graph read(const std::string& path, const ReadOptions& options = {},
                          const Execution& execution = {});

@@ -14,6 +14,7 @@ _Values: TypeAlias = NDArray[np.float64]
 
 version: str
 max_nodes: int
+sample_rows: int
 
 class Graph:
     @property
@@ -40,7 +41,13 @@ class Answer:
 
 def stop_threads() -> None: ...
 def from_edges(
-    nodes: int, sources: _Nodes, targets: _Nodes, weights: _Values, keywords: _Keywords, /
+    nodes: int,
+    sources: _Nodes,
+    targets: _Nodes,
+    weights: _Values,
+    undirected: NDArray[np.bool_],
+    keywords: _Keywords,
+    /,
 ) -> Graph: ...
 def from_matrix(
     offsets: NDArray[Any], columns: NDArray[Any], values: _Values, keywords: _Keywords, /
@@ -52,6 +59,7 @@ def from_sides(
     sources: _Nodes,
     targets: _Nodes,
     weights: _Values,
+    undirected: NDArray[np.bool_],
     keywords: _Keywords,
     /,
 ) -> tuple[Graph, bool]: ...
@@ -72,9 +80,9 @@ def list_edges(
 def number_objects(items: list[Any], /) -> tuple[list[Any], _Nodes]: ...
 def store_graph(graph: Graph, /) -> dict[str, Any]: ...
 def restore_graph(stored: dict[str, Any], /) -> Graph: ...
-def choose_columns(
-    rows: list[list[str]], keywords: _Keywords, /
-) -> tuple[int, int, int | None, int | None, list[str]]: ...
+def table_layout(
+    rows: list[list[str]], whole: bool, indexed: bool, edges: bool, keywords: dict[str, Any]
+) -> dict[str, Any]: ...
 def read(path: PathLike, keywords: _Keywords, /) -> tuple[Graph, bool]: ...
 def read_partition(
     path: PathLike, graph: Graph, partial: bool, needed: _Nodes, keywords: _Keywords, /

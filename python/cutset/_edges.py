@@ -31,6 +31,7 @@ class Edges:
     other_attributes: set[Hashable] = field(default_factory=set)  # Left behind in the source.
     titles: tuple[str, str] = ("", "")  # Of the sources and the targets, for `two_mode`.
     sides: NDArray[np.int64] | None = None  # Each node's, where the source has them.
+    undirected: ArrayLike = False  # Said of all edges, or of each; such an edge makes two arcs.
 
     def build(self, options: Mapping[str, Any]) -> _core.Graph:
         return self.pass_to(partial(_core.from_edges, len(self.nodes)), options)
@@ -48,8 +49,11 @@ class Edges:
             weights = real_numbers(self.weights, "weights")
             if weights.shape != self.sources.shape:
                 raise ValueError("each edge's weight must be one number")
+        both_ways: NDArray[np.bool_] = np.empty(0, bool)
+        if chosen["directed"] and np.any(self.undirected):
+            both_ways = np.full(sources.shape, self.undirected, bool)
         try:
-            return make(sources, targets, weights, chosen)
+            return make(sources, targets, weights, both_ways, chosen)
         except InvalidEdge as error:
             raise error.at(self.describe(error.edge, columns)) from None
 

@@ -29,3 +29,10 @@ class InvalidEdge(ValueError):
 
 class NotConverged(RuntimeError):
     """The eigensolver did not reach the accuracy that was asked for."""
+
+
+def question(message: str, *advice: dict[str, Any]) -> ValueError:
+    """For an input that could be read in several ways, each with its keywords."""
+    error = ValueError(message)
+    error.__dict__["advice"] = list(advice)
+    return error

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cutset._frames import as_frame
 from cutset._options import is_instance
+from cutset._tables import as_frame
 
 REQUIRED: Any = object()
 

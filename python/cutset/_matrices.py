@@ -14,27 +14,7 @@ from cutset._options import is_instance
 # Kernels computed in floating point are symmetric only up to rounding, even in single precision.
 ROUNDING = 1e-6
 
-WIDEST_EDGE_ROW = 3  # Source, target and weight.
-
 Options = Mapping[str, Any]
-
-
-def is_adjacency(array: NDArray[Any]) -> bool:
-    """Whether a square array is a matrix rather than a list of edges."""
-    if array.dtype.kind in "SUT":
-        return False
-    if len(array) not in (2, 3) or array.dtype.kind == "b":
-        return True
-    if (array == array.T).all() and not array.diagonal().any():
-        return True
-    raise undecided(f"a {len(array)} by {len(array)} array")
-
-
-def undecided(what: str) -> ValueError:
-    return ValueError(
-        f"{what} could be edges, one in each row, or an adjacency matrix; "
-        "pass format='edges' or format='matrix'"
-    )
 
 
 def is_sparse(source: object) -> bool:

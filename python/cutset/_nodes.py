@@ -11,11 +11,11 @@ from cutset._building import named
 from cutset._columnar import read_columnar
 from cutset._edges import as_integers, as_text, is_missing, real_numbers
 from cutset._files import existing, files_among
-from cutset._frames import as_frame
 from cutset._graph import Graph
 from cutset._labels import REQUIRED, in_node_order
 from cutset._options import is_instance
 from cutset._sources import node_attribute, off_device
+from cutset._tables import as_frame
 
 Options = Mapping[str, Any]
 

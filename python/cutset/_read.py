@@ -5,16 +5,14 @@ from __future__ import annotations
 import operator
 import os
 import time
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Mapping, Set
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
-from cutset import _core, _frames, _matrices, _sources
+from cutset import _core, _matrices, _sources
+from cutset._arrays import from_array
 from cutset._building import from_edges, from_list, from_matrix
 from cutset._columnar import read_columnar
 from cutset._dicts import from_dict
-from cutset._edges import Edges, are_whole, index_range
 from cutset._files import existing, files_among
 from cutset._geometric import from_data
 from cutset._graph import Graph
@@ -30,6 +28,7 @@ from cutset._options import (
     plain,
     spelled_out,
 )
+from cutset._tables import as_frame, from_frame
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -64,8 +63,9 @@ def read(graph: GraphLike, **options: Unpack[ReadOptions]) -> Graph:
         node_weights: A weight, or a row of them, for each node: in node order or by node. Also
             the name of an attribute of the nodes, or the path of a table.
         largest_component: Jobs work on it alone, and give the other nodes part -1.
-        format: A file's format, or "edges" or "matrix" for an array or a data frame.
-        encoding, header, decimal, part_column: For files, as on the command line.
+        format: A file's format, or "edges" or "matrix" for an array or a data frame, or
+            "adjlist" for a list of each node's neighbours.
+        encoding, header, skip, decimal, part_column: For files, as on the command line.
         threads: By default all cores. The answer is the same on any number.
         progress: Called with the current stage and the share of it that is done.
 
@@ -137,76 +137,16 @@ def _from_memory(source: Any, options: Mapping[str, Any]) -> Graph:
         return from_data(source, options)
     if isinstance(source, Mapping) and not isinstance(source, Set):  # networkx's G.edges is both.
         return from_list(from_dict(source, options), options)
-    if (layout := options.get("format")) not in (None, "edges", "matrix"):
-        raise ValueError(f"except for a file, format must be 'edges' or 'matrix', not {layout!r}")
-    if (frame := _frames.as_frame(source)) is not None:
-        if (matrix := _frames.as_matrix(frame, options)) is None:
-            return from_list(_sources.from_table(frame, options), options)
-        return from_matrix(matrix[0], options, matrix[1], matrix[1])
-    return _from_array(_sources.without_keys(source), options)
-
-
-def _from_array(source: Any, options: Mapping[str, Any]) -> Graph:
-    rows = _as_rows(source)
-    if isinstance(rows, list) and rows and len(rows[0]) > 2 and isinstance(rows[0][-1], Mapping):
-        return from_list(_sources.from_attribute_rows(rows, options), options)
-    if _is_index_array(rows, options):
-        return from_edges(Edges(index_range(rows, options.get("num_nodes")), *rows), options)
-    layout = options.get("format")
-    if layout is None:
-        tuples = isinstance(rows, list) and (not rows or isinstance(rows[0], tuple))
-        square = not tuples and len(rows) > 0 and all(len(row) == len(rows) for row in rows)
-        layout = "matrix" if square and _matrices.is_adjacency(np.asanyarray(rows)) else "edges"
-        if layout == "edges":
-            _refuse_doubtful_triples(rows, tuples, options)
-    if layout == "matrix":
-        return from_matrix(rows, options)
-    if isinstance(rows, np.ndarray) and rows.shape[1] not in (2, 3):
-        if len(rows) != 2 and layout == "edges" == options.get("format"):
-            raise ValueError(f"an array of shape {rows.shape} is no list of edges")
-        if len(rows) != 2:
-            return from_matrix(rows, options)
-        rows = rows.T  # Sources above targets.
-    return from_list(_sources.from_rows(rows), options)
-
-
-def _is_index_array(rows: Any, options: Mapping[str, Any]) -> bool:
-    """Sources above targets, as PyTorch Geometric keeps them."""
-    if not isinstance(rows, np.ndarray) or len(rows) != 2 or np.ma.is_masked(rows):
-        return False
-    layout = options.get("format")
-    if rows.shape[1] in (2, 3) and (layout or options.get("num_nodes") is None):
-        return False  # Its rows could be edges.
-    return layout != "matrix" and are_whole(rows)
-
-
-def _refuse_doubtful_triples(rows: Any, tuples: bool, options: Mapping[str, Any]) -> None:
-    two_triples = not tuples and len(rows) == 2 and len(rows[0]) == len(rows[1]) == 3
-    if two_triples and are_whole(np.asarray(rows)):
-        raise ValueError(
-            "a 2 by 3 array could be two edges with weights, or the sources above the targets of "
-            "three; pass format='edges' for the first, and for the second the transpose, or a "
-            "numpy array with num_nodes"
-        )
-    if isinstance(rows, list) and not options.get("unweighted") and _sources.ends_in_keys(rows):
-        raise ValueError(
-            "the edges' third values look like a multigraph's keys; pass weight=None to ignore "
-            "them, or format='edges' if they are weights"
-        )
-
-
-def _as_rows(source: Any) -> Any:
-    """A two-dimensional array, or a list of sequences."""
-    if hasattr(source, "__array__"):
-        array = source if np.ma.isMA(source) else np.asarray(source)
-        if array.ndim != 2:
-            raise ValueError(f"an array must have two dimensions, but has shape {array.shape}")
-        return array
-    if isinstance(source, Iterable) and not isinstance(source, dict | bytes):
-        rows = list(source)
-        if all(issubclass(kind, tuple | list | np.ndarray) for kind in set(map(type, rows))):
-            return rows
-    raise TypeError(
-        f"cannot make a graph from this {type(source).__name__}; pass a path, an adjacency matrix, "
-        "edges as pairs or triples, a data frame, a dict of neighbours, or another package's graph"
+    if (frame := as_frame(source)) is not None:
+        return from_frame(frame, _with_format(options, "edges", "matrix"))
+    return from_array(
+        _sources.without_keys(source), _with_format(options, "edges", "matrix", "adjlist")
     )
+
+
+def _with_format(options: Mapping[str, Any], *formats: str) -> Mapping[str, Any]:
+    if options.get("format") not in (None, *formats):
+        raise ValueError(
+            f"for this input, format must be one of {formats}, not {options['format']!r}"
+        )
+    return options

@@ -10,10 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cutset import _core
-from cutset._edges import Edges, as_text, from_columns, is_missing
+from cutset._edges import Edges, from_columns
 from cutset._options import ignores_weights, is_instance
-
-SAMPLED_ROWS = 200
 
 
 def objects(items: Iterable[object]) -> NDArray[np.object_]:
@@ -34,6 +32,8 @@ def from_rows(rows: Any) -> Edges:
     if isinstance(rows, np.ndarray):
         if np.ma.is_masked(rows):
             raise ValueError("an array of edges cannot have masked entries")
+        if rows.shape[1] not in (2, 3):
+            raise ValueError(f"an array of shape {rows.shape} is no list of edges")
         return from_columns(*np.asarray(rows).T)
     if not rows:
         return from_columns(objects([]), objects([]))
@@ -92,35 +92,15 @@ def weight_attribute(names: Collection[Hashable], options: Mapping[str, Any]) ->
     return spellings[0] if spellings else None
 
 
-def from_table(table: Any, options: Mapping[str, Any]) -> Edges:
-    """From a pandas or Polars data frame, whose columns are chosen as those of a CSV file are."""
-    if len(table.columns) < 2:
-        raise ValueError("a table of edges needs at least two columns")
-    pandas = is_instance(table, "pandas", "DataFrame")
-    cells = table.iloc if pandas else table
-    head = table.head(SAMPLED_ROWS)
-    rows = [table.columns, *(head.itertuples(False, None) if pandas else head.rows())]
-    sample = [["" if is_missing(cell) else as_text(cell) for cell in row] for row in rows]
-    named = {key: str(options[key]) for key in ("source", "target", "weight") if key in options}
-    *columns, direction, notes = _core.choose_columns(sample, {**options, **named, "format": None})
-
-    edges = from_columns(*(cells[:, index].to_numpy() for index in columns if index is not None))
-    edges.notes = notes
-    edges.titles = as_text(rows[0][columns[0]]), as_text(rows[0][columns[1]])
-    if direction is not None:  # Gephi's column, which says "Directed" or "Undirected".
-        edges.directed = {str(word).lower() for word in cells[:, direction].unique()} == {
-            "directed"
-        }
-    return edges
-
-
 def networkx_edges(graph: Any, weight: Hashable | None) -> tuple[Edges, set[Hashable]]:
     """The edges and the names of their attributes. An edge without `weight` weighs 1."""
     rows, directed = dict(graph.adjacency()), graph.is_directed()
     sources, targets, weights, names = _core.list_edges(
         rows, weight, directed, graph.is_multigraph()
     )
-    return Edges(list(rows), sources, targets, weights, directed, "sum"), names
+    return Edges(
+        list(rows), sources, targets, weights, directed, "sum", undirected=not directed
+    ), names
 
 
 def from_networkx(graph: Any, options: Mapping[str, Any]) -> Edges:
@@ -146,6 +126,7 @@ def from_igraph(graph: Any, options: Mapping[str, Any]) -> Edges:
         raise ValueError("two of the graph's vertices have the same name")
     ends = np.fromiter(chain.from_iterable(graph.get_edgelist()), np.uint32, 2 * graph.ecount())
     edges = Edges(nodes, ends[0::2], ends[1::2], directed=graph.is_directed(), repeats="sum")
+    edges.undirected = not edges.directed
     if weight is not None:
         edges.weights = [1 if value is None else value for value in graph.es[weight]]
     edges.other_attributes = (of_nodes - {"name"}) | (of_edges - {weight})

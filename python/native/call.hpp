@@ -68,6 +68,12 @@ class Call {
     if (!value.is_none()) convert(name, value, field);
   }
 
+  /// A column's name, or its number.
+  void take_column(const char* name, std::string& field) const {
+    const nb::object value = keywords_.get(name, nb::none());
+    if (!value.is_none()) field = text_of(nb::str(nb::handle(value)));
+  }
+
   /// Runs work(execution) without the GIL. An exception from a signal handler or from the progress
   /// function cancels the work and is raised in its place.
   template <class Work>

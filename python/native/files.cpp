@@ -3,7 +3,8 @@
 
 #include "call.hpp"
 #include "io/read.hpp"
-#include "io/tables/edge_layout.hpp"
+#include "io/tables/edge_row.hpp"
+#include "io/tables/question.hpp"
 
 namespace cutset::python {
 namespace {
@@ -30,26 +31,41 @@ nb::tuple read_labels(const Path& path, const Graph& graph, bool partial,
   return nb::make_tuple(to_numpy(labelling.labels), labelling.names, labelling.highest);
 }
 
-// What the CSV reader would make of a table that starts with these rows, of which the first is its
-// header: the columns of the sources, targets, weights and directions, and notes that say so.
-nb::tuple choose_columns(const nb::list& rows, const nb::dict& keywords) {
-  const Call call(keywords);
-  io::Sample sample{.delimiter = '\t'};
-  for (const nb::handle cells : rows) sample.rows.push_back({texts_of(cells), nb::len(cells)});
-  const io::TableStart start{.header = sample.rows.at(0),
-                             .body = io::SampleRows(sample.rows).subspan(1)};
-  const auto optional = [](std::size_t column) {
-    return column == io::kNoColumn ? nb::none() : nb::cast(column);
-  };
-  try {
-    const io::EdgeLayout layout = find_layout(sample, start, take_read_options(call));
-    require(layout.source != layout.target, "name the edges' ends with {} and {}", Option{"source"},
-            Option{"target"});
-    return nb::make_tuple(layout.source, layout.target, optional(layout.weight),
-                          optional(layout.type), to_python(layout.notes));
-  } catch (const BadRecord& error) {
-    throw InvalidArgument(error.message());
+// What a file's reader would make of a table that starts with these rows. `indexed` says that the
+// first column is a data frame's index, and `edges` that the table is no matrix.
+nb::dict table_layout(const nb::list& rows, bool whole, bool indexed, bool edges,
+                      const nb::dict& keywords) {
+  const ReadOptions options = take_read_options(Call(keywords));
+  io::Sample sample{
+      .delimiter = '\t', .whole = whole, .declared = edges, .first_column = indexed ? 0 : 1};
+  for (const nb::handle cells : rows) {
+    io::SampleRow& row = sample.rows.emplace_back(
+        io::SampleRow{texts_of(cells), nb::len(cells), sample.rows.size() + 1});
+    while (row.cells.size() > 1 && row.cells.back().empty()) row.cells.pop_back();
   }
+  const io::Layout layout = [&] {
+    try {
+      return decide_layout(sample, options);
+    } catch (const io::Doubt& doubt) {
+      ask(sample, options, doubt);
+    }
+  }();
+  nb::dict found;
+  if (layout.matrix) {
+    found["first_value"] = layout.first_value;
+    found["named_rows"] = layout.named_rows;
+    return found;
+  }
+  require(layout.source != layout.target, "name the edges' ends with {} and {}", Option{"source"},
+          Option{"target"});
+  found["source"] = layout.source;
+  found["target"] = layout.target;
+  if (layout.weight != io::kNoColumn) found["weight"] = layout.weight;
+  if (layout.type != io::kNoColumn) found["type"] = layout.type;
+  GraphData described;
+  describe_columns(layout, options, described);
+  found["notes"] = to_python(described.notes);
+  return found;
 }
 
 template <class Write>
@@ -94,9 +110,9 @@ ReadOptions take_read_options(const Call& call) {
   call.take("node_weights", options.node_weights);
   call.take("format", options.format);
   call.take("encoding", options.encoding);
-  call.take("source", options.source);
-  call.take("target", options.target);
-  call.take("weight", options.weight);
+  call.take_column("source", options.source);
+  call.take_column("target", options.target);
+  call.take_column("weight", options.weight);
   call.take("part_column", options.part_column);
   call.take("header", options.header);
   call.take("decimal", options.decimal);
@@ -107,7 +123,8 @@ ReadOptions take_read_options(const Call& call) {
 }
 
 void bind_files(nb::module_& module) {
-  module.def("choose_columns", choose_columns);
+  module.attr("sample_rows") = io::kSampleRows;
+  module.def("table_layout", table_layout);
   module.def("read", read_file);
   module.def("read_partition", read_labels);
   module.def("write_graph", write_graph_file);

@@ -10,10 +10,12 @@ namespace cutset::python {
 namespace {
 
 Graph from_edges(NodeId nodes, const Vector<NodeId>& sources, const Vector<NodeId>& targets,
-                 const Vector<double>& weights, const nb::dict& keywords) {
+                 const Vector<double>& weights, const Vector<bool>& undirected,
+                 const nb::dict& keywords) {
   Call call(keywords);
   const auto options = take_build_options<BuildOptions>(call);
-  const EdgeList edges{nodes, span_of(sources), span_of(targets), span_of(weights)};
+  const EdgeList edges{nodes, span_of(sources), span_of(targets), span_of(weights),
+                       span_of(undirected)};
   return call.run([&](const Execution& how) { return make_graph(edges, options, how); });
 }
 

@@ -22,14 +22,15 @@ Numbering numbering_of(const nb::list& names) {
 nb::tuple from_sides(const nb::list& rows, const std::optional<nb::list>& columns,
                      const std::pair<std::string, std::string>& titles,
                      const Vector<NodeId>& sources, const Vector<NodeId>& targets,
-                     const Vector<double>& weights, const nb::dict& keywords) {
+                     const Vector<double>& weights, const Vector<bool>& undirected,
+                     const nb::dict& keywords) {
   Call call(keywords);
   const auto options = take_build_options<BuildOptions>(call);
   const Numbering first = numbering_of(rows);
   const Numbering second = columns ? numbering_of(*columns) : Numbering{};
   const io::Sides sides{titles.first, titles.second};
   const EdgeList edges{std::max(first.nodes, second.nodes), span_of(sources), span_of(targets),
-                       span_of(weights)};
+                       span_of(weights), span_of(undirected)};
   Graph graph = call.run([&](const Execution& how) {
     const Context context(how);
     const auto number = [&](GraphData& data, Records& records) {
@@ -100,7 +101,7 @@ std::vector<std::string> attributes_of(const Graph& graph) {
 
 void bind_nodes(nb::module_& module) {
   module.def("from_sides", from_sides, nb::arg(), nb::arg().none(), nb::arg(), nb::arg(), nb::arg(),
-             nb::arg(), nb::arg());
+             nb::arg(), nb::arg(), nb::arg());
   module.def("with_sides", with_sides);
   module.def("join_nodes", join_nodes);
   module.def("with_node_weights", with_node_weights);

@@ -250,7 +250,7 @@ def corrupt(field, index, value, layout="csr"):
         (["ab", "bc"], {}, TypeError, "cannot make a graph"),
         ("no-such-file.csv", {}, FileNotFoundError, "no-such-file.csv"),
         (np.zeros(4), {}, ValueError, "two dimensions"),
-        (np.zeros((4, 5)), {}, ValueError, "square.*two_mode"),
+        (np.zeros((4, 5)), {}, ValueError, "format='matrix', two_mode=True"),
         (np.ones((3, 3)), {}, ValueError, "format='edges' or format='matrix'"),
         (np.ones((4, 4), complex), {}, TypeError, "real numbers"),
         (np.full((4, 4), np.nan), {}, ValueError, "not a finite"),

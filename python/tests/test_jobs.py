@@ -1,5 +1,6 @@
 import json
 import pickle
+import re
 import subprocess
 import sysconfig
 import tracemalloc
@@ -51,6 +52,7 @@ def test_python_and_the_command_agree(job, options, lesmis, tmp_path):
     expected = json.loads(subprocess.run(line, check=True, capture_output=True).stdout)
     result = getattr(cutset, job)(path, **options)
     assert result.seconds.keys() == expected["seconds"].keys()
+    expected["notes"] = [re.sub(r"--(\w+)", r"`\1`", note) for note in expected["notes"]]
     assert json.loads(json.dumps(result.facts)) == expected | {"seconds": result.seconds}
     for written in tmp_path.glob("command.*"):
         assert written.with_stem("python").read_text() == written.read_text()

@@ -56,21 +56,72 @@ def test_a_frame_that_could_be_either_asks():
     numbered = pd.crosstab(pd.Series([1, 2, 3, 4]), pd.Series([7, 8, 8, 7]))
     square = pd.DataFrame({"a": [1, 2], "b": [2, 3]})
     attended = pd.read_csv(saved(pd.DataFrame(np.eye(6, 4), list("abcdef"), list("wxyz"))))
-    for frame in (crossed, pd.read_csv(saved(crossed)), numbered, square, attended):
-        with pytest.raises(ValueError, match="format='edges' or format='matrix'"):
+    for frame in (numbered, attended):
+        with pytest.raises(ValueError, match="the reading that you mean") as asked:
             cutset.read(frame)
-    path = cutset.read(crossed, format="matrix", directed=False)
+        assert any(way.get("format") == "matrix" for way in asked.value.advice)
+        assert all(len(cutset.read(frame, **way)) > 0 for way in asked.value.advice)
+    path = cutset.read(crossed, directed=False)
     assert path.nodes == list("abcd")
     np.testing.assert_array_equal(adjacency(path), nx.to_numpy_array(nx.path_graph(4)))
-    assert cutset.read(square, format="edges").nodes == [1, 2, 3]
+    assert cutset.read(square).nodes == [1, 2, 3]
 
 
 def test_tables_of_numbers_stay_edges():
     square = pd.DataFrame({"source": [0, 1], "target": [1, 0]})
     assert cutset.read(square).nodes == [0, 1]
-    calls = pd.DataFrame({"caller": range(9), "callee": range(1, 10)})
-    for table in (calls, calls[::-1], calls[calls.caller != 4], pl.DataFrame(dict(calls))):
+    calls = pd.DataFrame({"user1": range(9), "user2": range(1, 10)})
+    for table in (calls, calls[::-1], calls[calls.user1 != 4], pl.DataFrame(dict(calls))):
         assert cutset.read(table).nodes == list(range(10))
+
+
+def test_lists_that_could_be_each_nodes_neighbours_ask():
+    cube = [[node ^ 1, node ^ 2, node ^ 4] for node in range(8)]
+    for lists in (cube, np.array(cube)):
+        with pytest.raises(ValueError, match="neighbours") as asked:
+            cutset.read(lists)
+        assert [total_weight(lists, **way) for way in asked.value.advice] == [28, 12]
+    with pytest.raises(ValueError, match="format='adjlist'"):
+        cutset.read([[1], [0, 2], [1]])
+    assert total_weight([[0, 1], [1, 2], [2, 0], [2, 3]]) == 4
+
+
+def test_an_array_has_the_layout_of_a_file(tmp_path):
+    ring = [(node, (node + 1) % 12) for node in range(12)]
+    contacts = np.array([(1_700_000_000 + 20 * i, *edge) for i, edge in enumerate(ring)])
+    assert cutset.read(contacts).nodes == list(range(12))
+    np.save(tmp_path / "late.npy", contacts[:, ::-1])
+    for late in (contacts[:, ::-1], tmp_path / "late.npy"):
+        with pytest.raises(ValueError, match="may or may not be the weight") as asked:
+            cutset.read(late)
+        assert total_weight(late, **asked.value.advice[1]) == 12
+
+
+def test_zeros_and_ones_of_two_modes_ask():
+    went = np.array([[1, 0], [1, 1], [0, 1], [1, 0]])
+    with pytest.raises(ValueError, match="format='matrix'"):
+        cutset.read(went, two_mode=True)
+    assert len(cutset.read(went, two_mode=True, format="matrix")) == 6
+
+
+def test_an_undirected_edge_is_two_arcs(tmp_path):
+    table = pd.DataFrame({"Source": [1, 2], "Target": [2, 3], "Type": ["Undirected", "Directed"]})
+    table.to_csv(tmp_path / "gephi.csv", index=False)
+    for mixed in (table, tmp_path / "gephi.csv"):
+        assert (total_weight(mixed), total_weight(mixed, directed=True)) == (2, 3)
+    for path in (nx.path_graph(3), igraph.Graph([(0, 1), (1, 2)])):
+        assert total_weight(path, directed=True) == 4
+
+
+def test_errors_have_their_facts_as_fields(tmp_path):
+    (path := tmp_path / "a --b.csv").write_text("from,to,weight\nx,y,1\nx,y --z,-1\n")
+    with pytest.raises(cutset.ParseError, match=r"a --b.csv.*`abs_weights=True`") as caught:
+        cutset.read(path)
+    assert (caught.value.file, caught.value.line) == (str(path), 3)
+    assert {"positive": True} in caught.value.advice
+    with pytest.raises(cutset.InvalidEdge, match="from x to y --z: ") as caught:
+        cutset.read([("x", "y", 1), ("x", "y --z", -1)])
+    assert caught.value.edge == 1
 
 
 def test_a_multigraphs_keys_are_not_weights():

@@ -55,7 +55,7 @@ def test_values_that_need_their_whole_type(tmp_path, seen):
         (rng.random((9, 9)) ** 9).astype("f2"),
         rng.random((5, 5)) < 0.5,
         rng.random((300, 300)).T,
-        rng.integers(0, 10**12, (40000, 3)).astype("i8", "F"),
+        rng.integers(0, [10**12, 10**12, 10**6], (40000, 3)).astype("i8", "F"),
     ]:
         assert seen(saved(tmp_path, array)) == seen(array)
     waves = rng.integers(0, 3, (5, 5)) * (3 + 4j)

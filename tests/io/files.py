@@ -37,4 +37,4 @@ class FileTest(unittest.TestCase):
     def assert_refused(self, pattern, *arguments):
         done = self.cutset(*arguments)
         self.assertEqual((done.returncode, done.stdout), (1, ""), done.stderr)
-        self.assertRegex(done.stderr, pattern)
+        self.assertRegex(done.stderr, "(?s)" + pattern)

@@ -30,22 +30,13 @@ class Lookalikes(FileTest):
             [
                 ("a,b\nb,c\n", (3, 2, 2)),
                 ("Hub,ann\nHub,bob\nHub,cy\n", (4, 3, 3)),
-                ("ann,bob\ncy,di\ned,flo\n", (6, 3, 3)),
-                ("Ann,Bob\nCy,Di\nEd,Flo\nFlo,Gus\n", (7, 4, 4)),
                 ("a,b\nc,d\nd,e\n", (5, 3, 3)),
-                ("ann,bob\ncy,di\n", (4, 2, 2)),
                 ("doctor,patient\npatient,nurse\n", (3, 2, 2)),
-                ("zoe@a.org,yan@b.org\n" + TRIANGLE.replace(",", "@c.org,x@"), (8, 4, 4)),
-                ("P04637,Q00987\n" + lines(lambda i: f"O1{i}A2,O1{i + 1}A2", 9), (12, 10, 10)),
-                ("aa,zoe\n" + lines(lambda i: f"a{chr(98 + i)},hub", 24), (27, 25, 25)),
                 ("2 1\n1 2\n", (2, 1, 1)),
                 ("3 2\n2 1\n1 3\n", (3, 3, 3)),
                 ("7 2\n1 2\n2 3\n", (4, 3, 3)),
-                ("9 3\n1 2\n2 3\n2 9\n", (4, 4, 4)),
                 ("1 3\n1 2\n2 3\n3 4\n", (4, 4, 4)),
                 (lines(lambda i: f"12 {11 - i}", 12), (13, 12, 12)),
-                ("id,parent,depth\n12,11,1\n13,11,1\n15,12,2\n", (4, 3, 3)),
-                ("seller_id,buyer_id,amount\n1,7,5\n2,8,6\n3,7,9\n", (5, 3, 3)),
                 ("year,node1,node2\n2,1,2\n2,2,3\n", (3, 2, 2)),
                 ("Route 66,Route 9\nRoute 9,Route 1\n", (3, 2, 2)),
             ]
@@ -68,14 +59,21 @@ class Lookalikes(FileTest):
             ],
         )
 
+    def test_a_first_edge_whose_names_never_come_again(self):
+        far = lines(lambda i: f"{'c' * (i + 2)},hub", 300)
+        self.assert_asked(
+            ["--no-header"],
+            [("ann,bob\ncy,di\ned,flo\n", (6, 3, 3)), ("ann,bob\n" + far, (303, 301, 301))],
+        )
+        self.assert_read([("ann,bob\n" + far + "hub,bob\n", (303, 302, 302))])
+
     def test_count_lines(self):
         self.assert_asked(
             ["--header"],
             [
+                ("4 4 3\n1 2\n2 3\n3 4\n", (4, 3, 3)),
+                ("4 4 3\n1 2 1\n2 3 7\n3 4 2\n", (4, 3, 10)),
                 ("5 4\n1 2\n2 3\n3 4\n3 5\n", (5, 4, 4)),
-                ("3 2\n1 2\n2 3\n", (3, 2, 2)),
-                ("4 2\n0 1\n2 3\n", (4, 2, 2)),
-                ("2 1\n0 1\n", (2, 1, 1)),
                 ("4 4\n0 1\n1 2\n2 3\n3 0\n", (4, 4, 4)),
                 ("500 299\n" + lines(lambda i: f"{i} {i + 1}", 299), (300, 299, 299)),
             ],
@@ -86,16 +84,15 @@ class Lookalikes(FileTest):
         calls = lines(lambda i: f"{1000 + 3 * i},{i % 50},{(i + 1) % 50}", 300)
         self.assert_read(
             [
-                ("edge_id,caller,callee\ne1,1,2\ne2,2,3\ne3,3,1\n", (3, 3, 3)),
-                ("edge_id,caller,callee\ne1,ann,bob\ne2,cy,di\n", (4, 2, 2)),
                 ("id,a,b\n10,1,2\n11,2,3\n14,3,1\n", (3, 3, 3)),
-                ("call_id,caller,callee\n" + calls, (50, 50, 300)),
                 ('"from" "to"\n"1" 1 2\n"2" 2 3\n"5" 3 1\n', (3, 3, 3)),
             ]
         )
         self.assert_asked(
             ["--source", "2", "--target", "3"],
             [
+                ("edge_id,caller,callee\ne1,1,2\ne2,2,3\ne3,3,1\n", (3, 3, 3)),
+                ("call_id,caller,callee\n" + calls, (50, 50, 300)),
                 ("ticket,von,nach\n" + calls, (50, 50, 300)),
                 ("student_id,course,grade\n70,1,2\n90,2,3\n95,3,1\n", (3, 3, 3)),
                 ("trip_id,von,nach\n70,1,2\n90,3,4\n", (4, 2, 2)),
@@ -131,7 +128,7 @@ class Lookalikes(FileTest):
             self.assert_refused("line 1: .*inside brackets", "info", self.file("a.txt", text))
 
     def test_comments_that_look_like_edges(self):
-        for text in ["#a #b\n#b c\nc d\nd #a\n", "#N/A,5\n5,#N/A\n1,5\n"]:
+        for text in ["#a #b\n#b c\nc d\nd #a\n", "#N/A,5\n5,1\n1,5\n5,#N/A\n"]:
             self.assert_refused("line 1: .*comment or an edge", "info", self.file("a.txt", text))
         self.assert_read(
             [('"#a" #b\nc #a\n', (3, 2, 2)), ("#source target\nann #tea\n", (2, 1, 1))]

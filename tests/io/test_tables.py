@@ -55,9 +55,8 @@ class EdgeTables(FileTest):
     def test_headers_and_first_rows_without_weights(self):
         pairs = rows("{},{}")
         for text, expected in [
-            ("Person,Friend\n" + pairs, (4, 4, 4)),
             ("u,v\n" + pairs, (4, 4, 4)),
-            ("left,right\n1,2\n2,3\n", (3, 2, 2)),
+            ("left,right\n1,3\n2,3\n", (3, 2, 2)),
             ("source,target,timestamp\n" + rows("{},{},170000000{i}"), (4, 4, 4)),
             ("source,target\n", (0, 0, 0)),
             ("u,v\nv,w\n", (3, 2, 2)),
@@ -79,7 +78,11 @@ class EdgeTables(FileTest):
         for text, option, expected in [
             (rows("{},{},170000000{i}"), ["--unweighted"], (4, 4, 4)),
             (rows("{},{},10{i}"), ["--unweighted"], (4, 4, 4)),
-            ("node_1,node_2\nnode_1,node_3\n", ["--header"], (2, 1, 1)),
+            ("user,film\n1,2\n2,3\n", ["--two-mode"], (4, 2, 2)),
+            ("from,to,calls\n" + rows("{},{},{}"), ["--weight", "calls"], (4, 4, 7.5)),
+            ("# directed\n1 2\n2 1\n", ["--directed"], (2, 2, 2)),
+            (",a,b,c\nx,0,1,0\ny,1,1,0\nz,0,0,1\nw,0,0,0\n", ["--two-mode"], (7, 4, 4)),
+            ("up,down\nfrom,to\nup,in\n", ["--header"], (2, 1, 1)),
             (rows("{},{},{},{n}.5"), ["--weight", "3"], (4, 4, 7.5)),
             ("Wer,Wen\n" + rows("{},{}"), ["--header"], (4, 4, 4)),
             ("Wer,Wen\n" + rows("{},{}"), ["--no-header"], (6, 5, 5)),
@@ -105,7 +108,7 @@ class EdgeTables(FileTest):
         self.assertEqual(self.counts(path, *options), (4, 4, 7.5))
         note = "Edges join 'seller' and 'buyer', with weights from 'tons'. Not used: 'year'."
         self.assertIn(note, self.report("info", path, *options)["notes"])
-        self.assert_refused("--source", "info", path)
+        self.assert_refused("--weight tons", "info", path)
 
 
 class BadInput(FileTest):
@@ -115,14 +118,14 @@ class BadInput(FileTest):
         for name, text, pattern in [
             ("a.csv", "source,target,weight\na,b,1\nb,c,\n", "3: the weight is empty"),
             ("a.csv", "source,target,weight\na,b,1\nb,c,inf\n", "3: .*not a finite"),
-            ("a.csv", "a,b,x\nb,c,1\nc,a,2\n", "1: the weight 'x'"),
+            ("a.csv", "a,b,1\nb,c,x\nc,a,2\n", "2: the weight 'x'"),
             ("a.csv", "source,target\na,b\nOld, Birch,c\n", "3: .*3 columns"),
             ("a.csv", 'source,target\na,b\n"c,d\n', "3: .*not closed"),
             ("a.csv", "source,target\na,b\nc\n", "3: .*no target"),
             ("a.csv", ",a,b,c\na,0,1,0\nb,1,0,1\n", "3: .*without a row for 'c'"),
             ("a.csv", ",A,B,C\na,0,1,0\nb,1,0,1\nc,0,1,0\n", "2: .*row 'a', but no such column"),
             ("a.csv", "source,target\n1,2,5\n2,3,1\n", "2: .*3 columns"),
-            ("a.csv", "target,weight\na,1\nb,2\n", "1: 'weight' cannot hold both"),
+            ("a.csv", "target,weight\na,1\nb,2\n", "1: no two columns are left"),
             ("a.graph", "3 2\n2\n1 3\n", "3: .*after 2 of the 3 nodes"),
             ("a.graph", "3 2\n2\n%\n1 3\n1\n", "4: node 2 lists 3, but node 3 on line 5"),
             ("a.graph", "2 1 1\n2 5\n1 6\n", "2: .*same weight"),

@@ -17,8 +17,7 @@ using Lines = std::vector<std::string_view>;
 // Those that the options say, and then Excel's `sep=`, empty lines and comments.
 void skip_first_lines(const Reading& reading) {
   Input& input = reading.input;
-  for (std::uint64_t left = reading.options.skip.value_or(0); left > 0 && input.next_line();)
-    --left;
+  reading.skip_lines();
   if (has_adjacency_list_banner(input.head()) || input.head().starts_with("sep="))
     input.next_line();
   for (;;) {

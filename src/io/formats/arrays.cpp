@@ -6,6 +6,7 @@
 
 #include "base/wording.hpp"
 #include "io/formats/pairs.hpp"
+#include "io/layout/layout.hpp"
 #include "io/nodes/name_tokens.hpp"
 #include "io/nodes/numbering.hpp"
 #include "io/nodes/sides.hpp"
@@ -17,7 +18,7 @@ namespace {
 
 constexpr double kExactIntegers = 0x1p53;
 
-enum class Layout { kMatrix, kEdgeRows, kEdgeColumns };
+enum class Shape { kMatrix, kEdgeRows, kEdgeColumns };
 
 bool is_whole(double value) {
   return std::abs(value) <= kExactIntegers && value == std::floor(value);
@@ -40,22 +41,22 @@ bool is_symmetric_with_zero_diagonal(std::span<const double> values, std::size_t
   return true;
 }
 
-Layout layout_of(NumpyArray& array, const ReadOptions& options) {
+Shape shape_of(NumpyArray& array, const ReadOptions& options) {
   if (array.shape().size() != 2)
     refuse(0, "an array must have two dimensions, but this has the shape {}", array.shown_shape());
   const std::uint64_t rows = array.shape()[0];
   const std::uint64_t columns = array.shape()[1];
   const bool edge_rows = columns == 2 || columns == 3;
-  const Layout edges = edge_rows ? Layout::kEdgeRows : Layout::kEdgeColumns;
-  if (options.format == Format::kMatrix) return Layout::kMatrix;
+  const Shape edges = edge_rows ? Shape::kEdgeRows : Shape::kEdgeColumns;
+  if (options.format == Format::kMatrix) return Shape::kMatrix;
   if (options.format == Format::kEdgeList || array.type().is_text()) {
     if (!edge_rows && rows != 2)
       refuse(0, "an array of shape {} is not a list of edges", array.shown_shape());
     return edges;
   }
-  if (array.type().kind == 'b' || (!edge_rows && rows != 2)) return Layout::kMatrix;
+  if (array.type().kind == 'b' || (!edge_rows && rows != 2)) return Shape::kMatrix;
   if (rows == columns && is_symmetric_with_zero_diagonal(array.reals(), rows))
-    return Layout::kMatrix;
+    return Shape::kMatrix;
   if (rows == columns || options.two_mode)
     refuse(0, "a {} by {} array could be edges or a matrix; use {} or {}", rows, columns,
            Option{"format", "edgelist"}, Option{"format", "matrix"});
@@ -106,17 +107,18 @@ GraphData read_matrix(const Reading& reading, NumpyArray& array) {
 // An edge's items may lie far apart in the file, so each of its three columns is gathered first.
 class EdgeReader {
  public:
-  EdgeReader(const Reading& reading, NumpyArray& array, Layout layout)
+  EdgeReader(const Reading& reading, NumpyArray& array, Shape shape)
       : reading_(reading),
         array_(array),
-        axis_(layout == Layout::kEdgeRows ? 0 : 1),
-        indices_(layout == Layout::kEdgeColumns && !array.type().is_text()) {}
+        axis_(shape == Shape::kEdgeRows ? 0 : 1),
+        indices_(shape == Shape::kEdgeColumns && !array.type().is_text()) {}
 
   GraphData read() {
     if (array_.type().kind == 'b' || array_.type().kind == 'c')
       refuse(0, "the nodes of edges cannot be truth values or complex numbers");
     for (Place place(array_); array_.items() > 0; array_.next()) read_block(place);
     if (ends_[0].empty()) refuse(0, "the array has no edges");
+    if (!weights_.empty() && reading_.options.format != Format::kEdgeList) check_layout();
 
     auto pool = std::make_unique<NamePool>();
     Records records = pair_up(*pool);
@@ -136,6 +138,29 @@ class EdgeReader {
   }
 
  private:
+  // Three columns are source, target and weight only where a table's would be.
+  void check_layout() const {
+    Sample sample{.whole = weights_.size() <= kSampleRows, .declared = true};
+    const auto name = [&](NodeId end) {
+      return end < kPooled ? std::to_string(end) : std::string(texts_[end - kPooled]);
+    };
+    for (std::size_t i = 0; i < std::min(weights_.size(), kSampleRows); ++i)
+      sample.rows.push_back(
+          {{name(ends_[0][i]), name(ends_[1][i]), fmt::format("{}", weights_[i])}, 3});
+    Message cause = "the first two columns may not be the ends of the edges";
+    try {
+      if (const Layout layout = decide_layout(sample, {.header = false}); layout.target == 1)
+        return;
+    } catch (const Doubt& doubt) {
+      cause = doubt.message();
+    }
+    const Option edges{"format", "edgelist"};
+    refuse(0,
+           "{}; if each row is source, target and weight use {}, or without its weight {}; "
+           "otherwise save the columns in that order",
+           cause, edges, Advice{edges, flag("unweighted")});
+  }
+
   void read_block(Place& place) {
     const auto read_each = [&](const auto& item) {
       try {
@@ -249,9 +274,9 @@ GraphData NumberedMatrix::finish(Records records) const {
 }
 
 GraphData read_array(const Reading& reading, NumpyArray& array) {
-  const Layout layout = layout_of(array, reading.options);
-  return layout == Layout::kMatrix ? read_matrix(reading, array)
-                                   : EdgeReader(reading, array, layout).read();
+  const Shape shape = shape_of(array, reading.options);
+  return shape == Shape::kMatrix ? read_matrix(reading, array)
+                                 : EdgeReader(reading, array, shape).read();
 }
 
 GraphData read_npy(const Reading& reading) {

@@ -124,6 +124,8 @@ bool looks_like_metis(Input& input) {
     numbers += static_cast<std::int64_t>(words.size());
   }
   if (header.size() < 2 || header.size() > 4) return false;
+  if (header.size() > 2 && header[2].find_first_not_of("01") != std::string_view::npos)
+    return false;
   const std::int64_t nodes = plain_integer(header[0]).value_or(0);
   if (!input.head_is_all()) return nodes >= lines && 4 * uneven > lines;
   const bool counts_agree = numbers % 2 == 0 && plain_integer(header[1]) == numbers / 2;

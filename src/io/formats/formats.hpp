@@ -33,6 +33,8 @@ struct Reading {
   }
   /// Whether edges take their weight from the attribute of this name.
   [[nodiscard]] bool is_weight(std::string_view attribute) const;
+  /// Passes over the lines that `options.skip` counts.
+  void skip_lines() const;
   /// Refuses a --weight that no attribute answered to.
   void require_weight(bool found) const;
   /// Refuses a header that declares far more nodes than `mentions` lines or ends speak of.

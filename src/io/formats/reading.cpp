@@ -39,6 +39,10 @@ bool Reading::is_weight(std::string_view attribute) const {
          lowercase(attribute) == lowercase(weight_name());
 }
 
+void Reading::skip_lines() const {
+  while (input.line() <= options.skip && input.next_line()) context.check_cancelled();
+}
+
 void Reading::require_weight(bool found) const {
   if (!found && !options.weight.empty())
     refuse(0, "the edges have no attribute {} for {}", shown(options.weight), Option{"weight"});

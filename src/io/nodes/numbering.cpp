@@ -119,8 +119,18 @@ Array<NodeId> places_by_appearance(const NamePool& pool, const Records& records,
   const auto positions_of = [&](std::size_t shard) {
     return std::span(pool.shard(shard).first_positions);
   };
-  const Ranks ranks(position_of(records.back().lines) + records.back().ends.size(), kShards,
-                    positions_of, context);
+  const std::uint64_t end = position_of(records.back().lines) + records.back().ends.size();
+  constexpr std::uint64_t kSparse = 64;
+  if (end > kSparse * count_records(records)) {  // A bitmap would be mostly empty lines.
+    Array<NodeId> order;
+    for (NodeId place = 0; place < pool.places(); ++place)
+      if (place / kShards < positions_of(place % kShards).size()) order.push_back(place);
+    const auto position = [&](NodeId at) { return positions_of(at % kShards)[at / kShards]; };
+    std::sort(order.begin(), order.end(),
+              [&](NodeId a, NodeId b) { return position(a) < position(b); });
+    return order;
+  }
+  const Ranks ranks(end, kShards, positions_of, context);
   Array<NodeId> order(ranks.size());
   for_each_index(context, pool.places(), [&](NodeId place) {
     const auto positions = positions_of(place % kShards);
@@ -155,6 +165,26 @@ Numbering number_by_pool(Records& records, NamePool& pool, const Context& contex
 }
 
 }  // namespace
+
+bool first_ends_recur(const Records& records) {
+  return std::any_of(records.begin(), records.end(), [&](const RecordBlock& block) {
+    const auto first = records[0].ends.first(2);
+    const auto rest = block.ends.subspan(&block == records.data() ? 2 : 0);
+    return std::find_first_of(rest.begin(), rest.end(), first.begin(), first.end()) != rest.end();
+  });
+}
+
+bool numbered_within(const Records& records, std::int64_t nodes) {
+  std::int64_t least = 1;
+  std::int64_t most = 0;
+  for (const RecordBlock& block : records) {
+    for (const NodeId token : block.ends.subspan(&block == records.data() ? 2 : 0)) {
+      least = std::min<std::int64_t>(least, token);
+      most = std::max<std::int64_t>(most, token);
+    }
+  }
+  return most - least < nodes;
+}
 
 Numberer::Numberer(Records& records, std::unique_ptr<NamePool> pool, const Context& context)
     : context_(context), largest_token_(largest_token(records, context)) {

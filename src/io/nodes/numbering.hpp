@@ -13,6 +13,11 @@ namespace cutset::io {
 /// Where the first end of a block stands among all ends; `lines` are those of its records.
 [[nodiscard]] inline std::uint64_t position_of(const LineIndex& lines) { return 2 * lines[0]; }
 
+/// Whether a later record has an end of the first.
+[[nodiscard]] bool first_ends_recur(const Records& records);
+/// Whether the ends of all records but the first are among `nodes` numbers from 0, or from 1.
+[[nodiscard]] bool numbered_within(const Records& records, std::int64_t nodes);
+
 /// Nodes are in ascending order if all names are plain integers, and otherwise in that of first
 /// appearance.
 class Numberer {

@@ -7,29 +7,6 @@
 #include "graph/records.hpp"
 
 namespace cutset::io {
-namespace {
-
-std::set<std::string_view> values_of(SampleRows rows, std::size_t column) {
-  std::set<std::string_view> values;
-  for (const SampleRow& row : rows) values.insert(row[column]);
-  return values;
-}
-
-bool holds_times(SampleRows rows, std::size_t column) {
-  constexpr double kEpochOf1973 = 1e8;
-  const auto within = [&](double least, double most, bool whole) {
-    return all_rows(rows, [&](const SampleRow& row) {
-      const double value = to_number(row[column]).value_or(-1);
-      return value >= least && value <= most && (!whole || is_plain_integer(row[column]));
-    });
-  };
-  const bool varies =
-      !all_rows(rows, [&](const SampleRow& row) { return row[column] == rows[0][column]; });
-  return within(kEpochOf1973, 1e19, false) || within(19000101, 21001231, true) ||
-         (varies && within(1900, 2100, true));
-}
-
-}  // namespace
 
 std::size_t usual_width(SampleRows rows) {
   std::map<std::size_t, std::size_t> counts;
@@ -40,17 +17,23 @@ std::size_t usual_width(SampleRows rows) {
 }
 
 bool looks_numeric(std::string_view cell) {
+  constexpr std::string_view kMarks = ",. '\u00A0\u202F\u2019";
   std::string digits;
   for (const char c : cell)
-    if (c != ',' && c != '.' && c != ' ' && c != '\'' && (c & 0x80) == 0) digits += c;
+    if (kMarks.find(c) == kMarks.npos) digits += c;
   return to_number(digits).has_value();
+}
+
+bool is_missing(std::string_view cell) {
+  return cell.empty() || (cell.size() < 5 && !is_digit(cell[0]) &&
+                          is_one_of(lowercase(cell), "na n/a nan null none -"));
 }
 
 bool is_numeric(SampleRows rows, std::size_t column) {
   std::ptrdiff_t balance = 0;
   bool any = false;
   for (const SampleRow& row : rows) {
-    if (row[column].empty()) continue;
+    if (is_missing(row[column])) continue;
     balance += looks_numeric(row[column]) ? 1 : -1;
     any = true;
   }
@@ -67,21 +50,44 @@ bool counts_up(SampleRows rows, std::size_t column) {
   return last.has_value();
 }
 
-bool holds_times_or_ids(SampleRows rows, std::size_t column) {
-  const bool telling =
-      rows.size() >= kRowsToTell || (rows.size() > 2 && rows[0][column].size() > 2);
-  return holds_times(rows, column) || (telling && counts_up(rows, column));
-}
-
 bool is_distinct(SampleRows rows, std::size_t column) {
-  return values_of(rows, column).size() == rows.size();
+  std::set<std::string_view> values;
+  return all_rows(rows, [&](const SampleRow& row) { return values.insert(row[column]).second; });
 }
 
-double overlap(SampleRows rows, std::size_t first, std::size_t second) {
-  std::set<std::string_view> all = values_of(rows, first);
-  std::set<std::string_view> both = values_of(rows, second);
-  all.merge(both);  // Leaves behind what was there already.
-  return all.empty() ? 0 : static_cast<double>(both.size()) / static_cast<double>(all.size());
+std::vector<std::string> words_of(std::string_view name) {
+  const auto is_small = [](char c) { return (c >= 'a' && c <= 'z') || (c & 0x80) != 0; };
+  std::string spaced = " ";
+  for (const char c : name) {
+    const char last = spaced.back();
+    if (is_digit(c) != is_digit(last) || (is_letter(c) && !is_small(c) && is_small(last)))
+      spaced += ' ';
+    spaced += is_letter(c) || is_digit(c) || is_small(c) ? c : ' ';
+  }
+  spaced = lowercase(spaced);
+  const std::vector<std::string_view> words = split_words(spaced);
+  return {words.begin(), words.end()};
+}
+
+std::string stem_of(std::string_view name) {
+  std::string stem;
+  for (const std::string& word : words_of(name))
+    stem += is_digit(word[0]) ? "#" : word.size() == 1 ? "@" : word;
+  return stem.find_first_of("#@") == stem.npos ? std::string(name) : stem;
+}
+
+std::set<std::string> stems_of_words(SampleRows rows) {
+  std::set<std::string> stems;
+  for (const SampleRow& row : rows)
+    for (const std::string& cell : row.cells)
+      if (!is_value(cell)) stems.insert(stem_of(cell));
+  return stems;
+}
+
+bool recurs(std::string_view name, SampleRows rows) {
+  return !name.empty() && std::any_of(rows.begin(), rows.end(), [&](const SampleRow& row) {
+    return std::find(row.cells.begin(), row.cells.end(), name) != row.cells.end();
+  });
 }
 
 std::string column_key(std::string_view name) {
@@ -99,21 +105,38 @@ std::size_t find_column(const SampleRow& header, std::string_view keys) {
   return kNoColumn;
 }
 
+std::size_t named_column(const SampleRow& header, std::string_view name) {
+  const auto exact = std::find(header.cells.begin(), header.cells.end(), name);
+  return exact != header.cells.end() ? exact - header.cells.begin()
+                                     : find_column(header, column_key(name));
+}
+
 std::size_t chosen_column(const SampleRow* header, std::size_t width, std::string_view option,
-                          std::string_view choice) {
-  if (header != nullptr) {
-    for (const bool exact : {true, false})
-      for (std::size_t i = 0; i < header->cells.size(); ++i)
-        if (exact ? header->cells[i] == choice : lowercase(header->cells[i]) == lowercase(choice))
-          return i;
-  }
+                          std::string_view choice, std::int64_t first) {
+  if (choice.empty()) return kNoColumn;
+  if (header != nullptr && header->cells.empty()) header = nullptr;
+  if (header != nullptr && named_column(*header, choice) != kNoColumn)
+    return named_column(*header, choice);
   const std::int64_t number = plain_integer(choice).value_or(0);
-  if (number >= 1 && static_cast<std::size_t>(number) <= width) return number - 1;
+  if (number >= 1 && static_cast<std::size_t>(number - first) < width) return number - first;
   if (header != nullptr)
     refuse(header->line, "there is no column {} for {}, only {}", shown(choice),
            Option{std::string(option)}, shown(header->cells));
   refuse(0, "there is no column {} for {}: the table has {} and no header", shown(choice),
          Option{std::string(option)}, counted(width, "column"));
+}
+
+std::string column_name(const SampleRow& header, std::size_t column) {
+  return header[column].empty() ? fmt::format("column {}", column + 1) : shown(header[column]);
+}
+
+Option column_option(const Sample& sample, const SampleRow& header, std::string name,
+                     std::size_t column) {
+  const std::string text(header[column]);
+  if (!text.empty() && named_column(header, text) == column &&
+      shown(text) == fmt::format("'{}'", text))
+    return {std::move(name), text};
+  return {std::move(name), static_cast<std::int64_t>(column) + sample.first_column};
 }
 
 }  // namespace cutset::io

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/simd.hpp"
-#include "base/wording.hpp"
+#include "io/nodes/name_tokens.hpp"
 #include "io/nodes/numbering.hpp"
 #include "io/text/scanner.hpp"
 
@@ -37,32 +37,20 @@ std::optional<std::string_view> dictionary_value(std::string_view dictionary,
   return trimmed(value.substr(value.find('(') + 1));
 }
 
-std::pair<std::string_view, std::string_view> cytoscape_ends(std::string_view cell,
-                                                             std::uint64_t line) {
-  const std::size_t open = cell.find(" (");
-  const std::size_t close = cell.find(") ", open);
-  if (close == cell.npos || cell.find(") ", close + 1) != cell.npos)
-    refuse(line,
-           "{} is not of the one form 'A (interaction) B'; name two columns with --source and "
-           "--target",
-           shown(cell));
-  return {cell.substr(0, open), cell.substr(close + 2)};
-}
-
 }  // namespace
 
-EdgeParser::EdgeParser(const Reading& reading, const Sample& sample, const EdgeLayout& layout,
-                       std::string header)
+EdgeParser::EdgeParser(const Reading& reading, const Layout& layout, std::string header)
     : reading_(reading),
-      sample_(sample),
       layout_(layout),
+      numbers_(numbers_of(layout, reading.options)),
+      dictionaries_(layout.sample.has_dictionaries()),
       header_(std::move(header)),
       weight_key_(fmt::format("'{}':", lowercase(reading.weight_name()))) {}
 
 RecordBuffer& EdgeParser::parse(const TextChunk& chunk, NamePool& pool) {
   check_utf8(chunk.text, chunk.first_line);
-  RowReader reader(chunk.text, chunk.first_line, sample_.delimiter);
-  LikeRows like(chunk.text, sample_.delimiter, reading_.context);
+  RowReader reader(chunk.text, chunk.first_line, layout_.sample.delimiter);
+  LikeRows like(chunk.text, layout_.sample.delimiter, reading_.context);
   const bool cells_are_names = layout_.source != layout_.target;
   while (!reader.done()) {
     const char* const start = reader.position();
@@ -77,7 +65,7 @@ RecordBuffer& EdgeParser::parse(const TextChunk& chunk, NamePool& pool) {
 bool EdgeParser::read_row(RowReader& reader) {
   const std::uint64_t line = reader.line();
   const char* const start = reader.position();
-  if (reader.skip_comment(!sample_.numbered)) {
+  if (reader.skip_comment(!layout_.sample.numbered)) {
     ++tally_.comments;
     if (could_be_row(trimmed({start, reader.position()})))
       tally_.comment_like_row = std::min(tally_.comment_like_row, line);
@@ -86,19 +74,13 @@ bool EdgeParser::read_row(RowReader& reader) {
   reader.read(cells_);
   // Files that were joined repeat their header.
   if (cells_.empty() || trimmed({start, reader.position()}) == header_) return false;
-  if (cells_.size() > layout_.width)
-    refuse(line, "the row has {} where the table has {}; a name with a {} in it needs quotes",
-           counted(cells_.size(), "column"), layout_.width,
-           sample_.delimiter == kSpaces ? "space"
-           : sample_.delimiter == '\t'  ? "tab"
-                                        : shown({&sample_.delimiter, 1}));
-  auto [source, target] = std::pair(cell(layout_.source), cell(layout_.target));
-  if (layout_.source == layout_.target) std::tie(source, target) = cytoscape_ends(source, line);
-  if (source.empty() || target.empty())
-    refuse(line, "the row has no {} node", source.empty() ? "source" : "target");
+  const std::optional<EndNames> ends = ends_of(cells_, layout_, reading_.options, line);
+  tally_.endless += ends ? 0 : 1;
+  if (!ends) return false;
+  const auto [source, target] = *ends;
   tally_.marked_names |= target[0] == '#' || target[0] == '%';
-  tally_.late_column |= cells_.size() > layout_.filled;
-  if (layout_.type != kNoColumn) count_direction(cell(layout_.type));
+  tally_.widest = std::max(tally_.widest, cells_.size());
+  if (layout_.type != kNoColumn) count_direction(cell(layout_.type), records_.size());
   const std::size_t place = records_.ends.size();
   const NodeId source_token = token(source, place);
   records_.add(source_token, token(target, place + 1),
@@ -121,7 +103,7 @@ void EdgeParser::read_like_rows(std::string_view model, LikeRows& like, RowReade
   const std::size_t first = records_.size();
   read_ends(*sources, *targets, rows);
   if (weights) read_weights(*weights, first, reader.line());
-  for (std::size_t row = 0; types && row < rows; ++row) count_direction((*types)[row]);
+  for (std::size_t row = 0; types && row < rows; ++row) count_direction((*types)[row], first + row);
   reader.jump(like.start_of(rows), rows);
 }
 
@@ -152,7 +134,7 @@ void EdgeParser::read_ends(const LikeRows::Column sources, const LikeRows::Colum
 
 void EdgeParser::read_weights(const LikeRows::Column cells, std::size_t first,
                               std::uint64_t first_line) {
-  const bool as_c = !layout_.dictionary && layout_.numbers.reads_as_c();
+  const bool as_c = !dictionaries_ && numbers_.reads_as_c();
   const BuildOptions options = reading_.build_options();
   for (std::size_t row = 0, rows = records_.size() - first; row < rows; ++row) {
     const std::string_view text = cells[row];
@@ -169,30 +151,26 @@ bool EdgeParser::could_be_row(std::string_view comment) const {
   if (comment.size() < 2 || is_space(comment[1]) || comment[1] == comment[0] || comment == header_)
     return false;
   return layout_.width ==
-         (sample_.delimiter == kSpaces
+         (layout_.sample.delimiter == kSpaces
               ? split_words(comment).size()
-              : 1U + std::count(comment.begin(), comment.end(), sample_.delimiter));
+              : 1U + std::count(comment.begin(), comment.end(), layout_.sample.delimiter));
 }
 
 [[gnu::always_inline]] inline NodeId EdgeParser::token(std::string_view name, std::size_t place) {
-  constexpr std::size_t kMostDigits = 10;
-  if (is_digit(name[0]) && name.size() <= kMostDigits) {
-    const std::optional<std::int64_t> integer = plain_integer(name);
-    if (integer && *integer < kPooled) return static_cast<NodeId>(*integer);
-  }
-  names_.add(sample_.delimiter == kSpaces ? name : without_guard(name), place);
-  return kPooled;
+  return token_of(layout_.sample.delimiter == kSpaces ? name : without_guard(name), place, names_);
 }
 
 double EdgeParser::weight(std::string_view text, std::uint64_t line) {
-  if (!layout_.dictionary) return reading_.weight(layout_.numbers.parse(text, line), line);
+  if (!dictionaries_) return reading_.weight(numbers_.parse(text, line), line);
   const std::optional<std::string_view> value = dictionary_value(text, weight_key_);
   tally_.weight_key |= value.has_value();
   return value ? parse_weight(*value, reading_.options, line) : 1;
 }
 
-void EdgeParser::count_direction(std::string_view type) {
-  tally_.directions.add(type == "Directed" || lowercase(type) == "directed");
+void EdgeParser::count_direction(std::string_view type, std::size_t record) {
+  const bool is_arc = type == "Directed" || lowercase(type) == "directed";
+  tally_.directions.add(is_arc);
+  if (!is_arc) records_.undirected.add(record);
 }
 
 }  // namespace cutset::io

@@ -4,7 +4,7 @@
 
 #include "io/formats/formats.hpp"
 #include "io/nodes/name_pool.hpp"
-#include "io/tables/edge_layout.hpp"
+#include "io/tables/edge_row.hpp"
 #include "io/tables/like_rows.hpp"
 
 namespace cutset::io {
@@ -15,10 +15,11 @@ constexpr std::uint64_t kNoLine = UINT64_MAX;
 struct Tally {
   DirectionCount directions;
   std::uint64_t comments = 0;
+  std::uint64_t endless = 0;                 // Rows with neither end.
   std::uint64_t comment_like_row = kNoLine;  // The first, such as "#a b".
   bool marked_names = false;                 // Such as #a.
   bool weight_key = false;
-  bool late_column = false;
+  std::size_t widest = 0;
 
   void add(const Tally& other) {
     directions.arcs += other.directions.arcs;
@@ -27,7 +28,8 @@ struct Tally {
     comment_like_row = std::min(comment_like_row, other.comment_like_row);
     marked_names |= other.marked_names;
     weight_key |= other.weight_key;
-    late_column |= other.late_column;
+    widest = std::max(widest, other.widest);
+    endless += other.endless;
   }
 };
 
@@ -35,8 +37,7 @@ struct Tally {
 class EdgeParser {
  public:
   /// `header` is the text of the header's line, if a line like it is no edge.
-  EdgeParser(const Reading& reading, const Sample& sample, const EdgeLayout& layout,
-             std::string header);
+  EdgeParser(const Reading& reading, const Layout& layout, std::string header);
 
   RecordBuffer& parse(const TextChunk& chunk, NamePool& pool);
   [[nodiscard]] const Tally& tally() const { return tally_; }
@@ -56,11 +57,12 @@ class EdgeParser {
   [[nodiscard]] bool could_be_row(std::string_view comment) const;
   inline NodeId token(std::string_view name, std::size_t place);
   double weight(std::string_view text, std::uint64_t line);
-  void count_direction(std::string_view type);
+  void count_direction(std::string_view type, std::size_t record);
 
   const Reading& reading_;
-  const Sample& sample_;
-  const EdgeLayout& layout_;
+  const Layout& layout_;
+  TableNumbers numbers_;
+  bool dictionaries_;
   std::string header_;
   std::string weight_key_;
 

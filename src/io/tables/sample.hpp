@@ -35,6 +35,10 @@ struct Sample {
   bool whole = false;                 ///< No row follows.
   bool numbered = false;              ///< Rows start with a number, so none starts with # or %.
   bool declared = false;  ///< It starts with kEdgeListBanner, so nothing is left to work out.
+  std::int64_t first_column = 1;  ///< Its number for the user: 0 for the index of a data frame.
+
+  /// Whether the rows end as networkx writes them, in {'weight': 2}.
+  [[nodiscard]] bool has_dictionaries() const;
 };
 
 /// Above an edge list that would not explain itself. The next comment names the columns.
@@ -43,6 +47,9 @@ constexpr std::string_view kEdgeListBanner = "# An edge list, with spaces betwee
 constexpr std::size_t kSampleRows = 256;
 /// A header is looked for in this many rows.
 constexpr std::size_t kMostTitleRows = 20;
+
+/// The comment just above the first row, as a row; without cells if there is none.
+[[nodiscard]] SampleRow split_last_comment(const Sample& sample, char delimiter);
 
 /// `is_header` tells rows that are surely a header, which settles the delimiter. The sample's rows
 /// stay in the input.

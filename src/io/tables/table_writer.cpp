@@ -3,9 +3,7 @@
 #include <atomic>
 
 #include "base/wording.hpp"
-#include "io/tables/edge_layout.hpp"
-#include "io/tables/first_row.hpp"
-#include "io/tables/matrix_table.hpp"
+#include "io/layout/layout.hpp"
 #include "io/tables/rows.hpp"
 
 namespace cutset::io {
@@ -36,12 +34,13 @@ bool explains_itself(const Writing& writing, bool weighted) {
   for (const SampleRow& row : sample.rows)
     for (const std::string& cell : row.cells)
       if (to_cell(cell, kSpaces) != cell || cell.find_first_of("{[<*=") != cell.npos) return false;
-  if (sample.rows[0][1] == std::to_string(writing.graph.edges() - 1) ||
-      could_be_header(sample.rows, 0, 1) || find_matrix_header(sample))
+  if (sample.rows[0][sample.rows[0][0] == sample.rows[0][1] && weighted ? 2 : 1] ==
+      std::to_string(writing.graph.edges() - 1))
     return false;
   try {
-    const TableStart start = find_start(sample, {});
-    return !start.header && start.titles == 0 && find_layout(sample, start, {}).source == 0;
+    const Layout layout = decide_layout(sample, {});
+    return !layout.has_header() && !layout.matrix && !layout.unproven && layout.titles == 0 &&
+           layout.source == 0 && layout.target == 1 && (layout.weight == 2) == weighted;
   } catch (const BadRecord&) {
     return false;
   }

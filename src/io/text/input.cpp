@@ -69,8 +69,6 @@ std::optional<std::string_view> Input::next_line() {
 }
 
 void Input::require_text() const {
-  if (head().starts_with("PK\3\4"))
-    refuse(0, "this is a ZIP archive or a workbook; unpack it, or save the sheet as CSV");
   if (const std::size_t zero = head().find('\0'); zero != std::string_view::npos)
     check_utf8(head().substr(0, zero + 1), line_);
 }
