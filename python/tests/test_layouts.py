@@ -171,4 +171,4 @@ def test_a_table_is_read_or_asked_about(form, tmp_path):
             faults.append((seed, found, table.roles, table.text[:100]))
     print(sorted(counts.items()))
     assert not faults
-    assert counts["lookalike", "misread"] <= counts["lookalike", "asked"] / 4
+    assert counts["lookalike", "misread"] <= counts.total() / 300
