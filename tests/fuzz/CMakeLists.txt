@@ -8,7 +8,7 @@ include(${PROJECT_SOURCE_DIR}/cmake/dependencies.cmake)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS
      ../../src/io/*.cpp ../../src/graph/*.cpp ../../src/base/*.cpp)
-list(FILTER sources EXCLUDE REGEX "/(json|summary|write|laplacian|build|contraction|subgraph)\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "/(json|summary|write|laplacian|build)\\.cpp$")
 add_executable(fuzz fuzz.cpp ${sources})
 target_include_directories(fuzz PRIVATE ../../include ../../src ${ZSTD_INCLUDE_DIR} ${LIBZIP_INCLUDE_DIR}
                                         ${UTFCPP_INCLUDE_DIR})
