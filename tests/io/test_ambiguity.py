@@ -128,7 +128,7 @@ class Lookalikes(FileTest):
             self.assert_refused("line 1: .*inside brackets", "info", self.file("a.txt", text))
 
     def test_comments_that_look_like_edges(self):
-        for text in ["#a #b\n#b c\nc d\nd #a\n", "#N/A,5\n5,1\n1,5\n5,#N/A\n"]:
+        for text in ["#a #b\n#b c\nc d\nd #a\n", "#x,5\n5,1\n1,5\n5,#x\n"]:
             self.assert_refused("line 1: .*comment or an edge", "info", self.file("a.txt", text))
         self.assert_read(
             [('"#a" #b\nc #a\n', (3, 2, 2)), ("#source target\nann #tea\n", (2, 1, 1))]

@@ -121,6 +121,8 @@ class BadInput(FileTest):
             ("a.csv", "a,b,1\nb,c,x\nc,a,2\n", "2: the weight 'x'"),
             ("a.csv", "source,target\na,b\nOld, Birch,c\n", "3: .*3 columns"),
             ("a.csv", 'source,target\na,b\n"c,d\n', "3: .*not closed"),
+            ("a.csv", "from,to\n1,2\n#REF!,3\n", "3: .*spreadsheet's error"),
+            ("a.csv", "from,to\n(id),(id)\n1,2\n2,3\n3,1\n", "2: .*header.*--skip 2"),
             ("a.csv", "source,target\na,b\nc\n", "3: .*no target"),
             ("a.csv", ",a,b,c\na,0,1,0\nb,1,0,1\n", "3: .*without a row for 'c'"),
             ("a.csv", ",A,B,C\na,0,1,0\nb,1,0,1\nc,0,1,0\n", "2: .*row 'a', but no such column"),
@@ -173,6 +175,12 @@ class BadInput(FileTest):
             self.assert_refused("damaged or cut short", "info", self.file("path", packed[:-9]))
         stored = gzip.compress(text, compresslevel=0).replace(b"\n77 ", b"\n71 ")
         self.assert_refused("damaged", "info", self.file("path", stored))
+
+    def test_empty_lines_are_not_held(self):
+        empty = 20 * gzip.compress(b"\n" * 2**24)  # More than the longest line may be.
+        first, second = gzip.compress(b"from,to\nann,bo\n"), gzip.compress(b"bo,cy\n")
+        for packed in (empty + first + second, first + empty + second):
+            self.assertEqual(self.counts(self.file("a.csv.gz", packed)), (3, 2, 2))
 
     def test_standard_input_is_recognised_by_its_text(self):
         for path in (Path(__file__).parent / "samples").glob("kite*"):

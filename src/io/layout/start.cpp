@@ -146,6 +146,17 @@ Layout decide_layout(const Sample& sample, const ReadOptions& options) {
   if (layout.matrix) return layout;
   find_direction(layout, options);
   find_roles(layout, options);
+  // Units, or a second line of the header.
+  const auto is_numbered = [&](auto& row) {
+    return looks_numeric(row[layout.source]) || looks_numeric(row[layout.target]);
+  };
+  const SampleRows body = layout.body;
+  if (!options.header && body.size() > 3 &&
+      count_rows(body.subspan(1), is_numbered) == body.size() - 1 && !is_numbered(body[0]) &&
+      !body[0][layout.source].empty())
+    throw Doubt(body[0].line, "the row may be part of the header, or an edge",
+                {{Option{"skip", static_cast<std::int64_t>(body[0].line)}},
+                 {Option{"header", layout.has_header()}}});
   return layout;
 }
 

@@ -65,7 +65,15 @@ RecordBuffer& EdgeParser::parse(const TextChunk& chunk, NamePool& pool) {
 bool EdgeParser::read_row(RowReader& reader) {
   const std::uint64_t line = reader.line();
   const char* const start = reader.position();
+  if (reader.skip_empty_lines()) return false;
   if (reader.skip_comment(!layout_.sample.numbered)) {
+    const std::string_view first(start,
+                                 std::find(start, reader.position(), layout_.sample.delimiter));
+    if (layout_.sample.delimiter != kSpaces &&
+        is_one_of(first, "#N/A #REF! #NAME? #VALUE! #DIV/0! #NUM! #NULL!"))
+      refuse(line,
+             "{} is a spreadsheet's error; mend the cell, or put quotes around it if it is a name",
+             shown(first));
     ++tally_.comments;
     if (could_be_row(trimmed({start, reader.position()})))
       tally_.comment_like_row = std::min(tally_.comment_like_row, line);

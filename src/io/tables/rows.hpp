@@ -2,9 +2,11 @@
 
 // Delimited text as in RFC 4180, with any delimiter, and blanks around a cell ignored.
 
+#include <algorithm>
 #include <deque>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "io/text/strings.hpp"
@@ -32,6 +34,12 @@ class RowReader {
   void jump(const char* position, std::uint64_t lines) {
     at_ = position;
     line_ += lines;
+  }
+  /// Returns whether there were any.
+  bool skip_empty_lines() {
+    const char* const next = std::find_if(at_, end_, [](char c) { return c != '\n'; });
+    line_ += next - at_;
+    return std::exchange(at_, next) != next;
   }
   void skip_line() { jump(at_ + peek_line().size() + 1, 1); }
 

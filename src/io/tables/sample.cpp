@@ -24,7 +24,9 @@ Sample split_sample(std::string_view text, std::uint64_t first_line, char delimi
     const std::uint64_t line = reader.line();
     const std::string_view raw = reader.peek_line();
     const std::size_t begin = reader.position() - text.data();
-    if (reader.skip_comment(!numbered)) {
+    if (reader.skip_empty_lines()) {
+      gap = true;
+    } else if (reader.skip_comment(!numbered)) {
       if (sample.comments.size() == kSampleRows && sample.rows.empty()) sample.comments.pop_back();
       if (sample.rows.empty()) sample.comments.emplace_back(trimmed(raw));
     } else if (!reader.try_read(cells)) {
