@@ -101,6 +101,33 @@ class Lookalikes(FileTest):
         friends = "Name,Friend1,Friend2\nann,bob,cy\nbob,cy,di\n"
         self.assert_asked(["--source", "Name", "--target", "Friend1"], [(friends, (3, 2, 2))])
 
+    def test_conventional_names_for_other_things(self):
+        for text, ends in [
+            ("who,club,from,to\nann,ajax,1990,1995\nbo,ajax,1992,1999\nbo,psv,1999,2003\n", "12"),
+            ("drug,target,source\nasa,cox,db\nibu,cox,web\nibu,lox,db\n", "12"),
+            (
+                "sex1,sex2,ego,alter\nF,M,ann,bo\nM,M,bo,cy\nF,F,ann,di\nF,X,cy,ann\nF,M,di,bo\n",
+                "34",
+            ),
+        ]:
+            path = self.file("a.csv", text)
+            names = [text.partition("\n")[0].split(",")[int(end) - 1] for end in ends]
+            self.assert_refused("--source {} --target {}\n".format(*names), "info", path)
+
+    def test_three_numbers_that_are_no_plain_list(self):
+        pairs = [(u, v) for u in range(30) for v in range(u + 1, 30)]
+        numbered = lines(lambda i: "{} {} {}".format(i + 1, *pairs[i]), len(pairs))
+        self.assert_asked(["--source", "2", "--target", "3"], [(numbered, (30, 435, 435))])
+        timed = lines(lambda i: f"{i % 7} {7 + i % 11} {140 + 20 * (i // 2)}", 60)
+        self.assert_asked(["--unweighted"], [(timed, (18, 60, 60))])
+        went = "1 0 1\n0 1 1\n1 1 0\n0 0 1\n1 0 0\n"
+        self.assert_asked(["--format", "matrix", "--two-mode"], [(went, (8, 8, 8))])
+
+    def test_pandas_numbers_above_other_rows(self):
+        self.assert_read([("0,1\n10.0.0.1,10.0.0.2\n10.0.0.2,10.0.0.3\n", (3, 2, 2))])
+        ring = "0,1,2,3\n0,1,0,1\n1,0,1,0\n0,1,0,1\n1,0,1,0\n"
+        self.assert_asked(["--format", "matrix", "--header"], [(ring, (4, 4, 4))])
+
     def test_a_table_of_nodes_and_their_parents(self):
         tree = "id,name,parent\n1,ann,3\n2,bob,1\n3,cy,5\n4,di,2\n"
         self.assert_asked(["--source", "id", "--target", "parent"], [(tree, (5, 4, 4))])

@@ -12,11 +12,15 @@ using Pair = std::array<const Profile*, 2>;
 // draw on the same numbers by chance. Unlike a time, u is then near them, and has each v once.
 bool is_plain_list(const Profile& u, const Profile& v, const Profile& w) {
   constexpr double kManyIds = 1e4;
+  if (is_yes_or_no(u, v)) return false;
   const Pairing ends(u, v);
   const double span = v.most - v.least + 1;
   const bool near = u.whole && v.whole && u.least >= v.least - span && u.most <= v.most + span;
   // A serial column numbers the rows, unless it is a tree's nodes, each after its parent.
-  if (u.serial && !v.serial && share_names(v, w) && (v.rises || !ends.descend)) return false;
+  const bool dense = v.rises && !v.constant() && 4 * v.values.size() < v.rows.size() && w.whole &&
+                     Pairing(v, w).distinct;
+  if (u.serial && !v.serial && (dense || (share_names(v, w) && (v.rises || !ends.descend))))
+    return false;
   if (v.serial && !u.serial && share_names(u, w) && !(u.rises && ends.ascend)) return false;
   if (u.numeric != v.numeric && w.whole)
     return 2 * w.most < std::max(u.most, v.most) && !u.constant() && !v.constant();
@@ -73,7 +77,7 @@ class RoleFinder {
             (open ? &a < &b : a.index == source || b.index == target))
           pairs.push_back({&a, &b});
     if (pairs.empty()) refuse(layout_.line(), "no two columns are left for the ends of the edges");
-    const bool clear = put_likeliest_first(pairs);
+    const bool clear = put_likeliest_first(pairs) && !(convention_ && named_ && pairs.size() > 1);
     std::tie(source, target) = std::pair(pairs[0][0]->index, pairs[0][1]->index);
     if (clear && !may_be_two_kinds(pairs[0])) return;
     throw Doubt(layout_.line(),
@@ -105,7 +109,7 @@ class RoleFinder {
       if (by_name ? !is_weight(column) : !column.numeric || !(third || other)) continue;
       answers.insert(answers.end() - 1, {column_option(layout_.sample, header_, "weight",
                                                        layout_.weight = column.index)});
-      sure = by_name || konect || (third && !column.times && !column.serial && column.most != 0);
+      sure = by_name || konect || (third && !column.counts_time() && column.most != 0);
     }
     if (answers.size() > 2)
       throw Doubt(layout_.line(), "several columns could be the weight", answers);
@@ -136,13 +140,19 @@ class RoleFinder {
       if (column.index == u.index || column.index == v.index || is_weight(column)) continue;
       if (column.key == u.key || column.key == v.key) return false;
       rivalled |= u.key.size() > 1 && stem_of(header_[column.index]) == stem_of(header_[u.index]);
-      if (column.index > u.index || column.measures() || column.constant() || column.serial)
-        continue;
+      if (column.measures() || column.constant() || column.serial) continue;
+      const bool before = column.index < std::min(u.index, v.index);
+      const bool richer = !column.numeric && column.values.size() > u.values.size() + 1;
       for (const Profile& other : columns_)
-        rivalled |= &other != &column && share_names(column, other);
-      ++names;
+        rivalled |= (before || (richer && other.index > column.index && other.index != v.index)) &&
+                    &other != &column && share_names(column, other);
+      names += before ? 1 : 0;
     }
-    return convention_->sure || (!rivalled && (names < 2 || !u.numeric));
+    // Even `from` and `to` may be years, and a `source` after the `target` a reference.
+    if (convention_->sure)
+      return !(names > 1 && u.measures()) &&
+             !(names > 0 && v.index < u.index && !share_names(u, v));
+    return !rivalled && (names < 2 || !u.numeric);
   }
 
   // Returns whether the cells leave no doubt of it.
@@ -184,6 +194,7 @@ class RoleFinder {
       if (columns_.size() > 2 && std::all_of(columns_.begin(), columns_.end(), holds_nodes))
         answers.push_back({Option{"format", "adjlist"}});
       answers.push_back({Option{"format", "matrix"}});
+      answers.push_back({Option{"format", "matrix"}, flag("header")});
       answers.push_back({Option{"format", "matrix"}, flag("two_mode")});
     }
     return answers;

@@ -44,6 +44,22 @@ bool lacks_corner(const SampleRow& row, SampleRows rest, bool whole) {
          heads_matrix(row, rest, whole);
 }
 
+void add_corner(Layout& layout) {
+  SampleRow& header = layout.header;
+  const SampleRows body = layout.body;
+  if (!lacks_corner(header, body, layout.sample.whole)) {
+    if (!is_distinct(body, 0) ||
+        !all_rows(body, [&](auto& row) { return row.cells.size() == header.width + 1; }))
+      return;
+    if (!counts_up(body, 0) || body[0][0] != "1" || counts_up(body, 1))
+      throw Doubt(
+          header.line, "the header has one name too few",
+          {{Option{"skip", static_cast<std::int64_t>(header.line)}, Option{"header", false}}});
+  }
+  header.cells.insert(header.cells.begin(), "");
+  ++header.width;
+}
+
 bool is_title(const SampleRow& row, SampleRows rest, bool whole) {
   if (row.filled() < 2) return looks_numeric(row.cells.back()) || !recurs(row[0], rest);
   const Signs own(row, rest);
@@ -78,8 +94,7 @@ void find_start(Layout& layout, const ReadOptions& options) {
   const auto start_at = [&](std::size_t titles, bool header) {
     layout.body = rows.subspan((layout.titles = titles) + (header ? 1 : 0));
     if (header) layout.header = rows[titles];
-    if (header && lacks_corner(layout.header, layout.body, sample.whole))
-      layout.header.cells.insert(layout.header.cells.begin(), ""), ++layout.header.width;
+    if (header) add_corner(layout);
     layout.width = header ? layout.header.width : usual_width(layout.body);
   };
   if (options.header == false) return;

@@ -18,6 +18,11 @@ std::size_t usual_width(SampleRows rows) {
 
 bool looks_numeric(std::string_view cell) {
   constexpr std::string_view kMarks = ",. '\u00A0\u202F\u2019";
+  // Unlike the dots of an address, those between thousands have three digits after them.
+  const std::size_t dot = cell.find('.');
+  if (dot != cell.rfind('.') && (cell.find('.', dot + 1) != dot + 4 ||
+                                 std::min(cell.find(','), cell.size()) != cell.rfind('.') + 4))
+    return false;
   std::string digits;
   for (const char c : cell)
     if (kMarks.find(c) == kMarks.npos) digits += c;

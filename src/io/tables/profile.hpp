@@ -25,9 +25,13 @@ struct Profile {
 
   [[nodiscard]] bool constant() const { return values.size() < 2; }
   [[nodiscard]] bool measures() const { return times || (numeric && !whole); }
+  [[nodiscard]] bool counts_time() const {
+    return times || serial || (rises && whole && values.size() > 9);
+  }
   /// Whether its numbers, if any, could say how strong the edges are.
   [[nodiscard]] bool is_strength() const {
-    return !times && !serial && !constant() && !is_one_of(key, "id suid edgeid key index");
+    return !times && !serial && (!constant() || rows.size() < 3) &&
+           !is_one_of(key, "id suid edgeid key index");
   }
 };
 

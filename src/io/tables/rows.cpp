@@ -19,6 +19,11 @@ const char* find_cell_end(const char* at, char delimiter) {
   }
 }
 
+// Whether the rest of the line is as networkx writes attributes, with delimiters of its own.
+bool is_dictionary(const char* at, const char* end) {
+  return at[0] == '{' && at[1] == '\'' && trimmed({at, std::find(at, end, '\n')}).ends_with('}');
+}
+
 // Only a quotation mark at the start of a cell opens a quotation.
 bool starts_cell(std::string_view text, std::size_t place, char delimiter) {
   if (delimiter == kSpaces) return place == 0 || is_space(text[place - 1]);
@@ -85,7 +90,8 @@ bool RowReader::try_read(Cells& cells) {
   const char* at = at_;
   do {
     at = skip_blanks(at);
-    if (delimiter_ == kSpaces && cells.size() >= 2 && (*at == '#' || *at == '{')) {
+    if (delimiter_ == kSpaces ? cells.size() >= 2 && (*at == '#' || *at == '{')
+                              : cells.size() == 2 && is_dictionary(at, end_)) {
       // A comment, or the attributes as networkx writes them.
       const char* const start = std::exchange(at, std::find(at, end_, '\n'));
       if (*start == '{') cells.push_back(trimmed({start, at}));

@@ -55,8 +55,10 @@ std::size_t SampleRow::filled() const {
 }
 
 bool Sample::has_dictionaries() const {
-  const auto has_one = [](const SampleRow& row) { return row[2].starts_with('{'); };
-  return delimiter == kSpaces && 2 * count_rows(rows, has_one) > rows.size();
+  const auto has_one = [](const SampleRow& row) {
+    return row.end > 0 && row.width == 3 && (row[2].starts_with("{'") || row[2] == "{}");
+  };
+  return 2 * count_rows(rows, has_one) > rows.size();
 }
 
 SampleRow split_last_comment(const Sample& sample, char delimiter) {

@@ -37,7 +37,7 @@ struct Sample {
   bool declared = false;  ///< It starts with kEdgeListBanner, so nothing is left to work out.
   std::int64_t first_column = 1;  ///< Its number for the user: 0 for the index of a data frame.
 
-  /// Whether the rows end as networkx writes them, in {'weight': 2}.
+  /// Whether a file's rows end as networkx writes them, in {'weight': 2}.
   [[nodiscard]] bool has_dictionaries() const;
 };
 
