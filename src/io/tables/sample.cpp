@@ -21,12 +21,12 @@ Sample split_sample(std::string_view text, std::uint64_t first_line, char delimi
   bool gap = false;
   for (std::size_t total = 0; !reader.done() && sample.rows.size() < kSampleRows &&
                               (total < kSampleCells || sample.rows.size() < kLeastRows);) {
+    gap |= reader.skip_empty_lines();
+    if (reader.done()) break;
     const std::uint64_t line = reader.line();
     const std::string_view raw = reader.peek_line();
     const std::size_t begin = reader.position() - text.data();
-    if (reader.skip_empty_lines()) {
-      gap = true;
-    } else if (reader.skip_comment(!numbered)) {
+    if (reader.skip_comment(!numbered)) {
       if (sample.comments.size() == kSampleRows && sample.rows.empty()) sample.comments.pop_back();
       if (sample.rows.empty()) sample.comments.emplace_back(trimmed(raw));
     } else if (!reader.try_read(cells)) {
