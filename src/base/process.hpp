@@ -4,11 +4,15 @@
 
 #include <cstddef>
 #include <mutex>
+#include <string>
 
 namespace cutset {
 
-/// The cores that the process may use.
+/// The cores that the process may use: those of its affinity, or fewer under a quota.
 [[nodiscard]] int usable_cores();
+/// The tightest CPU quota of the process's control group and those above it, in cores, rounded up;
+/// INT_MAX for none. /proc and /sys are looked for under `root`.
+[[nodiscard]] int quota_of_cores(const std::string& root = "");
 
 /// Whether the process's limits leave room for so much more memory, at this moment. For code that
 /// would crash without it.
