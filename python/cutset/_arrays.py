@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from cutset import _sources
+from cutset import _core, _sources
 from cutset._building import from_edges, from_list, from_matrix
 from cutset._dicts import from_dict
-from cutset._edges import Edges, are_whole, index_range
+from cutset._edges import Edges, are_whole, as_text, index_range
 from cutset._errors import question
 from cutset._graph import Graph
 from cutset._tables import Options, edges_of, find_layout, sampled
@@ -22,6 +22,11 @@ def from_array(source: Any, options: Options) -> Graph:
         return from_list(from_dict(neighbors, options), options)
     if listed and rows and len(rows[0]) > 2 and isinstance(rows[0][-1], Mapping):
         return from_list(_sources.from_attribute_rows(rows, options), options)
+    if layout is None and len(rows) > 1 and _core.is_header(list(map(as_text, rows[0][:8]))):
+        raise ValueError(
+            f"the first row, {rows[0]!r}, looks like a header; leave it out, or make a data frame "
+            "with these columns, or pass format='edges' if it is an edge"
+        )
     if options.get("two_mode") and layout is None:
         _refuse_narrow_incidence(rows)
     if _is_index_array(rows, options):

@@ -77,12 +77,15 @@ def edges_of(columns: Any, layout: Mapping[str, Any]) -> Edges:
 
 def from_frame(table: Any, options: Options) -> Graph:
     pandas = is_instance(table, "pandas", "DataFrame")
+    table = _flattened(table) if pandas else table
     cells, names = table.iloc if pandas else table, list(table.columns)
-    if len(names) < 2 and options.get("format") != "matrix":
+    indexed = pandas and _has_own_index(table, options)
+    if len(names) + indexed < 2 and options.get("format") != "matrix":
         raise ValueError("a table of edges needs at least two columns")
-    indexed = pandas and _has_own_index(table)
     head = table.head(sampled(len(names)))
-    header = [""] * indexed + names
+    header = names
+    if indexed:
+        header = ["" if table.index.name in (None, *names) else table.index.name, *names]
     rows = [header, *(head.itertuples(indexed, None) if pandas else head.rows())]
     layout = find_layout(rows, options, header=True, whole=len(head) == len(table), indexed=indexed)
 
@@ -117,9 +120,24 @@ def _is_square(values: Any) -> bool:
     return bool(values.shape[0] == values.shape[1])
 
 
-def _has_own_index(table: Any) -> bool:
+def _flattened(table: Any) -> Any:
+    """With one level of labels on each axis."""
+    for level in reversed(range(table.columns.nlevels)):
+        if table.columns.nlevels > 1 and table.columns.get_level_values(level).nunique() == 1:
+            table = table.droplevel(level, axis=1)  # As `unstack` leaves it.
+    if table.columns.nlevels > 1 and table.columns.names[-1] is not None:
+        raise ValueError("this frame has several blocks of columns; select one of them")
+    if table.index.nlevels > 1:
+        return table.reset_index(drop=not set(table.index.names).isdisjoint(table.columns))
+    return table
+
+
+def _has_own_index(table: Any, options: Options) -> bool:
     """Whole numbers are most often mere positions, perhaps of the rows that a filter left."""
-    if table.index.dtype.kind == "O" or table.columns.name is not None:
+    index = table.index
+    if index.dtype.kind == "O" or index.name is not None or table.columns.name is not None:
+        return True
+    if options.get("two_mode") and not np.array_equal(index, np.arange(len(index))):
         return True
     return _is_square(table) and set(map(as_text, table.index)) == set(map(as_text, table.columns))
 

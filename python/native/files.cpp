@@ -124,6 +124,8 @@ ReadOptions take_read_options(const Call& call) {
 
 void bind_files(nb::module_& module) {
   module.attr("sample_rows") = io::kSampleRows;
+  module.def("is_header",
+             [](const nb::list& cells) { return io::is_sure_header({texts_of(cells)}, {}); });
   module.def("table_layout", table_layout);
   module.def("read", read_file);
   module.def("read_partition", read_labels);

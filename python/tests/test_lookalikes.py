@@ -97,6 +97,18 @@ def test_an_array_has_the_layout_of_a_file(tmp_path):
         assert total_weight(late, **asked.value.advice[1]) == 12
 
 
+def test_an_index_may_hold_nodes():
+    calls = pd.DataFrame({"source": [*"abcd"], "target": [*"bcde"], "weight": [1, 2, 3, 3]})
+    both = calls.set_index(["source", "target"])
+    for table in (calls.set_index("source"), both, both.unstack(fill_value=0)):
+        assert (sorted(cutset.read(table).nodes), total_weight(table)) == ([*"abcde"], 9)
+    went = pd.DataFrame([[1, 0, 6, 0], [0, 2, 0, 0], [0, 7, 0, 1]], [30, 10, 20], [*"wxyz"])
+    for table in (went, went.rename_axis("id").reset_index()):
+        assert cutset.read(table, two_mode=True).nodes == [30, 10, 20, *"wxyz"]
+    with pytest.raises(ValueError, match="looks like a header"):
+        cutset.read([["source", "target"], ["a", "b"], ["b", "c"]])
+
+
 def test_zeros_and_ones_of_two_modes_ask():
     went = np.array([[1, 0], [1, 1], [0, 1], [1, 0]])
     with pytest.raises(ValueError, match="format='matrix'"):

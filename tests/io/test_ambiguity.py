@@ -138,6 +138,25 @@ class Lookalikes(FileTest):
         self.assertEqual(self.counts(tabs), (3, 2, 5))
         self.assert_asked(["--format", "matrix"], [("0,1,0\n0,0,1\n1,0,0\n", (3, 3, 3))])
 
+    def test_a_matrix_of_distances_keeps_its_first_row(self):
+        def distances(places):
+            return "".join(",".join(str(abs(a - b)) for b in places) + "\n" for a in places)
+
+        self.assert_read([(distances([0, 0.5, 1.5, 3.5, 6, 10.5]), (6, 15, 71.0))])
+        self.assert_asked(["--no-header"], [(distances([0, 1, 3, 7, 12, 20]), (6, 15, 137))])
+
+    def test_a_matrix_is_among_the_readings(self):
+        arcs = lines(lambda i: ",".join(str(int((3 * i + j) % 7 < 2)) for j in range(40)), 40)
+        self.assert_refused("\n  --format matrix\n", "info", self.file("a.csv", arcs))
+        gaps = (
+            ",A,Bo,Cy,Di,Ed,Fay\nA,,1,2,,2,\nBo,,,,5,,\nCy,,,,,,\nDi,,,,,,\nEd,,,,,,7\nFay,,,,,,\n"
+        )
+        self.assert_read([(gaps, (6, 5, 17))])
+
+    def test_strengths_in_ascending_order(self):
+        text = "from,to,km\n" + lines(lambda i: f"a{i},b{i % 3},{10 + 9 * i * i}", 8)
+        self.assert_asked(["--weight", "km"], [(text, (11, 8, 1340))])
+
     def test_a_matrix_with_a_respelt_name_is_not_read_as_edges(self):
         path = self.file("a.csv", ",1,2E+00,3\n1,0,1,1\n2,1,0,1\n3,1,1,0\n")
         self.assert_refused("line 3: .*row '2', but no such column", "info", path)

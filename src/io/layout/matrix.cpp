@@ -22,7 +22,8 @@ bool heads_matrix(const SampleRow& header, SampleRows body, bool whole) {
   const std::size_t named =
       count_rows(body, [&](const SampleRow& row) { return names.erase(row[0]) > 0; });
   // A few edges between numbers can look the same, but not square, and wide or under a corner.
-  const bool square = (!whole || body.size() == size) && (!looks_numeric(header[0]) || size > 4);
+  const bool square = (!whole || body.size() == size) && (!looks_numeric(header[0]) || size > 4) &&
+                      header.cells.back().find('.') == std::string::npos;
   return size > 1 && 2 * named > body.size() && (square || !looks_numeric(header.cells.back())) &&
          holds_values(body);
 }
@@ -36,8 +37,11 @@ void find_matrix(Layout& layout, const ReadOptions& options) {
        is_sure_header(layout.header, options) || !holds_values(body)))
     return;
   const bool named = layout.has_header() && heads_matrix(layout.header, body, whole);
+  const bool ids = body.size() > 2 && is_plain_integer(body[0][0]) && is_distinct(body, 0) &&
+                   (options.two_mode ? !is_distinct(body, 1) : layout.width == body.size() + 1);
   const std::size_t first = layout.first_value =
-      named || (layout.has_header() && layout.header[0].empty()) || !is_numeric(body, 0) ? 1 : 0;
+      named || ids || (layout.has_header() && layout.header[0].empty()) || !is_numeric(body, 0) ? 1
+                                                                                                : 0;
   // R numbers the rows of a matrix whose columns alone have names.
   layout.named_rows = named || (first == 1 && (options.two_mode || !counts_up(body, 0)));
   const std::size_t size = layout.width - first;

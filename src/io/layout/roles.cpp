@@ -46,7 +46,8 @@ class RoleFinder {
       if (Profile column(header_, layout.body, i); !column.values.empty() || !header_[i].empty())
         columns_.push_back(std::move(column));
     if (columns_.size() > 2 && layout.has_header() && columns_[0].key.empty() &&
-        (columns_[0].whole || convention_) && !is_yes_or_no(columns_[1], columns_[2]))
+        (convention_.value_or(Convention{}).sure || (columns_[0].whole && !options.two_mode)) &&
+        !is_yes_or_no(columns_[1], columns_[2]))
       columns_.erase(columns_.begin());  // The names of the rows.
     if (columns_.size() < 2)
       refuse(layout.line(),
@@ -133,8 +134,8 @@ class RoleFinder {
     if (!convention_) return false;
     const Profile u(header_, layout_.body, convention_->source);
     const Profile v(header_, layout_.body, convention_->target);
-    bool rivalled =
-        !named_ || (u.measures() && !share_names(u, v)) || (u.index > 0 && is_yes_or_no(u, v));
+    bool rivalled = !named_ || looks_numeric(u.key) || (u.measures() && !share_names(u, v)) ||
+                    (u.index > 0 && is_yes_or_no(u, v));
     int names = 0;  // Columns before it that could be the two sides of another graph.
     for (const Profile& column : columns_) {
       if (column.index == u.index || column.index == v.index || is_weight(column)) continue;
@@ -142,10 +143,13 @@ class RoleFinder {
       rivalled |= u.key.size() > 1 && stem_of(header_[column.index]) == stem_of(header_[u.index]);
       if (column.measures() || column.constant() || column.serial) continue;
       const bool before = column.index < std::min(u.index, v.index);
-      const bool richer = !column.numeric && column.values.size() > u.values.size() + 1;
-      for (const Profile& other : columns_)
-        rivalled |= (before || (richer && other.index > column.index && other.index != v.index)) &&
-                    &other != &column && share_names(column, other);
+      for (const Profile& other : columns_) {
+        // Unlike class1 and class2, which say more about the ends.
+        const bool apart = !column.numeric && other.index > std::max(column.index, v.index) &&
+                           (column.values.size() > u.values.size() + 1 ||
+                            stem_of(header_[column.index]) != stem_of(header_[other.index]));
+        rivalled |= (before || apart) && &other != &column && share_names(column, other);
+      }
       names += before ? 1 : 0;
     }
     // Even `from` and `to` may be years, and a `source` after the `target` a reference.
@@ -169,8 +173,15 @@ class RoleFinder {
     // Of two columns before the pair, each could be an end.
     const auto before =
         std::count_if(columns_.data(), pairs[0][1], [](auto& column) { return !column.times; });
-    return objections(pairs[1]) >= best + (best < 2 ? 3 : 4) && before < 3 &&
-           best <= (pairs[0][1] == &columns_[1] ? 4 : 3);
+    if (objections(pairs[1]) >= best + (best < 2 ? 3 : 4) && before < 3 &&
+        best <= (pairs[0][1] == &columns_[1] ? 4 : 3))
+      return true;
+    // Ratings may have the range of ids by chance.
+    if (best > 1)
+      std::stable_partition(pairs.begin(), pairs.end(), [&](auto& pair) {
+        return pair[1] == &columns_[1] && objections(pair) < 6;
+      });
+    return false;
   }
 
   // Whole numbers under two names may count two kinds of thing, as userId and movieId do.
@@ -187,16 +198,15 @@ class RoleFinder {
       answers.push_back(ends_options(layout_.sample, header_, pair[0]->index, pair[1]->index));
       if (answers.size() < 6 && may_be_two_kinds(pair))
         answers.emplace_back(Advice(answers.back())).push_back(flag("two_mode"));
-      if (&pair != pairs.data() || !any_shape) continue;
-      const auto holds_nodes = [&](auto& column) {
-        return &column == columns_.data() || share_names(columns_[0], column);
-      };
-      if (columns_.size() > 2 && std::all_of(columns_.begin(), columns_.end(), holds_nodes))
-        answers.push_back({Option{"format", "adjlist"}});
-      answers.push_back({Option{"format", "matrix"}});
-      answers.push_back({Option{"format", "matrix"}, flag("header")});
-      answers.push_back({Option{"format", "matrix"}, flag("two_mode")});
     }
+    if (!any_shape) return answers;
+    const Option matrix{"format", "matrix"};
+    const auto place =
+        answers.insert(answers.begin() + (layout_.width > 5 ? 0 : 1),
+                       {{matrix}, {matrix, flag("header")}, {matrix, flag("two_mode")}});
+    const auto holds_nodes = [&](auto& column) { return share_names(columns_[0], column); };
+    if (columns_.size() > 2 && std::all_of(columns_.begin(), columns_.end(), holds_nodes))
+      answers.insert(place, {Option{"format", "adjlist"}});
     return answers;
   }
 

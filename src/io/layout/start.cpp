@@ -33,7 +33,10 @@ struct Signs {
 bool is_conventional(const SampleRow& row, SampleRows rest, const ReadOptions& options) {
   if (is_sure_header(row, options)) return true;
   const auto ends = rest.empty() ? std::nullopt : convention_of(row);
-  return ends && !(looks_numeric(row[ends->source]) && is_numeric(rest, ends->source)) &&
+  if (!ends) return false;
+  const std::size_t values =
+      count_rows(rest, [&](auto& other) { return is_value(other[ends->source]); });
+  return !(looks_numeric(row[ends->source]) && 2 * values >= rest.size()) &&
          !Signs(row, rest, ends).edge;
 }
 
@@ -127,9 +130,12 @@ void find_start(Layout& layout, const ReadOptions& options) {
   }
   std::size_t i = 0;
   while (i + 1 < depth && width > 1 && is_title(rows[i], rows.subspan(i + 1), sample.whole)) ++i;
-  const Signs signs(rows[i], rows.subspan(i + 1));
-  start_at(i, options.header || signs.clear_header() ||
-                  heads_matrix(rows[i], rows.subspan(i + 1), sample.whole));
+  Signs signs(rows[i], rows.subspan(i + 1));
+  if (heads_matrix(rows[i], rows.subspan(i + 1), sample.whole)) {
+    signs.header = true;  // Unless it is the first row of a symmetric matrix, corner and all.
+    signs.edge = !rows[i][0].empty() && is_value(rows[i][0]) && rows[i].width == width;
+  }
+  start_at(i, options.header || signs.clear_header());
   if (layout.has_header() || layout.body.size() < 2) return;
   layout.unproven = !signs.edge;
   if (signs.header || (layout.unproven && sample.whole))

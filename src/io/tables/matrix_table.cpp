@@ -9,6 +9,11 @@
 namespace cutset::io {
 namespace {
 
+std::string kind_of(const ReadOptions& options) {
+  return options.two_mode ? "a matrix with one kind of node in its rows and another in its columns"
+                          : "an adjacency matrix";
+}
+
 class MatrixReader {
  public:
   MatrixReader(const Layout& layout, const ReadOptions& options)
@@ -54,8 +59,8 @@ class MatrixReader {
                        make_names(
                            names.size(), [&](NodeId u) { return names[u]; }, reading.context)};
     };
-    GraphData data{
-        .notes = {say("The table is {}, in which 0, NA or an empty cell is no edge.", kind())}};
+    GraphData data{.notes = {say("The table is {}, in which 0, NA or an empty cell is no edge.",
+                                 kind_of(options_))}};
     Records records = store_.finish();
     if (!options_.two_mode) {
       data.names = numbered(columns_).names;
@@ -64,12 +69,6 @@ class MatrixReader {
     const NodeId nodes =
         join_sides(data, numbered(rows_), numbered(columns_), records, {}, reading.context);
     return reading.finish(std::move(data), nodes, std::move(records), Listing::kEdges);
-  }
-
-  [[nodiscard]] std::string kind() const {
-    return options_.two_mode
-               ? "a matrix with one kind of node in its rows and another in its columns"
-               : "an adjacency matrix";
   }
 
  private:
@@ -123,11 +122,14 @@ GraphData read_matrix_table(const Reading& reading, const Layout& layout) {
 }
 
 std::string try_matrix(const Layout& layout, const ReadOptions& options) {
-  MatrixReader matrix(layout, options);
+  // A data frame's matrix has the labels of both axes, which need not be the same.
+  const bool frame = layout.sample.rows[0].end == 0 && layout.named_rows;
+  const ReadOptions lenient = frame ? with_advice(options, {flag("two_mode")}) : options;
+  MatrixReader matrix(layout, lenient);
   for (const SampleRow& row : layout.body)
     matrix.add_row({row.cells.begin(), row.cells.end()}, row.width, row.line);
   if (layout.sample.whole) matrix.check_all_rows(layout.sample.rows.back().line);
-  return matrix.kind();
+  return kind_of(options);
 }
 
 }  // namespace cutset::io

@@ -26,11 +26,12 @@ struct Profile {
   [[nodiscard]] bool constant() const { return values.size() < 2; }
   [[nodiscard]] bool measures() const { return times || (numeric && !whole); }
   [[nodiscard]] bool counts_time() const {
-    return times || serial || (rises && whole && values.size() > 9);
+    return times || serial || (rises && whole && values.size() > 9 && (least == 0 || least > 9));
   }
   /// Whether its numbers, if any, could say how strong the edges are.
   [[nodiscard]] bool is_strength() const {
-    return !times && !serial && (!constant() || rows.size() < 3) &&
+    const bool ids = serial && (most < 2 * least || counts_up(rows, index));
+    return !times && !ids && (!constant() || rows.size() < 3) &&
            !is_one_of(key, "id suid edgeid key index");
   }
 };

@@ -10,7 +10,7 @@
 namespace cutset::io {
 namespace {
 
-constexpr std::size_t kMostReadings = 24;
+constexpr std::size_t kMostReadings = 30;
 constexpr std::size_t kMostTrials = 400;
 
 // Follows each answer through the doubts that it leaves, down to the sample's last row.
