@@ -204,9 +204,11 @@ class RoleFinder {
     const auto place =
         answers.insert(answers.begin() + (layout_.width > 5 ? 0 : 1),
                        {{matrix}, {matrix, flag("header")}, {matrix, flag("two_mode")}});
-    const auto holds_nodes = [&](auto& column) { return share_names(columns_[0], column); };
+    const auto holds_nodes = [&](auto& column) {
+      return !column.measures() && share_names(columns_[0], column);
+    };
     if (columns_.size() > 2 && std::all_of(columns_.begin(), columns_.end(), holds_nodes))
-      answers.insert(place, {Option{"format", "adjlist"}});
+      answers.insert(place + 1, {Option{"format", "adjlist"}});
     return answers;
   }
 
