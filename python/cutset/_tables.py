@@ -54,8 +54,10 @@ def find_layout(
 
 
 def _cell(value: object) -> str:
-    if type(value) in (int, str):
-        return as_text(value)
+    if type(value) in (int, float):
+        return str(value) if value == value else ""
+    if type(value) is str:
+        return value if value.isascii() else as_text(value)
     if isinstance(value, bool | np.bool_):
         return str(int(value))
     return "" if is_missing(value) else as_text(value)

@@ -23,7 +23,7 @@ constexpr std::string_view kPairs =
     "1/2 0/1 a/b u/v i/j x/y s/t start/end tail/head row/col row/column source/sink source/target "
     "source/destination from/to src/dst src/dest origin/destination origin/dest sender/receiver";
 
-std::string without_affixes(const std::string& cell) {
+std::string without_affixes(std::string_view cell) {
   std::string key = column_key(cell);
   for (const std::string_view affix : {"id", "name", "label", "node", "vertex"}) {
     if (key.size() > affix.size() && key.ends_with(affix)) key.resize(key.size() - affix.size());
@@ -35,17 +35,17 @@ std::string without_affixes(const std::string& cell) {
 }  // namespace
 
 std::optional<Convention> convention_of(const SampleRow& header) {
-  SampleRow bare = header;
-  std::transform(bare.cells.begin(), bare.cells.end(), bare.cells.begin(), without_affixes);
-  for (const SampleRow* names : std::array<const SampleRow*, 2>{&header, &bare})
+  std::vector<std::string> keys(header.cells.size());
+  const auto find = [&](std::string_view names) { return find_key(keys, names); };
+  for (const auto& key_of : {column_key, without_affixes}) {
+    std::transform(header.cells.begin(), header.cells.end(), keys.begin(), key_of);
     for (const auto& [source, target, weight] : kEnds)
-      if (const Convention ends{find_column(*names, source), find_column(*names, target), true,
-                                weight};
-          ends.source != kNoColumn && ends.target != kNoColumn &&
-          (weight.size() < 2 || find_column(header, weight) != kNoColumn))
-        return ends;
-  if (const std::size_t both = find_column(header, "name sharedname");  // Cytoscape's "A (pp) B".
-      both != kNoColumn && find_column(header, "interaction sharedinteraction") != kNoColumn)
+      if (find(source) != kNoColumn && find(target) != kNoColumn &&
+          (weight.size() < 2 || find(weight) != kNoColumn))
+        return Convention{find(source), find(target), true, weight};
+  }
+  if (const std::size_t both = find("name shared");  // Cytoscape's "A (pp) B".
+      both != kNoColumn && find("interaction sharedinteraction") != kNoColumn)
     return Convention{both, both, true};
 
   std::vector<std::vector<std::string>> words(std::min(header.cells.size(), kMostColumns));
@@ -92,9 +92,11 @@ bool is_sure_header(const SampleRow& row, const ReadOptions& options) {
     named = true;
     all_found &= named_column(row, *choice) != kNoColumn;
   }
-  if (row.cells.size() < 2 || std::all_of(row.cells.begin(), row.cells.end(), looks_numeric))
-    return false;
-  return (named && all_found) || convention_of(row).value_or(Convention{}).sure;
+  if (named && all_found)
+    return row.cells.size() > 1 && !std::all_of(row.cells.begin(), row.cells.end(), looks_numeric);
+  const auto is_word = [](const std::string& cell) { return !cell.empty() && !is_digit(cell[0]); };
+  return std::count_if(row.cells.begin(), row.cells.end(), is_word) > 1 &&
+         convention_of(row).value_or(Convention{}).sure;
 }
 
 }  // namespace cutset::io

@@ -18,6 +18,7 @@ std::size_t usual_width(SampleRows rows) {
 
 bool looks_numeric(std::string_view cell) {
   constexpr std::string_view kMarks = ",. '\u00A0\u202F\u2019";
+  if (!cell.empty() && std::all_of(cell.begin(), cell.end(), is_digit)) return true;
   // Unlike the dots of an address, those between thousands have three digits after them.
   const std::size_t dot = cell.find('.');
   if (dot != cell.rfind('.') && (cell.find('.', dot + 1) != dot + 4 ||
@@ -104,9 +105,16 @@ std::string column_key(std::string_view name) {
 std::size_t find_column(const SampleRow& header, std::string_view keys) {
   std::vector<std::string> own(header.cells.size());
   std::transform(header.cells.begin(), header.cells.end(), own.begin(), column_key);
-  for (const std::string_view key : split_words(keys))
-    if (const auto found = std::find(own.begin(), own.end(), key); found != own.end())
+  return find_key(own, keys);
+}
+
+std::size_t find_key(std::span<const std::string> own, std::string_view keys) {
+  for (std::size_t end = 0; !keys.empty(); keys.remove_prefix(std::min(end + 1, keys.size()))) {
+    end = std::min(keys.find(' '), keys.size());
+    if (const auto found = std::find(own.begin(), own.end(), keys.substr(0, end));
+        found != own.end())
       return found - own.begin();
+  }
   return kNoColumn;
 }
 

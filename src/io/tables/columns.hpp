@@ -48,6 +48,8 @@ std::size_t count_rows(SampleRows rows, const Test& test) {
 constexpr std::size_t kNoColumn = SIZE_MAX;
 /// The first column that has the first of `keys`, which are separated by spaces; and so on.
 [[nodiscard]] std::size_t find_column(const SampleRow& header, std::string_view keys);
+/// The same among the keys of a header.
+[[nodiscard]] std::size_t find_key(std::span<const std::string> own, std::string_view keys);
 /// The column of this name, else the one with its key, else kNoColumn.
 [[nodiscard]] std::size_t named_column(const SampleRow& header, std::string_view name);
 /// The column that `option` names, or kNoColumn if it is not given: by its name in the header, if
