@@ -123,7 +123,7 @@ GraphData read_table(const Reading& reading) {
         if (!reader.skip_comment(false)) reader.read(cells);
     refuse(0, "the file has no edges");
   }
-  check_brackets(sample.rows);
+  if (!sample.declared) check_brackets(sample.rows);
   try {
     const Layout layout = decide_layout(sample, options);
     return (layout.matrix ? read_matrix_table : read_edges)(reading, layout);

@@ -33,7 +33,7 @@ bool explains_itself(const Writing& writing, bool weighted) {
   if (sample.rows.empty()) return true;
   for (const SampleRow& row : sample.rows)
     for (const std::string& cell : row.cells)
-      if (to_cell(cell, kSpaces) != cell || cell.find_first_of("{[<*=") != cell.npos) return false;
+      if (to_cell(cell, kSpaces) != cell || cell.find_first_of("({[<*=") != cell.npos) return false;
   if (sample.rows[0][sample.rows[0][0] == sample.rows[0][1] && weighted ? 2 : 1] ==
       std::to_string(writing.graph.edges() - 1))
     return false;
