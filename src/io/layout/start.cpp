@@ -168,13 +168,13 @@ Layout decide_layout(const Sample& sample, const ReadOptions& options) {
   find_direction(layout, options);
   find_roles(layout, options);
   // Units, or a second line of the header.
-  const auto is_numbered = [&](auto& row) {
-    return looks_numeric(row[layout.source]) || looks_numeric(row[layout.target]);
+  const auto numbers = [&](auto& row) {
+    return looks_numeric(row[layout.source]) + looks_numeric(row[layout.target]);
   };
   const SampleRows body = layout.body;
-  if (!options.header && body.size() > 3 &&
-      count_rows(body.subspan(1), is_numbered) == body.size() - 1 && !is_numbered(body[0]) &&
-      !body[0][layout.source].empty())
+  if (!options.header && !sample.declared && body.size() > 3 && numbers(body[0]) == 0 &&
+      !body[0][layout.source].empty() &&
+      all_rows(body.subspan(1), [&](auto& row) { return numbers(row) == 2; }))
     throw Doubt(body[0].line, "the row may be part of the header, or an edge",
                 {{Option{"skip", static_cast<std::int64_t>(body[0].line)}},
                  {Option{"header", layout.has_header()}}});
