@@ -15,7 +15,7 @@ nb::object make_error(nb::handle type, const Message& message) {
     nb::dict keywords;
     for (const Option& option : advice)
       if (option.value.index() > 0) keywords[option.name.c_str()] = nb::cast(option.value);
-    if (keywords.size() > 0) ways.append(keywords);
+    if (!keywords.empty()) ways.append(keywords);
   }
   nb::object error = type(to_python(message.spelled(as_keywords)));
   error.attr("advice") = ways;
