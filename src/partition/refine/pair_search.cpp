@@ -206,7 +206,9 @@ void PairSearch::finish() {
   const View<false> view(*parts_->level.graph);
   for (const auto& move : moves_) {
     parts_->near_cut[move.node] = 1;
-    for (const auto neighbor : view.neighbors(move.node)) parts_->near_cut[neighbor.node] = 1;
+    // A node of a third part was near the cut already, and another thread may have it.
+    for (const auto neighbor : view.neighbors(move.node))
+      if (pair_.side_of(neighbor.node) != Pair::kElsewhere) parts_->near_cut[neighbor.node] = 1;
   }
 }
 
