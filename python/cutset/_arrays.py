@@ -11,10 +11,11 @@ from cutset._dicts import from_dict
 from cutset._edges import Edges, are_whole, as_text, index_range
 from cutset._errors import question
 from cutset._graph import Graph
-from cutset._tables import Options, edges_of, find_layout, sampled
+from cutset._options import Keywords
+from cutset._tables import edges_of, find_layout, sampled
 
 
-def from_array(source: Any, options: Options) -> Graph:
+def from_array(source: Any, options: Keywords) -> Graph:
     rows, layout = _as_rows(source), options.get("format")
     listed = isinstance(rows, list)
     if layout == "adjlist":
@@ -64,7 +65,7 @@ def from_array(source: Any, options: Options) -> Graph:
     return from_list(edges, options)
 
 
-def _is_matrix(rows: Any, options: Options) -> bool:
+def _is_matrix(rows: Any, options: Keywords) -> bool:
     """Numbers in a square, or under `two_mode` in rows too long for edges. Raises if in doubt."""
     size = len(rows)
     if size == 0 or (isinstance(rows, list) and len(set(map(len, rows))) > 1):
@@ -126,7 +127,7 @@ def _refuse_neighbor_lists(rows: Any) -> None:
         )
 
 
-def _is_index_array(rows: Any, options: Options) -> bool:
+def _is_index_array(rows: Any, options: Keywords) -> bool:
     """Sources above targets, as PyTorch Geometric keeps them."""
     if not isinstance(rows, np.ndarray) or len(rows) != 2 or np.ma.is_masked(rows):
         return False
@@ -136,7 +137,7 @@ def _is_index_array(rows: Any, options: Options) -> bool:
     return layout != "matrix" and are_whole(rows)
 
 
-def _refuse_doubtful_triples(rows: Any, tuples: bool, options: Options) -> None:
+def _refuse_doubtful_triples(rows: Any, tuples: bool, options: Keywords) -> None:
     two_triples = not tuples and len(rows) == 2 and len(rows[0]) == len(rows[1]) == 3
     if two_triples and are_whole(np.asarray(rows)):
         raise question(

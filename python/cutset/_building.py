@@ -1,6 +1,6 @@
 """A `Graph` from edges or a matrix in memory, of one mode or of two."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,8 +9,7 @@ import numpy as np
 from cutset import _core, _matrices
 from cutset._edges import Edges, Nodes, as_integers, distinct_texts
 from cutset._graph import Graph
-
-Options = Mapping[str, Any]
+from cutset._options import Keywords
 
 
 def named(native: _core.Graph, nodes: Nodes, notes: Sequence[str] = ()) -> Graph:
@@ -22,7 +21,7 @@ def named(native: _core.Graph, nodes: Nodes, notes: Sequence[str] = ()) -> Graph
     return Graph(native, nodes)
 
 
-def from_edges(edges: Edges, options: Options) -> Graph:
+def from_edges(edges: Edges, options: Keywords) -> Graph:
     """From a source that has its own nodes, in its own order."""
     if not options.get("two_mode"):
         graph = named(edges.build(options), edges.nodes, edges.notes)
@@ -41,7 +40,7 @@ def from_edges(edges: Edges, options: Options) -> Graph:
     return graph
 
 
-def from_list(edges: Edges, options: Options) -> Graph:
+def from_list(edges: Edges, options: Keywords) -> Graph:
     """From a source that knows of no nodes but the ends of its edges."""
     count = options.get("num_nodes")
     if count is not None and not options.get("two_mode"):
@@ -53,7 +52,7 @@ def from_list(edges: Edges, options: Options) -> Graph:
 
 def from_matrix(
     matrix: Any,
-    options: Options,
+    options: Keywords,
     rows: Sequence[Hashable] | None = None,
     columns: Sequence[Hashable] | None = None,
     titles: tuple[str, str] = ("", ""),
@@ -67,7 +66,7 @@ def from_matrix(
     return _from_sides(edges, range(width) if columns is None else columns, options)
 
 
-def _from_sides(edges: Edges, columns: Sequence[Hashable] | None, options: Options) -> Graph:
+def _from_sides(edges: Edges, columns: Sequence[Hashable] | None, options: Keywords) -> Graph:
     """Where `columns` are given, they are the nodes that the edges' targets count."""
     texts, renamed = distinct_texts(edges.nodes)
     others, also_renamed = (None, []) if columns is None else distinct_texts(columns)

@@ -8,13 +8,11 @@ import numpy as np
 
 from cutset import _core
 from cutset._edges import Edges, is_missing, real_numbers
-from cutset._options import ignores_weights
+from cutset._options import Keywords, ignores_weights
 from cutset._sources import weight_attribute
 
-Options = Mapping[str, Any]
 
-
-def from_dict(graph: Mapping[Any, Any], options: Options) -> Edges:
+def from_dict(graph: Mapping[Any, Any], options: Keywords) -> Edges:
     """The nodes are the keys, and then the neighbours that are none."""
     rows = [_row(node, neighbors) for node, neighbors in graph.items()]
     nodes, numbers = _core.number_objects([*graph, *chain.from_iterable(rows)])
@@ -45,7 +43,7 @@ def _row(node: object, neighbors: Any) -> Any:
     return neighbors.tolist() if hasattr(neighbors, "tolist") else list(neighbors)
 
 
-def _take_weights(edges: Edges, rows: list[Any], options: Options) -> None:
+def _take_weights(edges: Edges, rows: list[Any], options: Keywords) -> None:
     """A neighbour has a weight, attributes, or in a multigraph attributes for each key."""
 
     def parallel(value: Any) -> list[Any]:
@@ -70,7 +68,7 @@ def _take_weights(edges: Edges, rows: list[Any], options: Options) -> None:
 
 
 def _refuse_columns(
-    graph: Mapping[Any, Any], rows: list[Any], edges: Edges, options: Options
+    graph: Mapping[Any, Any], rows: list[Any], edges: Edges, options: Keywords
 ) -> None:
     """As in {"source": [...], "target": [...]}: equally long lists, which have none of the keys."""
     if (

@@ -1,6 +1,5 @@
 """PyTorch Geometric's `Data`, which is known by its attributes, so that torch is never imported."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -9,13 +8,11 @@ from cutset._building import named
 from cutset._edges import are_whole, index_range, real_numbers
 from cutset._graph import Graph
 from cutset._matrices import from_rows
-from cutset._options import ignores_weights
+from cutset._options import Keywords, ignores_weights
 from cutset._sources import off_device
 
-Options = Mapping[str, Any]
 
-
-def from_data(data: Any, options: Options) -> Graph:
+def from_data(data: Any, options: Keywords) -> Graph:
     """Its arcs are the entries of a matrix, so it is directed unless they are symmetric."""
     if getattr(data, "edge_index", None) is None:
         raise ValueError(
@@ -35,7 +32,7 @@ def from_data(data: Any, options: Options) -> Graph:
     return named(from_rows(offsets, targets[order], weights[order], options), nodes, notes)
 
 
-def _weights(data: Any, count: int, options: Options) -> tuple[Any, list[str]]:
+def _weights(data: Any, count: int, options: Keywords) -> tuple[Any, list[str]]:
     asked = options.get("weight")
     usual = ["edge_weight", "edge_attr"] if asked is None else [str(asked)]
     for name in () if ignores_weights(options) else usual:

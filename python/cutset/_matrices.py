@@ -1,6 +1,6 @@
 """Graphs from sparse and dense adjacency matrices."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -9,19 +9,17 @@ from numpy.typing import NDArray
 from cutset import _core
 from cutset._edges import real_numbers
 from cutset._errors import InvalidEdge
-from cutset._options import is_instance
+from cutset._options import Keywords, is_instance
 
 # Kernels computed in floating point are symmetric only up to rounding, even in single precision.
 ROUNDING = 1e-6
-
-Options = Mapping[str, Any]
 
 
 def is_sparse(source: object) -> bool:
     return any(is_instance(source, "scipy.sparse", name) for name in ("sparray", "spmatrix"))
 
 
-def from_square(matrix: Any, options: Options) -> _core.Graph:
+def from_square(matrix: Any, options: Keywords) -> _core.Graph:
     if is_sparse(matrix):
         return _forgive_rounding(_build_sparse, matrix, options)
     return _forgive_rounding(_build_dense, real_numbers(matrix, "a matrix's entries"), options)
@@ -54,7 +52,7 @@ def not_square(shape: tuple[int, ...]) -> str:
 
 
 def _forgive_rounding(
-    build: Callable[[Any, Options], _core.Graph], matrix: Any, options: Options
+    build: Callable[[Any, Keywords], _core.Graph], matrix: Any, options: Keywords
 ) -> _core.Graph:
     if len(matrix.shape) != 2 or matrix.shape[0] != matrix.shape[1]:
         raise ValueError(not_square(matrix.shape))
@@ -74,14 +72,14 @@ def _is_nearly_symmetric(matrix: Any) -> bool:
     return bool((abs(matrix - matrix.T) - ROUNDING * sizes).max() <= np.finfo(matrix.dtype).tiny)
 
 
-def _build_dense(matrix: NDArray[np.float64], options: Options) -> _core.Graph:
+def _build_dense(matrix: NDArray[np.float64], options: Keywords) -> _core.Graph:
     present = matrix != 0
     offsets = np.concatenate([[0], np.cumsum(present.sum(axis=1))])
     columns = np.broadcast_to(np.arange(len(matrix)), matrix.shape)[present]
     return from_rows(offsets, columns, matrix[present], options)
 
 
-def _build_sparse(matrix: Any, options: Options) -> _core.Graph:
+def _build_sparse(matrix: Any, options: Keywords) -> _core.Graph:
     if matrix.format in ("csr", "csc"):
         rows = _as_shown(matrix, options)
         graph = from_rows(rows.indptr, rows.indices, rows.data, options)
@@ -91,7 +89,7 @@ def _build_sparse(matrix: Any, options: Options) -> _core.Graph:
     return _build_sparse(matrix.copy().tocsr(), options)
 
 
-def _as_shown(matrix: Any, options: Options) -> Any:
+def _as_shown(matrix: Any, options: Keywords) -> Any:
     """The entries that `toarray` shows: duplicates add up in their own type, and zeros go."""
     values = matrix.data
     adds_alike = values.dtype.kind in "iuf" and values.itemsize >= 4
@@ -111,7 +109,7 @@ def _as_shown(matrix: Any, options: Options) -> Any:
 
 
 def from_rows(
-    offsets: NDArray[Any], columns: NDArray[Any], values: NDArray[Any], options: Options
+    offsets: NDArray[Any], columns: NDArray[Any], values: NDArray[Any], options: Keywords
 ) -> _core.Graph:
     index = np.int32 if offsets.dtype == columns.dtype == np.int32 else np.int64
     offsets, columns = np.ascontiguousarray(offsets, index), np.ascontiguousarray(columns, index)

@@ -13,14 +13,12 @@ from cutset._edges import as_integers, as_text, is_missing, real_numbers
 from cutset._files import existing, files_among
 from cutset._graph import Graph
 from cutset._labels import REQUIRED, in_node_order
-from cutset._options import is_instance
+from cutset._options import Keywords, is_instance
 from cutset._sources import node_attribute, off_device
 from cutset._tables import as_frame
 
-Options = Mapping[str, Any]
 
-
-def with_nodes(graph: Graph, given: Any, options: Options) -> Graph:
+def with_nodes(graph: Graph, given: Any, options: Keywords) -> Graph:
     """Adds the nodes of a file, a frame or a list, and what else it says of them."""
     inputs = graph._inputs + files_among(given)
     if isinstance(given, str | os.PathLike) and (table := read_columnar(given)) is None:
@@ -38,7 +36,7 @@ def with_nodes(graph: Graph, given: Any, options: Options) -> Graph:
     return joined
 
 
-def _for_tables(options: Options) -> dict[str, Any]:
+def _for_tables(options: Keywords) -> dict[str, Any]:
     """The other keywords are about the graph's own source, and may be of any kind."""
     names = "encoding", "decimal", "threads", "vectors", "progress"
     column = options.get("node_column")
@@ -78,7 +76,7 @@ def _as_list(given: Any) -> list[Hashable]:
     return list(given)
 
 
-def _join_list(graph: Graph, nodes: list[Hashable], options: Options) -> Graph:
+def _join_list(graph: Graph, nodes: list[Hashable], options: Keywords) -> Graph:
     if isinstance(graph._nodes, range) and len(nodes) == len(graph):
         if len(set(nodes)) < len(nodes):
             raise ValueError("nodes names the rows of this input, but has a name twice")
@@ -116,7 +114,7 @@ def _is_plain_integer(text: str) -> bool:
     return text.removeprefix("-").isdecimal() and str(int(text)) == text
 
 
-def set_node_weights(graph: Graph, given: Any, source: Any, options: Options) -> None:
+def set_node_weights(graph: Graph, given: Any, source: Any, options: Keywords) -> None:
     """From values, from the attribute of that name in `source` or the graph, or from a file."""
     if isinstance(given, str) and given not in _core.attributes_of(graph._whole):
         given = node_attribute(source, given, graph.nodes)

@@ -7,6 +7,7 @@ from typing import Any, Literal, TypeAlias, TypedDict
 
 import numpy as np
 
+Keywords: TypeAlias = Mapping[str, Any]
 PathLike: TypeAlias = str | os.PathLike[str]
 Effort: TypeAlias = Literal["fast", "default", "best"]
 Laplacian: TypeAlias = Literal["normalized", "combinatorial"]

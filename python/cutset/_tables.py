@@ -10,9 +10,7 @@ from cutset import _core
 from cutset._building import from_list, from_matrix
 from cutset._edges import Edges, as_text, from_columns, is_missing, real_numbers
 from cutset._graph import Graph
-from cutset._options import is_instance
-
-Options = Mapping[str, Any]
+from cutset._options import Keywords, is_instance
 
 
 def as_frame(source: Any) -> Any:
@@ -39,7 +37,7 @@ def sampled(width: int) -> int:
 
 def find_layout(
     rows: Iterable[Iterable[Any]],
-    options: Options,
+    options: Keywords,
     *,
     header: bool,
     whole: bool,
@@ -77,7 +75,7 @@ def edges_of(columns: Any, layout: Mapping[str, Any]) -> Edges:
     return edges
 
 
-def from_frame(table: Any, options: Options) -> Graph:
+def from_frame(table: Any, options: Keywords) -> Graph:
     pandas = is_instance(table, "pandas", "DataFrame")
     table = _flattened(table) if pandas else table
     cells, names = table.iloc if pandas else table, list(table.columns)
@@ -134,7 +132,7 @@ def _flattened(table: Any) -> Any:
     return table
 
 
-def _has_own_index(table: Any, options: Options) -> bool:
+def _has_own_index(table: Any, options: Keywords) -> bool:
     """Whole numbers are most often mere positions, perhaps of the rows that a filter left."""
     index = table.index
     if index.dtype.kind == "O" or index.name is not None or table.columns.name is not None:

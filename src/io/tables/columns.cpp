@@ -128,8 +128,8 @@ std::size_t chosen_column(const SampleRow* header, std::size_t width, std::strin
                           std::string_view choice, std::int64_t first) {
   if (choice.empty()) return kNoColumn;
   if (header != nullptr && header->cells.empty()) header = nullptr;
-  if (header != nullptr && named_column(*header, choice) != kNoColumn)
-    return named_column(*header, choice);
+  const std::size_t named = header != nullptr ? named_column(*header, choice) : kNoColumn;
+  if (named != kNoColumn) return named;
   const std::int64_t number = plain_integer(choice).value_or(0);
   if (number >= 1 && static_cast<std::size_t>(number - first) < width) return number - first;
   if (header != nullptr)
