@@ -20,7 +20,7 @@ def parse_arguments() -> argparse.Namespace:
         "suites", nargs="+", choices=[suite.name for suite in pkgutil.iter_modules(suites.__path__)]
     )
     add("--graphs", nargs="+", default=[], metavar="NAME", help="instead of the suite's own")
-    add("--jobs", default="", metavar="REGEX", help="for shapes and threads: only these")
+    add("--jobs", default="", metavar="REGEX", help="for shapes and cores: only these")
     add("--threads", type=int, default=len(os.sched_getaffinity(0)), help="for both sides")
     add("--cutset", type=Path, default=ROOT / "build/cutset", help="the program to measure")
     add("--seed", type=int, default=0, help="another value gives fresh generated graphs")

@@ -39,6 +39,15 @@ def delaunay(random: Generator, nodes: int) -> Matrix:
     return from_pairs(nodes, triangles.ravel(), np.roll(triangles, 1, axis=1).ravel())
 
 
+def triangles(random: Generator, nodes: int) -> Matrix:
+    """A square grid with a random diagonal in each cell: a mesh that is quick to make."""
+    side = round(nodes**0.5)
+    corner = np.arange(side * side, dtype=np.int32).reshape(side, side)[:-1, :-1].ravel()
+    rising = random.integers(2, size=len(corner), dtype=np.int32)
+    diagonals = from_pairs(side * side, corner + rising, corner + side + 1 - rising)
+    return lattice(random, (side, side)) + diagonals
+
+
 def neighbours(points: NDArray[Any], *, gaussian: bool = False, count: int = 15) -> Matrix:
     """Joins each point to its nearest others, with unit weights or a Gaussian of the distance."""
     from scipy.spatial import KDTree

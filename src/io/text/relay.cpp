@@ -1,6 +1,5 @@
 #include "io/text/relay.hpp"
 
-#include <algorithm>
 #include <chrono>
 #include <thread>
 
@@ -38,19 +37,6 @@ void Relay::in_turn(Gate& gate, std::size_t task, FunctionRef<void()> step) {
   lock.lock();
   ++gate.next;
   moved_.notify_all();
-}
-
-void for_runs(const Context& context, std::size_t size, std::size_t grain,
-              FunctionRef<void(std::size_t, std::size_t, int)> body,
-              std::optional<FunctionRef<void(int)>> in_order) {
-  Relay relay;
-  Relay::Gate gate;
-  relay.run(size > grain ? context : context.serial(), [&](std::size_t task, int worker) {
-    if (task * grain >= size) return false;
-    body(task * grain, std::min(size, (task + 1) * grain), worker);
-    if (in_order) relay.in_turn(gate, task, [&] { (*in_order)(worker); });
-    return true;
-  });
 }
 
 }  // namespace cutset::io

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <condition_variable>
 #include <cstdint>
@@ -34,8 +35,17 @@ class Relay {
 
 /// Calls body(begin, end, worker) for runs of `grain` indices. Unlike `for_chunks`, it throws the
 /// same error on any number of threads. Then calls in_order(worker), if given, in their order.
-void for_runs(const Context& context, std::size_t size, std::size_t grain,
-              FunctionRef<void(std::size_t, std::size_t, int)> body,
-              std::optional<FunctionRef<void(int)>> in_order = {});
+inline void for_runs(const Context& context, std::size_t size, std::size_t grain,
+                     FunctionRef<void(std::size_t, std::size_t, int)> body,
+                     std::optional<FunctionRef<void(int)>> in_order = {}) {
+  Relay relay;
+  Relay::Gate gate;
+  relay.run(size > grain ? context : context.serial(), [&](std::size_t task, int worker) {
+    if (task * grain >= size) return false;
+    body(task * grain, std::min(size, (task + 1) * grain), worker);
+    if (in_order) relay.in_turn(gate, task, [&] { (*in_order)(worker); });
+    return true;
+  });
+}
 
 }  // namespace cutset::io
