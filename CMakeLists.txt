@@ -10,16 +10,36 @@ endif()
 include(cmake/compiler.cmake)
 include(cmake/dependencies.cmake)
 
-file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
-add_library(cutset STATIC ${library_sources})
-add_library(cutset::cutset ALIAS cutset)
-target_compile_features(cutset PUBLIC cxx_std_20)
-target_include_directories(cutset PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE src)
-target_link_libraries(cutset PRIVATE Threads::Threads fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
-target_link_libraries(cutset PRIVATE ZLIB::ZLIB BZip2::BZip2 LibLZMA::LibLZMA ${ZSTD_LIBRARY}
-                                     ${LIBZIP_LIBRARY} EXPAT::EXPAT $<BUILD_INTERFACE:FastFloat::fast_float>)
-target_include_directories(cutset SYSTEM PRIVATE ${ZSTD_INCLUDE_DIR} ${LIBZIP_INCLUDE_DIR} ${UTFCPP_INCLUDE_DIR})
+# cutset::PART is a static library of these folders of src/.
+function(cutset_library part)
+  list(TRANSFORM ARGN REPLACE ".+" "src/\\0/*.cpp")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${ARGN})
+  add_library(cutset_${part} STATIC ${sources})
+  add_library(cutset::${part} ALIAS cutset_${part})
+  set_target_properties(cutset_${part} PROPERTIES EXPORT_NAME ${part})
+  target_include_directories(cutset_${part} PRIVATE src)
+  target_link_libraries(cutset_${part} PRIVATE fmt::fmt)
+endfunction()
+
+cutset_library(core base graph score moves flow spectral mincut community partition bisect)
+target_compile_features(cutset_core PUBLIC cxx_std_20)
+target_include_directories(cutset_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_link_libraries(cutset_core PRIVATE Threads::Threads $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+
+cutset_library(io io)
+target_link_libraries(cutset_io PUBLIC cutset_core
+                      PRIVATE ZLIB::ZLIB BZip2::BZip2 LibLZMA::LibLZMA ${ZSTD_LIBRARY} ${LIBZIP_LIBRARY} EXPAT::EXPAT
+                              $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> $<BUILD_INTERFACE:FastFloat::fast_float>)
+target_include_directories(cutset_io SYSTEM PRIVATE ${ZSTD_INCLUDE_DIR} ${LIBZIP_INCLUDE_DIR} ${UTFCPP_INCLUDE_DIR})
+
+cutset_library(picture picture)
+target_link_libraries(cutset_picture PUBLIC cutset_core)
+target_include_directories(cutset_picture SYSTEM PRIVATE ${UTFCPP_INCLUDE_DIR})
 include(cmake/report.cmake)
+
+add_library(cutset INTERFACE)
+add_library(cutset::cutset ALIAS cutset)
+target_link_libraries(cutset INTERFACE cutset_io cutset_picture)
 
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_library(cutset_commands OBJECT ${cli_sources})

@@ -8,4 +8,4 @@ endforeach()
 configure_file(${report_folder}/report_sources.hpp.in generated/report_sources.hpp @ONLY)
 set_source_files_properties(${report_folder}/report.cpp PROPERTIES
                             INCLUDE_DIRECTORIES ${PROJECT_BINARY_DIR}/generated)
-target_link_libraries(cutset PRIVATE PNG::PNG ${NETTLE_LIBRARY})
+target_link_libraries(cutset_picture PRIVATE PNG::PNG ${NETTLE_LIBRARY})

@@ -1,11 +1,11 @@
-"""A folder of src/ includes only the folders before it."""
+"""A folder of src/ includes only the folders of the core that come before it."""
 
 import re
 import unittest
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
-LAYERS = "base graph score io moves spectral mincut community partition bisect picture".split()
+CORE = "base graph score moves flow spectral mincut community partition bisect".split()
 
 
 def includes(folder):
@@ -17,7 +17,9 @@ def includes(folder):
 class Layers(unittest.TestCase):
     def test_sources_include_only_earlier_layers(self):
         for folder in (ROOT / "src").iterdir():
-            later = LAYERS[LAYERS.index(folder.name) + 1 :]
+            later = {"io", "picture"} - {folder.name}
+            if folder.name in CORE:
+                later.update(CORE[CORE.index(folder.name) + 1 :])
             for path, name in includes(folder):
                 self.assertNotIn(name, later, path)
 

@@ -29,6 +29,10 @@ struct Adjacency {
   [[nodiscard]] NodeId nodes() const { return static_cast<NodeId>(offsets.size() - 1); }
   [[nodiscard]] EdgeId entries() const { return targets.size(); }
   [[nodiscard]] bool weighted() const { return !weights.empty(); }
+  /// The same rows without a copy; see `borrow`.
+  [[nodiscard]] Adjacency borrowed() const {
+    return {borrow<EdgeId>(offsets), borrow<NodeId>(targets), borrow<double>(weights)};
+  }
 };
 
 /// What a file says about its nodes besides their names, kept to be written out again.

@@ -31,7 +31,7 @@ class RowMaker {
       add(members[i]);
     }
     flush();
-    make_room(ties_.labels().size());
+    make_room(ties_.size());
     NodeId* const row_targets = targets.data() + used;
     double* const row_weights = weights.data() + used;
     EdgeId length = 0;

@@ -48,8 +48,7 @@ Clustering merge_worst(const View& view, const Level& level, const Goal& goal,
     };
     ties.add_row(view, u, [&](NodeId v) { return clusters.labels[v]; });
     double strongest = 0;
-    for (const NodeId cluster : ties.labels())
-      strongest = std::max<double>(strongest, ties[cluster]);
+    ties.for_each([&](NodeId, double tie) { strongest = std::max(strongest, tie); });
     ties.drain([&](NodeId cluster, double tie) {
       if (tie >= kLeastTie * strongest) offer(cluster, tie);
     });

@@ -41,7 +41,7 @@ std::vector<std::vector<Contact>> find_contacts(const View& view, Parts& parts,
     for_each_flagged(parts.near_cut.data(), chunk.begin, chunk.end, [&](NodeId u) {
       const NodeId own = labels[u];
       ties.add_row(view, u, [labels](NodeId v) { return labels[v]; });
-      parts.near_cut[u] = ties.labels().size() > (ties[own] > 0 ? 1U : 0U);
+      parts.near_cut[u] = ties.size() > (ties[own] > 0 ? 1U : 0U);
       const double bar = least_tie * ties[own];
       ties.drain([&](NodeId other, double tie) {
         if (other != own && tie >= bar && (active[own] || active[other]))
