@@ -1,7 +1,7 @@
 #pragma once
 
+#include "flow/cut.hpp"
 #include "graph/union_find.hpp"
-#include "mincut/cut.hpp"
 
 namespace cutset::cuts {
 

@@ -5,20 +5,12 @@
 
 #include "mincut/exact.hpp"
 
-#include "mincut/local_flow.hpp"
+#include "mincut/order.hpp"
 #include "mincut/reduction.hpp"
+#include "mincut/tuning.hpp"
 
 namespace cutset::cuts {
 namespace {
-
-/// The work that a round may do, in passes over the graph, split evenly among its nodes.
-constexpr std::int64_t kFirstRoundPasses = 64;
-constexpr std::int64_t kLaterRoundPasses = 8;
-constexpr std::int64_t kNoLimit = INT64_MAX / 4;
-/// After this many searches that ran out of work, a task leaves the rest to the next round.
-constexpr int kMostAbandoned = 16;
-constexpr std::size_t kLeastTasks = 256;
-constexpr std::size_t kWaveGrowth = 16;
 
 /// Asks that question of each node of a reduction's graph, and offers it the cuts that turn up.
 template <class View>
@@ -29,17 +21,16 @@ class Survey {
         reduction_(reduction),
         context_(context),
         order_(outward_order(reduction.graph(), context)),
-        flows_(context),
-        open_(select_indices(context, view.nodes(), [&](NodeId u) { return !order_.is_root(u); })) {
+        open_(select_indices(context, view.nodes(), [&](NodeId u) { return order_.keys[u] > 0; })) {
   }
 
   /// Answers what limited searches can, and returns whether that was all.
   bool settle_nearby() {
-    std::int64_t limit = work_for_each(kFirstRoundPasses);
-    run_round(limit);
-    while (!open_.empty() && work_for_each(kLaterRoundPasses) >= 2 * limit) {
-      limit = work_for_each(kLaterRoundPasses);
-      run_round(limit);
+    run_round(work_for_each(kTuning.first_passes));
+    while (!open_.empty() && work_for_each(kTuning.later_passes) >= 2 * limit_) {
+      const std::int64_t step = kTuning.limit_growth * limit_;
+      run_round(
+          std::min(work_for_each(kTuning.later_passes), step < view_.nodes() ? step : kNoLimit));
     }
     return open_.empty();
   }
@@ -52,58 +43,55 @@ class Survey {
   }
 
  private:
+  static constexpr std::int64_t kNoLimit = INT64_MAX / 4;
+
   struct Findings {
     Cut best;
     std::vector<NodeId> open;
-    EdgeId work = 0;
   };
 
   [[nodiscard]] std::int64_t work_for_each(std::int64_t passes) const {
     return passes * view_.entries() / open_.size();
   }
 
-  // A lighter cut spares later nodes work, but tasks learn of each other's cuts only between waves,
-  // so that threads cannot change the outcome.
+  // Tasks learn of each other's cuts only between waves, so that threads cannot change the outcome.
   void run_round(std::int64_t work_limit) {
+    limit_ = work_limit;
     const Array<NodeId> nodes = std::exchange(open_, {});
-    for (std::size_t done = 0, end = kWaveGrowth; done < nodes.size(); end *= kWaveGrowth) {
-      const auto wave = std::span(nodes).subspan(done, std::min(end, nodes.size()) - done);
-      if (order_.first_neighbors.empty() && work_ * kWaveGrowth > view_.entries())
-        order_.find_first_neighbors(reduction_.graph(), context_);
+    for (std::size_t done = 0, end = 1; done < nodes.size(); done = end) {
+      end = std::min(end * kTuning.wave_growth, nodes.size());
       context_.report("flows", static_cast<double>(done) / nodes.size());
-      run_wave(wave, work_limit);
-      done += wave.size();
+      // In the random order, the i-th search covers about 1/i of the graph.
+      const std::size_t touched = limit_ == kNoLimit ? view_.nodes() / (done / 2 + 1) + 1
+                                                     : std::min<EdgeId>(limit_, view_.nodes());
+      run_wave(std::span(nodes).subspan(done, end - done), touched);
     }
   }
 
-  void run_wave(std::span<const NodeId> nodes, std::int64_t work_limit) {
+  void run_wave(std::span<const NodeId> nodes, std::size_t touched) {
+    constexpr std::size_t kLeastTasks = 256;
     const std::size_t grain = std::min(kNodeGrain, chunk_count(nodes.size(), kLeastTasks));
     std::vector<Findings> findings(chunk_count(nodes.size(), grain));
-    for_chunks(context_, nodes.size(), grain, [&](const Chunk& chunk) {
-      const auto part = nodes.subspan(chunk.begin, chunk.end - chunk.begin);
-      findings[chunk.index] = ask(part, work_limit, chunk.worker);
+    const Crews crews(findings.size(), touched * LocalFlow<View>::kBytesPerNode, reduction_.graph(),
+                      context_);
+    PerWorker<LocalFlow<View>> flows(crews.across);
+    for_chunks(crews.across, nodes.size(), grain, [&](const Chunk& chunk) {
+      findings[chunk.index] = ask(nodes.subspan(chunk.begin, chunk.end - chunk.begin),
+                                  flows.get(chunk.worker, view_, order_, crews.within));
     });
     for (Findings& found : findings) {
       reduction_.offer(std::move(found.best));
       open_.insert(open_.end(), found.open.begin(), found.open.end());
-      work_ += found.work;
     }
   }
 
-  Findings ask(std::span<const NodeId> nodes, std::int64_t work_limit, int worker) {
+  Findings ask(std::span<const NodeId> nodes, LocalFlow<View>& flow) const {
     Findings found{{reduction_.bound()}};
-    int abandoned = 0;
     for (const NodeId u : nodes) {
       const double demand = found.best.weight * (1 - kRounding);
-      if (short_paths_carry(view_, order_, u, demand, work_limit)) continue;
-      if (abandoned < kMostAbandoned) {
-        LocalFlow<View>& flow = flows_.get(worker, view_, order_, context_);
-        const bool settled = flow.separate(u, found.best, work_limit);
-        found.work += flow.work();
-        if (settled) continue;
-        ++abandoned;
-      }
-      found.open.push_back(u);
+      if (short_paths_carry(view_, order_, u, demand, limit_)) continue;
+      if (std::ssize(found.open) >= kTuning.most_abandoned || !flow.separate(u, found.best, limit_))
+        found.open.push_back(u);
     }
     return found;
   }
@@ -112,9 +100,8 @@ class Survey {
   Reduction& reduction_;
   const Context& context_;
   Order order_;
-  PerWorker<LocalFlow<View>> flows_;
-  Array<NodeId> open_;  ///< The nodes whose question has no answer yet.
-  EdgeId work_ = 0;     ///< Of all searches so far.
+  Array<NodeId> open_;      ///< The nodes whose question has no answer yet.
+  std::int64_t limit_ = 0;  ///< On the work of a search in the latest round.
 };
 
 // Returns false if it shrank the graph instead of finishing it.

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/context.hpp"
-#include "mincut/cut.hpp"
+#include "flow/cut.hpp"
 
 namespace cutset::cuts {
 

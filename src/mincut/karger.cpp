@@ -8,6 +8,7 @@
 #include "base/wording.hpp"
 #include "mincut/karger_stein.hpp"
 #include "mincut/random_contraction.hpp"
+#include "mincut/tuning.hpp"
 
 namespace cutset::cuts {
 namespace {
@@ -21,6 +22,7 @@ class KargerTrial {
  public:
   /// A rough figure for one core. It is fixed so that a request is refused on all machines or none.
   static constexpr double kSecondsPerEdge = 2e-8;
+  static constexpr std::size_t kBytesPerEntry = 24;
 
   static double success(double nodes) { return 2 / (nodes * (nodes - 1)); }
 
@@ -49,11 +51,12 @@ class KargerTrial {
 class KargerSteinTrial {
  public:
   static constexpr double kSecondsPerEdge = 1e-7;
+  static constexpr std::size_t kBytesPerEntry = 96;  // Of all graphs down a recursion.
 
   static double success(NodeId nodes) { return karger_stein_success(nodes); }
 
   KargerSteinTrial(const Adjacency& graph, const Context& context)
-      : graph_(graph), context_(context.serial()) {}
+      : graph_(graph), context_(context) {}
 
   double run(Random random) {
     cut_ = karger_stein_cut(graph_, random, context_);
@@ -64,7 +67,7 @@ class KargerSteinTrial {
 
  private:
   const Adjacency& graph_;
-  Context context_;
+  const Context& context_;
   Cut cut_;
 };
 
@@ -116,11 +119,12 @@ SampledCut run_trials(const Adjacency& graph, const MincutOptions& options,
                       const Context& context) {
   const std::int64_t trials = plan_trials<Trial>(graph, options);
   Winner winner;
-  PerWorker<Trial> workers(context);
+  const Crews crews(trials, Trial::kBytesPerEntry * graph.entries(), graph, context);
+  PerWorker<Trial> workers(crews.across);
   const std::size_t trials_per_report = chunk_count(kLightGrain, graph.entries());
   std::atomic<std::size_t> done = 0;
   const auto run_chunk = [&](const Chunk& chunk) {
-    Trial& trial = workers.get(chunk.worker, graph, context);
+    Trial& trial = workers.get(chunk.worker, graph, crews.within);
     Tally tally;
     for (std::size_t i = chunk.begin; i < chunk.end; ++i) {
       const double weight = trial.run(Random(hash(options.seed, i)));
@@ -132,7 +136,7 @@ SampledCut run_trials(const Adjacency& graph, const MincutOptions& options,
     return tally;
   };
   const Tally best =
-      reduce_chunks(context, trials, chunk_count(trials, kMostTasks), Tally{}, run_chunk);
+      reduce_chunks(crews.across, trials, chunk_count(trials, kMostTasks), Tally{}, run_chunk);
 
   return {.cut = winner.take(),
           .trials = trials,

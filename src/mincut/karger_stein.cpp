@@ -14,9 +14,34 @@ namespace {
 /// The share of a running total that may be rounding error after any number of subtractions.
 constexpr double kDrift = 1e-6;
 
+/// Larger graphs are contracted by all threads at once.
+constexpr NodeId kMostNodesInTurn = 16384;
+
 /// In any graph, contraction to this many nodes keeps a given minimum cut at least half the time.
 NodeId nodes_to_keep(NodeId nodes) {
+  constexpr double kKeptAtOnce = 0.78;
+  if (nodes > kMostNodesInTurn) return static_cast<NodeId>(kKeptAtOnce * nodes);
   return std::min(nodes - 1, static_cast<NodeId>(std::ceil(1 + nodes / std::numbers::sqrt2)));
+}
+
+// Karger's process, run for a fixed time: each edge is left alone with the chance 2^(-weight /
+// bound). So is a whole cut or node, and no node is lighter than the bound. That more than 56% of
+// the nodes stay alone, and so more than 78% remain, has a chance below exp(-0.0036 nodes).
+template <class View>
+Clustering contract_at_once(const View& view, double bound, std::uint64_t seed,
+                            const Context& context) {
+  UnionFind groups(view.nodes(), context);
+  for_chunks(context, view.nodes(), kNodeGrain, [&](const Chunk& chunk) {
+    Random random(hash(seed, chunk.index));
+    double wait = -std::log2(random.unit());  // The weight until the next merge, in bounds.
+    for (NodeId u = chunk.begin; u < chunk.end; ++u)
+      for (const auto [v, weight] : view.neighbors(u)) {
+        if ((wait -= (u < v) * weight / bound) > 0) continue;
+        groups.join(u, v);
+        wait = -std::log2(random.unit());
+      }
+  });
+  return groups.sets(context);
 }
 
 /// The members of each group, as a ring.
@@ -72,11 +97,13 @@ Clustering contract_while_even_odds(const View& view, RandomContraction& contrac
 void branch(Reduction& reduction, Random& random, const Context& context) {
   context.check_cancelled();
   if (!reduction.simplify()) return;
-  RandomContraction contraction(reduction.graph());
+  std::optional<RandomContraction> in_turn;
+  if (reduction.graph().nodes() <= kMostNodesInTurn) in_turn.emplace(reduction.graph());
   for (int repeat = 0; repeat < 2; ++repeat) {
     Reduction smaller(reduction.graph(), reduction.bound(), context);
     smaller.merge(with_view(reduction.graph(), [&](const auto& view) {
-      return contract_while_even_odds(view, contraction, reduction.bound(), random);
+      return in_turn ? contract_while_even_odds(view, *in_turn, reduction.bound(), random)
+                     : contract_at_once(view, reduction.bound(), random.bits(), context);
     }));
     branch(smaller, random, context);
     reduction.offer(std::move(smaller).finish());

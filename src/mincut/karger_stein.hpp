@@ -2,7 +2,7 @@
 
 #include "base/context.hpp"
 #include "base/random.hpp"
-#include "mincut/cut.hpp"
+#include "flow/cut.hpp"
 
 namespace cutset::cuts {
 

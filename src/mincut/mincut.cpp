@@ -42,7 +42,8 @@ cuts::SampledCut find_cut(const Adjacency& graph, const MincutOptions& options,
 }
 
 Array<NodeId> labels_of(const Array<NodeId>& side, NodeId nodes, const Context& context) {
-  const NodeId outside = std::find(side.begin(), side.end(), 0) != side.end();
+  const auto outside =
+      sum_over<NodeId>(context, side.size(), [&](std::size_t i) { return side[i] == 0; });
   auto labels = tabulate<NodeId>(context, nodes, [&](NodeId) { return outside; });
   for_each_index(context, side.size(), [&](std::size_t i) { labels[side[i]] = 1 - outside; });
   return labels;

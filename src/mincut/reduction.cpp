@@ -4,14 +4,10 @@
 #include "graph/contraction.hpp"
 #include "graph/view.hpp"
 #include "mincut/adjacency_scan.hpp"
+#include "mincut/tuning.hpp"
 
 namespace cutset::cuts {
 namespace {
-
-/// A contraction that keeps a greater share of the nodes costs more than it saves.
-constexpr double kMostKept = 0.75;
-/// Scans are tried only where flows are dear, so less is asked of them.
-constexpr double kMostKeptByScan = 0.85;
 
 template <class View>
 Cut lightest_node(const View& view, const Context& context) {
@@ -113,7 +109,7 @@ bool Reduction::simplify() {
     Clustering groups =
         with_view(graph(), [&](const auto& view) { return safe_groups(view, bound(), context_); });
     if (groups.count == 1) return false;
-    if (groups.count > kMostKept * graph().nodes()) return true;
+    if (groups.count > kTuning.most_kept * graph().nodes()) return true;
     merge(std::move(groups));
   }
   return false;
@@ -123,7 +119,9 @@ bool Reduction::scan() {
   const double before = bound();
   Scan found = scan_by_adjacency(graph(), before, context_);
   offer(std::move(found.cut));
-  const auto pays = [&] { return found.groups.count <= kMostKeptByScan * graph().nodes(); };
+  const auto pays = [&] {
+    return found.groups.count <= kTuning.most_kept_by_scan * graph().nodes();
+  };
   if (!pays() && bound() < before) found = scan_by_adjacency(graph(), bound(), context_);
   if (!pays()) return false;
   merge(std::move(found.groups));
@@ -133,8 +131,8 @@ bool Reduction::scan() {
 Cut Reduction::finish() && {
   for (std::size_t step = merges_before_best_; step-- > 0;) {
     const Clustering& groups = merges_[step];
-    Array<std::uint8_t> inside(groups.count, 0);
-    for (const NodeId group : best_.side) inside[group] = 1;
+    auto inside = tabulate<std::uint8_t>(context_, groups.count, [](NodeId) { return 0; });
+    for_each_index(context_, best_.side.size(), [&](std::size_t i) { inside[best_.side[i]] = 1; });
     best_.side = select_indices(context_, static_cast<NodeId>(groups.labels.size()),
                                 [&](NodeId u) { return inside[groups.labels[u]]; });
   }

@@ -2,8 +2,8 @@
 
 #include <vector>
 
+#include "flow/cut.hpp"
 #include "graph/union_find.hpp"
-#include "mincut/cut.hpp"
 
 namespace cutset::cuts {
 

@@ -7,7 +7,7 @@
 #include <numeric>
 
 #include "base/random.hpp"
-#include "mincut/local_flow.hpp"
+#include "flow/local_flow.hpp"
 #include "support/graphs.hpp"
 
 namespace cutset::testing {
@@ -212,9 +212,27 @@ TEST(Mincut, MatchesStoerWagnerOnKernelsAndRings) {
   }
 }
 
+// Each half is far better connected than by the links, and large enough for wide phases.
+TEST(Mincut, CutsOffALargeSideOnAnyNumberOfThreads) {
+  for (std::uint64_t seed = 0; seed < 6; ++seed) {
+    Random random(seed);
+    Edges edges = necklace(2, 10000, 6, 1 + seed / 2, random);
+    if (seed % 2 == 1)
+      for (Edge& edge : edges) edge.weight = 1 + random.unit() / 2;
+    const std::size_t links = 1 + seed / 2;
+    double planted = 0;
+    for (const std::size_t end : {edges.size() / 2, edges.size()})
+      for (std::size_t i = end - links; i < end; ++i) planted += edges[i].weight;
+    const Graph graph = graph_of(20000, edges);
+    const MinimumCut alone = mincut(graph, {}, kOneThread);
+    expect_cut(graph, alone, planted);
+    EXPECT_EQ(alone.labels, mincut(graph, {}, {.threads = 7}).labels);
+  }
+}
+
 TEST(Mincut, IsTheSameOnAnyNumberOfThreads) {
   Random random(1);
-  const Graph tied = graph_of(12000, necklace(40, 300, 4, 2, random));
+  const Graph tied = graph_of(18000, necklace(40, 450, 4, 2, random));
   for (const Graph& graph : {tied, reweighted(tied, Weights::kReal, 1)}) {
     for (const MincutMethod method : kMethods) {
       MincutOptions options{.method = method};
@@ -298,6 +316,14 @@ TEST(KargerStein, SucceedsAtLeastAsOftenAsItsBoundSays) {
   EXPECT_EQ(many.scores.cut, 10);
   EXPECT_GT(many.hits, 300 * (1 - one.bound->failure));
   EXPECT_LT(many.hits, 300);
+}
+
+// These nodes are too many to contract in turn.
+TEST(KargerStein, KeepsTheCutOfALargeGraph) {
+  Random random(3);
+  const Graph graph = graph_of(17000, necklace(2, 8500, 4, 1, random));
+  const MinimumCut cut = mincut(graph, {.method = MincutMethod::kKargerStein, .trials = 8});
+  expect_cut(graph, cut, 2);
 }
 
 TEST(Mincut, RefusesWhatHasNoAnswer) {

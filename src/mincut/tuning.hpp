@@ -1,0 +1,59 @@
+#pragma once
+
+#include <algorithm>
+
+#include "base/parallel.hpp"
+#include "cutset/graph.hpp"
+
+namespace cutset::cuts {
+
+/// What trades time against memory or against other time. None of it changes the weight of an
+/// exact cut, or the meaning of a random method's chance of failure.
+inline constexpr struct Tuning {
+  /// A contraction that keeps a greater share of the nodes costs more than it saves.
+  double most_kept = 0.75;
+  /// Scans are tried only where flows are dear, so less is asked of them.
+  double most_kept_by_scan = 0.85;
+
+  /// A graph's own numbering serves as the order if local minima are this many times rarer in it
+  /// than by chance.
+  double rare_minima = 4;
+  /// Once a frontier has one in this many of the edges ahead, it is quicker to ask the nodes that
+  /// are not reached yet.
+  EdgeId wide_frontier = 6;
+
+  /// The work of the first round of flows, in passes over the graph. Few nodes use up their share.
+  std::int64_t first_passes = 64;
+  /// The same for a later round, whose nodes have all done so. Beyond it a scan is cheaper.
+  std::int64_t later_passes = 8;
+  /// A search's limit on work says how much memory it may need, so it rises in steps of at most
+  /// this.
+  std::int64_t limit_growth = 16;
+  /// After this many searches that ran out of work, a task leaves the rest to the next round.
+  int most_abandoned = 16;
+  /// A lighter cut spares later nodes work, so the first waves are short. They grow this fast.
+  std::size_t wave_growth = 16;
+
+  /// Searches or trials that run at once share this much for each entry of the graph and for each
+  /// thread: little beside what the graph and a thread take anyway.
+  std::size_t bytes_per_entry = 1;
+  std::size_t bytes_per_thread = 640 << 10;
+} kTuning;
+
+/// The threads, split for tasks that need memory: as many run at once as the graph's size allows,
+/// and at least two. The other threads work inside those.
+struct Crews {
+  Crews(std::size_t tasks, std::size_t bytes_each, const Adjacency& graph, const Context& context) {
+    const std::size_t threads = context.threads();
+    const std::size_t bytes =
+        kTuning.bytes_per_entry * graph.entries() + kTuning.bytes_per_thread * threads;
+    const std::size_t at_once = std::min(std::max<std::size_t>(bytes / bytes_each, 2), tasks);
+    across = context.share(chunk_count(threads, at_once));
+    within = context.share(across.threads());
+  }
+
+  Context across;
+  Context within;
+};
+
+}  // namespace cutset::cuts
