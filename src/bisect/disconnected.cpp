@@ -8,6 +8,7 @@
 #include "bisect/order.hpp"
 #include "bisect/share.hpp"
 #include "bisect/sweep.hpp"
+#include "bisect/tuning.hpp"
 #include "graph/subgraph.hpp"
 #include "score/leaders.hpp"
 #include "spectral/eigenpairs.hpp"
@@ -22,12 +23,12 @@ std::vector<double> component_weights(const Clustering& pieces, const TwoWayGoal
   return weights;
 }
 
-// Of the heaviest few, ascending. The lighter ones can fill gaps between these.
+// Of the heaviest few, ascending.
 std::vector<double> subset_sums(std::vector<double> weights) {
-  constexpr std::size_t kMostWeights = 10;
   std::ranges::sort(weights, std::greater());
   std::vector<double> sums{0};
-  for (const double weight : std::span(weights).first(std::min(weights.size(), kMostWeights)))
+  for (const double weight :
+       std::span(weights).first(std::min(weights.size(), kBisectTuning.summed_components)))
     for (std::size_t i = sums.size(); i-- > 0;) sums.push_back(sums[i] + weight);
   std::ranges::sort(sums);
   return sums;
@@ -47,11 +48,9 @@ class Ordering {
 
   // A component that fits on no side must be the one that is cut. Otherwise a few are tried.
   Array<double> best() && {
-    constexpr std::size_t kMostTried = 4;
-    std::vector<NodeId> all(pieces_.count);
-    std::iota(all.begin(), all.end(), 0);
+    const auto all = tabulate<NodeId>(context_, pieces_.count, std::identity());
     const auto weight_of = [&](NodeId piece) { return weights_[piece]; };
-    for (const NodeId piece : highest(all, kMostTried, weight_of)) {
+    for (const NodeId piece : highest(all, kBisectTuning.cut_components, weight_of)) {
       try_cutting(piece);
       if (weights_[piece] > most_weight_) break;
     }
@@ -109,7 +108,6 @@ class Ordering {
   [[nodiscard]] std::optional<std::vector<bool>> fit_others(NodeId piece, NodeId size,
                                                             const std::vector<double>& others,
                                                             std::span<const double> scores) const {
-    constexpr std::size_t kMostTried = 8;
     const Array<NodeId> order = ascending_order(values_, context_);
     const std::size_t first =
         std::ranges::find(order, piece, [&](NodeId u) { return pieces_.labels[u]; }) -
@@ -125,8 +123,8 @@ class Ordering {
       const auto sum = std::ranges::lower_bound(sums, above(i) + sums.back() - most_weight_);
       return sum != sums.end() && below[i] + *sum <= most_weight_;
     });
-    for (const NodeId i :
-         highest(hopeful, kMostTried, [&](NodeId j) { return -scores[first + j]; }))
+    for (const NodeId i : highest(hopeful, kBisectTuning.fitted_thresholds,
+                                  [&](NodeId j) { return -scores[first + j]; }))
       if (auto high = deal_loose({below[i], above(i)}, others, goal_.min_share)) return high;
     return {};
   }

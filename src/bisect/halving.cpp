@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <numeric>
 
+#include "bisect/tuning.hpp"
+
 namespace cutset {
 namespace {
 
@@ -77,9 +79,6 @@ std::vector<bool> nearest_half(const std::vector<Bundle>& bundles, const Order& 
 }  // namespace
 
 std::vector<bool> halve(std::span<const double> weights) {
-  constexpr std::size_t kMostEnumerated = 20;
-  constexpr double kMostSum = 1e8;
-  constexpr double kMostBitOperations = 2e10;
   Order order(weights.size());
   std::iota(order.begin(), order.end(), 0);
   std::stable_sort(order.begin(), order.end(),
@@ -91,10 +90,11 @@ std::vector<bool> halve(std::span<const double> weights) {
   std::vector<bool> groups(weights.size());
   double difference = deal(weights, order, 0, 0, groups);
   if (weights[order[0]] < total / 2 && difference > (whole ? 1 : 0)) {
-    const auto bundles = whole && total < kMostSum ? bundle(weights, order) : std::vector<Bundle>();
-    if (!bundles.empty() && bundles.size() * total < kMostBitOperations) {
+    const auto bundles = whole && total < kBisectTuning.most_subset_sum ? bundle(weights, order)
+                                                                        : std::vector<Bundle>();
+    if (!bundles.empty() && bundles.size() * total < kBisectTuning.most_bit_operations) {
       groups = nearest_half(bundles, order, static_cast<std::size_t>(total) / 2);
-    } else if (weights.size() <= kMostEnumerated) {
+    } else if (weights.size() <= kBisectTuning.enumerated_weights) {
       std::vector<bool> tried = groups;
       for (std::uint32_t mask = 1; mask < 1U << (weights.size() - 1); ++mask)
         if (const double found = deal(weights, order, weights.size(), mask, tried);

@@ -6,6 +6,7 @@
 #include "base/parallel.hpp"
 #include "bisect/halving.hpp"
 #include "bisect/order.hpp"
+#include "bisect/tuning.hpp"
 #include "graph/view.hpp"
 
 namespace cutset {
@@ -55,14 +56,13 @@ std::vector<Moves> pairs_of_moves(std::span<const NodeId> nodes, std::span<const
 
 // Two pairs meet in the middle: millions of ways to make up a weight, with four moves at most.
 bool move_few(std::span<const Moves> pairs, const TwoWayGoal& goal, Array<NodeId>& sides) {
-  constexpr std::size_t kMostPartners = 16;
   const std::array<double, 2> held = side_weights(goal, sides);
   const double lack = goal.min_share * (held[0] + held[1]) - held[1];
   std::optional<std::array<Moves, 2>> best;
   for (const Moves& first : pairs) {
     const std::span partners(std::ranges::lower_bound(pairs, lack - first.shift, {}, &Moves::shift),
                              pairs.end());
-    for (const Moves& second : partners.first(std::min(partners.size(), kMostPartners))) {
+    for (const Moves& second : partners.first(std::min(partners.size(), kBisectTuning.partners))) {
       const double shift = first.shift + second.shift;
       if (!keeps_share({held[0] - shift, held[1] + shift}, goal.min_share)) break;
       if (first.overlaps(second)) continue;
@@ -97,11 +97,10 @@ bool deal_afresh(std::span<const NodeId> order, const TwoWayGoal& goal, Array<No
 // Gives each side its share, by means of the nodes that are cheapest to move.
 bool even_out(const Adjacency& graph, const TwoWayGoal& goal, Array<NodeId>& sides,
               const Context& context) {
-  constexpr std::size_t kMostMovers = 128;
   if (keeps_share(side_weights(goal, sides), goal.min_share)) return true;
   const Array<double> costs = moving_costs(graph, sides, context);
   const Array<NodeId> order = ascending_order(costs, context);
-  const std::span movers = std::span(order).first(std::min(order.size(), kMostMovers));
+  const std::span movers = std::span(order).first(std::min(order.size(), kBisectTuning.movers));
   return move_few(pairs_of_moves(movers, sides, costs, goal), goal, sides) ||
          deal_afresh(order, goal, sides, context);
 }

@@ -5,13 +5,11 @@
 
 #include "bisect/objective.hpp"
 #include "bisect/share.hpp"
+#include "bisect/tuning.hpp"
 #include "graph/view.hpp"
 
 namespace cutset {
 namespace {
-
-constexpr NodeId kMostNodes = 64;
-constexpr int kMostSteps = 1 << 18;
 
 // Totals only grow as nodes are placed, so a light edge is never lost in a difference.
 struct Placed {
@@ -76,9 +74,10 @@ class SmallSearch {
                        std::max(heavy, half));
   }
 
-  // NOLINTNEXTLINE(misc-no-recursion): at most kMostNodes deep.
+  // NOLINTNEXTLINE(misc-no-recursion): as deep as the graph has nodes.
   void branch(NodeId count, const Placed& placed) {
-    if (++steps_ > kMostSteps || std::max(placed.weight[0], placed.weight[1]) > most_weight_)
+    if (++steps_ > kBisectTuning.search_steps ||
+        std::max(placed.weight[0], placed.weight[1]) > most_weight_)
       return;
     const double score = least_score(count, placed);
     if (!best_.empty() && score >= least_) return;
@@ -113,7 +112,7 @@ class SmallSearch {
 
 Array<NodeId> search_small_graph(const Adjacency& graph, const TwoWayGoal& goal,
                                  Array<NodeId> start) {
-  if (graph.nodes() > kMostNodes) return start;
+  if (graph.nodes() > kBisectTuning.searched_nodes) return start;
   return with_view(
       graph, [&](const auto& view) { return SmallSearch(view, goal).improve(std::move(start)); });
 }

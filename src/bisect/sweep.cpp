@@ -1,6 +1,7 @@
 #include "bisect/sweep.hpp"
 
-#include "base/parallel.hpp"
+#include <ranges>
+
 #include "bisect/objective.hpp"
 #include "bisect/order.hpp"
 #include "graph/view.hpp"
@@ -46,16 +47,8 @@ Array<ExactSum> cut_changes(const View& view, const Array<NodeId>& rank, const C
 // The first split from 1 on for which a rising condition holds, or else `end`.
 template <class Holds>
 NodeId first_split(NodeId end, const Holds& holds) {
-  NodeId first = 1;
-  while (first < end) {
-    const NodeId middle = first + (end - first) / 2;
-    if (holds(middle)) {
-      end = middle;
-    } else {
-      first = middle + 1;
-    }
-  }
-  return first;
+  const auto splits = std::views::iota(NodeId{1}, end);
+  return 1 + (std::ranges::partition_point(splits, std::not_fn(holds)) - splits.begin());
 }
 
 }  // namespace

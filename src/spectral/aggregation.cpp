@@ -1,14 +1,14 @@
 #include "spectral/aggregation.hpp"
 
-#include "graph/contraction.hpp"
+#include "graph/volumes.hpp"
 #include "moves/label_mover.hpp"
+#include "spectral/tuning.hpp"
 
-namespace cutset {
+namespace cutset::multigrid {
 namespace {
 
 // A lone node joins the aggregate with the largest tie × (1/its volume + 1/the aggregate's): the
-// inverse of how badly one value can stand for both, as the smoother sees it. Crowded aggregates
-// count for less, or they would grow into long strips along the order of the nodes.
+// inverse of how badly one value can stand for both, as the smoother sees it.
 struct Closeness {
   struct Load {
     double volume;
@@ -30,8 +30,7 @@ struct Closeness {
   [[nodiscard]] static double tolerance(NodeId /*u*/) { return 0; }
   [[nodiscard]] static bool stays(NodeId /*u*/, Load others) { return others.members > 0; }
   [[nodiscard]] auto appraiser(NodeId u) const {
-    constexpr double kCrowding = 1.5;
-    const double crowding = kCrowding / view.neighbor_count(u);
+    const double crowding = kSpectralTuning.crowding / view.neighbor_count(u);
     return [u, crowding, least = least, per_volume = 1 / volume[u]](NodeId label, double tie,
                                                                     Load load) {
       if (label == u) return least;
@@ -42,49 +41,37 @@ struct Closeness {
   }
 };
 
-Aggregates join_closest(const Adjacency& graph, Array<double>& volume, std::span<const double> mass,
-                        double least, const Context& context) {
-  const Closeness closeness{volume.data(), View<false>(graph), least};
-  const NodeId nodes = graph.nodes();
+Clustering join_closest(const Level& level, double least, const Context& context) {
+  const Closeness closeness{level.volume.data(), View<false>(level.graph), least};
+  const NodeId nodes = level.graph.nodes();
   Array<NodeId> labels = tabulate<NodeId>(context, nodes, [](NodeId u) { return u; });
   auto loads =
       tabulate<Closeness::Load>(context, nodes, [&](NodeId u) { return closeness.load(u); });
-  with_view(graph, [&](const auto& view) {
+  with_view(level.graph, [&](const auto& view) {
     LabelMover(view, closeness, labels, std::span(loads), context).sweep_without_waking(nodes);
   });
   const NodeId count = compact_labels(labels, nodes, context);
-  const Grouping members = group_by(labels, count, context);
-  volume = sum_by_group<double>(members, context, [&](NodeId u) { return volume[u]; });
-  Adjacency coarse = contract(graph, labels, members, context);
-  return {{std::move(labels), count},
-          std::move(coarse),
-          sum_by_group<double>(members, context, [&](NodeId u) { return mass[u]; })};
+  return {std::move(labels), count};
 }
 
 }  // namespace
 
-Aggregates aggregate(const Adjacency& graph, std::span<const double> degree,
-                     std::span<const double> mass, const Context& context) {
-  // Aggregates are joined again until a level is cheap enough to visit twice, and further where
-  // nodes have many neighbours, since large aggregates are compact there. Unlike nodes, they may
-  // all be loosely tied to each other, and then they stay apart.
-  const double shrink = std::clamp(0.4 * graph.entries() / graph.nodes(), 3.5, 6.0);
-  constexpr double kLeastCloseness = 0.1;
-  constexpr double kStalled = 0.8;
-  Array<double> volume(degree.begin(), degree.end());
-  Aggregates aggregates = join_closest(graph, volume, mass, 0, context);
-  while (aggregates.clusters.count > 1 && aggregates.clusters.count * shrink > graph.nodes()) {
-    Aggregates next =
-        join_closest(aggregates.graph, volume, aggregates.mass, kLeastCloseness, context);
-    Array<NodeId>& labels = aggregates.clusters.labels;
-    for_each_index(context, graph.nodes(),
-                   [&](NodeId u) { labels[u] = next.clusters.labels[labels[u]]; });
-    aggregates.graph = std::move(next.graph);
-    aggregates.mass = std::move(next.mass);
-    const NodeId before = std::exchange(aggregates.clusters.count, next.clusters.count);
-    if (next.clusters.count > kStalled * before) break;
+void add_aggregates(Hierarchy<Level>& levels, const Context& context) {
+  const SpectralTuning& tuning = kSpectralTuning;
+  const Level& fine = levels.coarsest();
+  const NodeId nodes = fine.graph.nodes();
+  const double shrink = std::clamp(tuning.shrink_per_neighbor * fine.graph.entries() / nodes,
+                                   tuning.least_shrink, tuning.most_shrink);
+  Clustering clusters = join_closest(fine, 0, context);
+  Level coarse = fine.merged(Merger(clusters, context));
+  for (bool stalled = false; !stalled && clusters.count > 1 && clusters.count * shrink > nodes;) {
+    const Clustering joined = join_closest(coarse, tuning.least_closeness, context);
+    stalled = joined.count > tuning.stalled_share * clusters.count;
+    coarse = coarse.merged(Merger(joined, context));
+    clusters = {project<NodeId>(joined.labels, clusters, context), joined.count};
   }
-  return aggregates;
+  coarse.volume = degrees(coarse.graph, context);
+  levels.push(std::move(clusters), std::move(coarse));
 }
 
-}  // namespace cutset
+}  // namespace cutset::multigrid

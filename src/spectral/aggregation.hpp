@@ -1,19 +1,21 @@
 #pragma once
 
-#include <span>
+#include "graph/hierarchy.hpp"
 
-#include "graph/union_find.hpp"
+namespace cutset::multigrid {
 
-namespace cutset {
-
-struct Aggregates {
-  Clustering clusters;
-  Adjacency graph;  ///< Contracted; its Laplacian is the Galerkin operator of the aggregates.
+/// Its Laplacian is the Galerkin operator of the nodes that it was made of.
+struct Level {
+  Adjacency graph;
+  Array<double> volume;  ///< The degrees; after `merged`, the sums of the members' volumes.
   Array<double> mass;
+
+  [[nodiscard]] Level merged(const Merger& merger) const {
+    return {merger.edges(graph), merger.sums(volume), merger.sums(mass)};
+  }
 };
 
-/// Groups strongly tied nodes of a connected graph into the nodes of the next multigrid level.
-[[nodiscard]] Aggregates aggregate(const Adjacency& graph, std::span<const double> degree,
-                                   std::span<const double> mass, const Context& context);
+/// Groups strongly tied nodes of the coarsest level, which is connected, into those of a new one.
+void add_aggregates(Hierarchy<Level>& levels, const Context& context);
 
-}  // namespace cutset
+}  // namespace cutset::multigrid

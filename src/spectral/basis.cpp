@@ -41,12 +41,12 @@ void combine_tile(const Context& context, Real* columns, int inputs, const Array
 }  // namespace
 
 template <class Real>
-Basis<Real>::Basis(const Level<Real>& level, int capacity, const Context& context)
-    : level_(level), context_(context), capacity_(capacity), scratch_(context) {
+Basis<Real>::Basis(const SlicedLaplacian<Real>& laplacian, int capacity, const Context& context)
+    : laplacian_(laplacian), context_(context), capacity_(capacity), scratch_(context) {
   // Each task has its own sums, which must stay small beside its share of the vectors.
   constexpr std::size_t kMostTasks = 256;
   constexpr std::size_t kColumnsPerTask = 128;
-  const std::size_t tiles = chunk_count(level.rows(), kTileRows);
+  const std::size_t tiles = chunk_count(laplacian.rows(), kTileRows);
   tiles_per_task_ = std::max({chunk_count(tiles, kMostTasks), kColumnsPerTask / capacity + 1,
                               std::size_t{8} * capacity / kTileRows});
   vectors_.resize(tiles * capacity * kTileStride);
@@ -55,20 +55,20 @@ Basis<Real>::Basis(const Level<Real>& level, int capacity, const Context& contex
 
 template <class Real>
 std::size_t Basis<Real>::tasks() const {
-  return chunk_count(level_.rows(), tiles_per_task_ * kTileRows);
+  return chunk_count(laplacian_.rows(), tiles_per_task_ * kTileRows);
 }
 
 template <class Real>
 template <class Kernel>
 void Basis<Real>::for_tiles(const Kernel& kernel) {
   const std::size_t tile_size = capacity_ * kTileStride;
-  for_chunks(context_, level_.rows(), tiles_per_task_ * kTileRows, [&](const Chunk& chunk) {
-    Real* const scratch = scratch_.get(chunk.worker, tile_size + kMaxLanes * kTileStride).data();
+  for_chunks(context_, laplacian_.rows(), tiles_per_task_ * kTileRows, [&](const Chunk& chunk) {
+    Real* const scratch = scratch_.get(chunk.worker, tile_scratch(capacity_)).data();
     for (std::size_t row = chunk.begin; row < chunk.end; row += kTileRows) {
       const std::size_t at = row / kTileRows * tile_size;
       kernel(Tile{row, std::min(kTileRows, chunk.end - row), vectors_.data() + at,
                   products_.empty() ? nullptr : products_.data() + at,
-                  vectors_.data() + at + tile_size, level_.mass().data() + row, scratch,
+                  vectors_.data() + at + tile_size, laplacian_.mass().data() + row, scratch,
                   chunk.index});
     }
   });
@@ -84,30 +84,36 @@ void Basis<Real>::measure(int first, int end, const Kernel& prepare) {
     prepare(tile);
     std::array<Matrix, 2>& sums = partial[tile.task];
     if (sums[0].rows() == 0) sums.fill(Matrix(fresh, end));
-    const Real* const added = tile.vectors + first * kTileStride;
     vectorized(context_, [&](auto bytes) {
-      for (int j = 0; j < fresh; ++j)
-        std::transform(tile.mass, tile.mass + tile.rows, added + j * kTileStride,
-                       tile.scratch + j * kTileStride, std::multiplies<>());
-      // Of the two products in an entry, the older is the smaller and has less rounding.
-      for (const bool energy : {false, true})
-        TileKernels<Real, bytes>::add_dots(
-            energy ? tile.products : tile.vectors, end, energy ? added : tile.scratch, fresh,
-            tile.rows, sums[energy], energy ? tile.next_vectors : tile.products);
+      for (int from = first; from < end; from += kMaxLanes) {
+        const int count = std::min(kMaxLanes, end - from);
+        const Real* const added = tile.vectors + from * kTileStride;
+        for (int j = 0; j < count; ++j)
+          std::transform(tile.mass, tile.mass + tile.rows, added + j * kTileStride,
+                         tile.scratch + j * kTileStride, std::multiplies<>());
+        // Of the two products in an entry, the older is the smaller and has less rounding.
+        for (const bool energy : {false, true})
+          TileKernels<Real, bytes>::add_dots(energy ? tile.products : tile.vectors, from + count,
+                                             energy ? added : tile.scratch, count, tile.rows,
+                                             sums[energy], from - first,
+                                             energy ? tile.next_vectors : tile.products);
+      }
     });
   });
-  for (const int which : {0, 1}) {
-    Matrix& sums = partial[0][which];
+  gram_ = gram_.resized(end, end);
+  energy_ = energy_.resized(end, end);
+  const auto add_up = [&](int row) {
+    const int energy = row / fresh;
+    const int j = first + row % fresh;
+    double* const sums = partial[0][energy][j - first];
     vectorized(context_, [&](auto bytes) {
       for (std::size_t task = 1; task < partial.size(); ++task)
-        for (int j = 0; j < fresh; ++j)
-          add_multiple<bytes>(sums[j], 1, partial[task][which][j], 0, first + j + 1);
+        add_multiple<bytes>(sums, 1, partial[task][energy][j - first], 0, j + 1);
     });
-    Matrix& whole = which == 0 ? gram_ : energy_;
-    whole = whole.resized(end, end);
-    for (int j = first; j < end; ++j)
-      for (int i = 0; i <= j; ++i) whole[i][j] = whole[j][i] = sums[j - first][i];
-  }
+    Matrix& whole = energy ? energy_ : gram_;
+    for (int i = 0; i <= j; ++i) whole[i][j] = whole[j][i] = sums[i];
+  };
+  for_each_index(context_, 2 * fresh, add_up, kLightGrain / (partial.size() * end) + 1);
 }
 
 template <class Real>
@@ -141,7 +147,7 @@ template <class Real>
 bool Basis<Real>::combine_on_paper(Matrix factors) {
   constexpr double kMostGrowth = 1000;
   constexpr NodeId kLeastRowsAVector = 40;
-  if (level_.rows() < kLeastRowsAVector * size()) return false;
+  if (laplacian_.rows() < kLeastRowsAVector * size()) return false;
   for (int j = 0; j < factors.rows(); ++j)
     for (int i = 0; i < size(); ++i) factors[j][i] = static_cast<Real>(factors[j][i]);
   double growth = 1;

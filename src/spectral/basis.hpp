@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "base/parallel.hpp"
-#include "spectral/level.hpp"
 #include "spectral/matrix.hpp"
+#include "spectral/sliced_laplacian.hpp"
 
 namespace cutset {
 
@@ -14,7 +14,7 @@ namespace cutset {
 template <class Real>
 class Basis {
  public:
-  Basis(const Level<Real>& level, int capacity, const Context& context);
+  Basis(const SlicedLaplacian<Real>& laplacian, int capacity, const Context& context);
 
   [[nodiscard]] int size() const { return gram_.rows(); }
   [[nodiscard]] const Matrix& gram() const { return gram_; }
@@ -58,7 +58,7 @@ class Basis {
   template <class Fill>
   void load(int count, int lanes, Real* panel, const Fill& fill);
 
-  const Level<Real>& level_;
+  const SlicedLaplacian<Real>& laplacian_;
   const Context& context_;
   int capacity_;
   std::size_t tiles_per_task_;

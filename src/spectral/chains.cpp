@@ -1,11 +1,10 @@
 #include "spectral/chains.hpp"
 
-#include "base/parallel.hpp"
 #include "base/simd.hpp"
-#include "graph/contraction.hpp"
 #include "graph/view.hpp"
+#include "graph/volumes.hpp"
 
-namespace cutset {
+namespace cutset::multigrid {
 namespace {
 
 // One node in 64, node 0 among them, counts as a junction whatever its degree. That cuts long
@@ -34,8 +33,9 @@ NodeId walk(const View& view, NodeId junction, NodeId u, const Visit& visit) {
 }
 
 template <class View>
-Chains chains_of(const View& view, std::span<const double> mass, double shift,
-                 const Context& context) {
+Array<NodeId> eliminate_chains(const View& view, Hierarchy<Level>& levels, double shift,
+                               const Context& context) {
+  const Array<double>& mass = levels.coarsest().mass;
   const Array<NodeId> junctions =
       select_indices(context, view.nodes(), [&](NodeId u) { return is_junction(view, u); });
   const auto count = static_cast<NodeId>(junctions.size());
@@ -82,10 +82,12 @@ Chains chains_of(const View& view, std::span<const double> mass, double shift,
   });
 
   // Contracting each junction alone merges parallel links and drops those that came back.
-  const Array<NodeId> alone = tabulate<NodeId>(context, count, [](NodeId i) { return i; });
-  Adjacency coarse = contract(links, alone, group_by(alone, count, context), context);
-  return {{{std::move(labels), count}, std::move(coarse), std::move(junction_mass)},
-          std::move(start)};
+  const Clustering alone{tabulate<NodeId>(context, count, std::identity()), count};
+  Adjacency coarse = Merger(alone, context).edges(links);
+  Array<double> volume = degrees(coarse, context);
+  levels.push({std::move(labels), count},
+              {std::move(coarse), std::move(volume), std::move(junction_mass)});
+  return start;
 }
 
 }  // namespace
@@ -100,27 +102,28 @@ bool mostly_chains(const Adjacency& graph, const Context& context) {
   return 2 * kept_work < kNodeWork * view.nodes() + view.entries();
 }
 
-Chains find_chains(const Adjacency& graph, std::span<const double> mass, double shift,
-                   const Context& context) {
-  return with_view(graph, [&](const auto& view) { return chains_of(view, mass, shift, context); });
+Array<NodeId> add_junctions(Hierarchy<Level>& levels, double shift, const Context& context) {
+  return with_view(levels.coarsest().graph, [&](const auto& view) {
+    return eliminate_chains(view, levels, shift, context);
+  });
 }
 
 // As in the direct solver, a pivot is a sum of ties, so that weak ties keep their digits.
 template <class Real>
 ChainSolver<Real>::ChainSolver(const Pencil& pencil, const Adjacency& graph,
                                std::span<const NodeId> start, std::span<const NodeId> junction_of,
-                               const Level<Real>& level, const SliceLayout& coarse,
+                               const SlicedLaplacian<Real>& laplacian, const SliceLayout& coarse,
                                const Context& context)
-    : tasks_(chunk_count(level.rows(), kNodeGrain)), junction_rows_(coarse.node_of) {
-  const SliceLayout& layout = level.layout();
+    : tasks_(chunk_count(laplacian.rows(), kNodeGrain)), junction_rows_(coarse.node_of) {
+  const SliceLayout& layout = laplacian.layout();
   const double per_degree = 1 / pencil.degree_unit;
-  for_chunks(context, level.rows(), kNodeGrain, [&](const Chunk& chunk) {
+  for_chunks(context, laplacian.rows(), kNodeGrain, [&](const Chunk& chunk) {
     Task task;
     double grounded_share = 1;  // Of the tie to the previous node.
     const auto add_step = [&](NodeId u, double behind, double ahead) {
       const NodeId row = layout.row_of[u];
       const double ground =
-          behind * per_degree * grounded_share + kLeastEigenvalue<Real> * level.mass()[row];
+          behind * per_degree * grounded_share + kLeastEigenvalue<Real> * laplacian.mass()[row];
       const double inverse = 1 / (ground + ahead * per_degree);
       grounded_share = ground * inverse;
       task.steps.push_back({row, static_cast<Real>(inverse),
@@ -197,4 +200,4 @@ void ChainSolver<Real>::prolong(int lanes, const Real* coarse, Real* x,
 template class ChainSolver<float>;
 template class ChainSolver<double>;
 
-}  // namespace cutset
+}  // namespace cutset::multigrid

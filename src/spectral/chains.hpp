@@ -7,28 +7,24 @@
 #include <vector>
 
 #include "spectral/aggregation.hpp"
-#include "spectral/level.hpp"
+#include "spectral/sliced_laplacian.hpp"
 
-namespace cutset {
-
-struct Chains {
-  /// Each junction with the chains that start at it. The graph and the masses are those that remain
-  /// of L + shift M when the chains are eliminated.
-  Aggregates junctions;
-  /// For the first node of a chain, the junction that it starts at; otherwise kNoNode.
-  Array<NodeId> start;
-};
+namespace cutset::multigrid {
 
 [[nodiscard]] bool mostly_chains(const Adjacency& graph, const Context& context);
-[[nodiscard]] Chains find_chains(const Adjacency& graph, std::span<const double> mass, double shift,
-                                 const Context& context);
+
+/// Adds the level of the junctions, each with the chains that start at it: what remains of
+/// L + shift M when the chains are eliminated. Returns for the first node of each chain the
+/// junction that it starts at, and kNoNode for all others.
+[[nodiscard]] Array<NodeId> add_junctions(Hierarchy<Level>& levels, double shift,
+                                          const Context& context);
 
 template <class Real>
 class ChainSolver {
  public:
-  /// `start` and `junction_of` are from the graph's Chains, and `coarse` lays out its junctions.
+  /// `start` and `junction_of` are from `add_junctions`, and `coarse` lays out its junctions.
   ChainSolver(const Pencil& pencil, const Adjacency& graph, std::span<const NodeId> start,
-              std::span<const NodeId> junction_of, const Level<Real>& level,
+              std::span<const NodeId> junction_of, const SlicedLaplacian<Real>& laplacian,
               const SliceLayout& coarse, const Context& context);
 
   /// Makes Lx = b hold on the chains, for the x that the junctions have.
@@ -62,4 +58,4 @@ class ChainSolver {
   Array<NodeId> junction_rows_;  // For each row of the next level; kNoNode if it has no node.
 };
 
-}  // namespace cutset
+}  // namespace cutset::multigrid

@@ -9,6 +9,7 @@
 #include "spectral/davidson.hpp"
 #include "spectral/dense_eigen.hpp"
 #include "spectral/faint_nodes.hpp"
+#include "spectral/tuning.hpp"
 
 namespace cutset {
 namespace {
@@ -42,15 +43,13 @@ void solve_densely(const Pencil& pencil, Eigenpairs& pairs, const Context& conte
 // Whether a ball around a node grows as in a social graph, where the eigenvalues may be large,
 // rather than as in a mesh, where they cannot be.
 bool grows_quickly(const Adjacency& graph) {
-  constexpr std::size_t kBall = 2000;
-  constexpr int kMostRounds = 6;
   const View<false> view(graph);
-  const std::size_t enough = std::min<std::size_t>(kBall, view.nodes() / 2);
+  const std::size_t enough = std::min<std::size_t>(kSpectralTuning.ball_nodes, view.nodes() / 2);
   std::vector<bool> seen(view.nodes());
   std::vector<NodeId> ball{view.nodes() / 2};
   seen[ball[0]] = true;
   std::size_t next = 0;
-  for (int round = 0; round < kMostRounds; ++round)
+  for (int round = 0; round < kSpectralTuning.ball_radius; ++round)
     for (const std::size_t end = ball.size(); next < end; ++next)
       for (const auto neighbor : view.neighbors(ball[next])) {
         if (seen[neighbor.node]) continue;
@@ -166,10 +165,10 @@ void add_lower_bounds(const Pencil& pencil, double relative_error, bool dense, E
 Eigenpairs connected_eigenpairs(const Pencil& pencil, int k, const Accuracy& accuracy,
                                 std::uint64_t seed, std::span<const double> hint,
                                 const Context& context) {
-  constexpr NodeId kDenseNodes = 50;
   assert(hint.empty() || k == 2);
   Eigenpairs pairs{std::vector<double>(k)};
-  const bool dense = pencil.graph.nodes() <= kDenseNodes + 2 * davidson_capacity(k - 1);
+  const bool dense =
+      pencil.graph.nodes() <= kSpectralTuning.dense_nodes + 2 * davidson_capacity(k - 1);
   if (dense) {
     solve_densely(pencil, pairs, context);
     certify(pencil, pairs, context);

@@ -11,6 +11,7 @@
 #include "spectral/guards.hpp"
 #include "spectral/panel.hpp"
 #include "spectral/rayleigh_ritz.hpp"
+#include "spectral/tuning.hpp"
 
 namespace cutset {
 namespace {
@@ -24,8 +25,7 @@ int block_size(int pairs) {
 int guarded_block_size(int wanted) { return block_size(wanted + kLeastGuards); }
 
 int kept_pairs(int wanted, int block) {
-  constexpr int kMostSpare = 7;
-  return std::max(block, wanted + std::min(wanted, kMostSpare));
+  return std::max(block, wanted + std::min(wanted, kSpectralTuning.most_spare_pairs));
 }
 
 std::vector<int> numbers_from(int first, int count) {
@@ -41,14 +41,14 @@ class Davidson {
            Eigenpairs& pairs, const Context& context)
       : pencil_(pencil),
         preconditioner_(preconditioner),
-        level_(preconditioner.level()),
+        laplacian_(preconditioner.laplacian()),
         goal_(goal),
         pairs_(pairs),
         context_(context),
         wanted_(static_cast<int>(pairs.values.size()) - 1),
         block_(goal.guarded ? guarded_block_size(wanted_) : block_size(wanted_)),
-        basis_(level_, davidson_capacity(wanted_), context),
-        input_(std::size_t{level_.rows()} * lanes_for(block_)),
+        basis_(laplacian_, davidson_capacity(wanted_), context),
+        input_(std::size_t{laplacian_.rows()} * lanes_for(block_)),
         correction_(input_.size()),
         product_(input_.size()),
         least_values_(wanted_, RitzEstimate::kUnknown) {
@@ -105,7 +105,7 @@ class Davidson {
 
   // Appends the correction's lanes to the basis, and returns their dot products with `other`.
   LaneValues append_correction(int lanes, int count, const Array<Real>& other) {
-    auto dots = level_.multiply(lanes, correction_.data(), product_.data(), other.data());
+    auto dots = laplacian_.multiply(lanes, correction_.data(), product_.data(), other.data());
     for (double& mean : dots.with_mass) mean /= pencil_.total;
     basis_.append(lanes, count, correction_.data(), dots.with_mass, product_.data());
     for (int lane = 0, column = basis_.size() - count; lane < count; ++lane, ++column)
@@ -121,11 +121,11 @@ class Davidson {
     for_panels(numbers_from(0, block_), [&](std::span<const int> columns, int lanes) {
       if (columns.back() >= given) {
         const std::uint64_t seed = hash(goal_.seed, columns[0], pairs_.iterations);
-        fill_random(pencil_, level_, lanes, seed, input_.data(), context_);
+        fill_random(pencil_, laplacian_, lanes, seed, input_.data(), context_);
         preconditioner_.apply(lanes, {}, input_.data(), correction_.data());
       }
       if (columns[0] < given)
-        read_panel(level_, pairs_, columns[0] + 1, lanes, correction_.data(), context_);
+        read_panel(laplacian_, pairs_, columns[0] + 1, lanes, correction_.data(), context_);
       append_correction(lanes, columns.size(), correction_);
     });
     pairs_.vectors = Array<double>();
@@ -137,9 +137,10 @@ class Davidson {
   void add_rough_vectors() {
     const int before = basis_.size();
     for_panels(numbers_from(before, block_), [&](std::span<const int> columns, int lanes) {
-      fill_random(pencil_, level_, lanes, hash(goal_.seed, columns[0]), input_.data(), context_);
-      for_each_index(context_, std::size_t{level_.rows()} * lanes, [&](std::size_t i) {
-        const Real mass = level_.mass()[i / lanes];
+      fill_random(pencil_, laplacian_, lanes, hash(goal_.seed, columns[0]), input_.data(),
+                  context_);
+      for_each_index(context_, std::size_t{laplacian_.rows()} * lanes, [&](std::size_t i) {
+        const Real mass = laplacian_.mass()[i / lanes];
         correction_[i] = mass > 0 ? input_[i] / mass : 0;
       });
       append_correction(lanes, columns.size(), correction_);
@@ -310,13 +311,13 @@ class Davidson {
     pairs_.vectors.resize(pencil_.graph.nodes() * pairs_.values.size());
     for_panels(numbers_from(0, wanted_), [&](std::span<const int> columns, int lanes) {
       basis_.load_vectors(columns, lanes, correction_.data());
-      write_panel(level_, correction_.data(), lanes, columns[0] + 1, pairs_, context_);
+      write_panel(laplacian_, correction_.data(), lanes, columns[0] + 1, pairs_, context_);
     });
   }
 
   const Pencil& pencil_;
   Preconditioner<Real>& preconditioner_;
-  const Level<Real>& level_;
+  const SlicedLaplacian<Real>& laplacian_;
   DavidsonGoal goal_;
   Eigenpairs& pairs_;
   const Context& context_;

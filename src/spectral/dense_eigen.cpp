@@ -4,6 +4,7 @@
 #include <limits>
 #include <numeric>
 
+#include "base/parallel.hpp"
 #include "base/simd.hpp"
 
 namespace cutset {
@@ -108,28 +109,26 @@ Array<Rotation> diagonalize(Tridiagonal& matrix, const Context& context) {
   return rotations;
 }
 
+// Works on one pack of the vectors' columns.
 template <int Bytes>
 void transform_back(const Matrix& reflections, const Array<Rotation>& rotations, Matrix& vectors,
-                    const Context& context) {
+                    int column) {
   using Row = RowPack<Bytes>;
   const int n = vectors.rows();
-  for_packs(0, vectors.columns(), [&](int column) {
-    context.check_cancelled();
-    for (std::size_t i = rotations.size(); i-- > 0;) {
-      const auto [row, c, s] = rotations[i];
-      const Row upper = Row::load(vectors[row] + column);
-      const Row lower = Row::load(vectors[row + 1] + column);
-      (upper * c - lower * s).store(vectors[row] + column);
-      (upper * s + lower * c).store(vectors[row + 1] + column);
-    }
-    for (int k = n - 2; k >= 0; --k) {
-      const double* const v = reflections[k];
-      Row along{};
-      for (int i = k + 1; i < n; ++i) along += Row::load(vectors[i] + column) * v[i];
-      for (int i = k + 1; i < n; ++i)
-        (Row::load(vectors[i] + column) - along * v[i]).store(vectors[i] + column);
-    }
-  });
+  for (std::size_t i = rotations.size(); i-- > 0;) {
+    const auto [row, c, s] = rotations[i];
+    const Row upper = Row::load(vectors[row] + column);
+    const Row lower = Row::load(vectors[row + 1] + column);
+    (upper * c - lower * s).store(vectors[row] + column);
+    (upper * s + lower * c).store(vectors[row + 1] + column);
+  }
+  for (int k = n - 2; k >= 0; --k) {
+    const double* const v = reflections[k];
+    Row along{};
+    for (int i = k + 1; i < n; ++i) along += Row::load(vectors[i] + column) * v[i];
+    for (int i = k + 1; i < n; ++i)
+      (Row::load(vectors[i] + column) - along * v[i]).store(vectors[i] + column);
+  }
 }
 
 }  // namespace
@@ -157,9 +156,13 @@ DenseEigenpairs dense_eigenpairs(Matrix symmetric, int count, const Context& con
     pairs.values[j] = reduced.diagonal[order[j]] * largest;
     pairs.vectors[order[j]][j] = 1;
   }
-  vectorized(context, [&](auto bytes) {
-    transform_back<bytes>(symmetric, rotations, pairs.vectors, context);
-  });
+  const auto transform_pack = [&](std::size_t pack) {
+    vectorized(context, [&](auto bytes) {
+      transform_back<bytes>(symmetric, rotations, pairs.vectors, pack * Matrix::kPack);
+    });
+  };
+  for_each_index(context, chunk_count(count, Matrix::kPack), transform_pack,
+                 kLightGrain / n / n + 1);
   return pairs;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "spectral/level.hpp"
 #include "spectral/matrix.hpp"
+#include "spectral/sliced_laplacian.hpp"
 
 namespace cutset {
 

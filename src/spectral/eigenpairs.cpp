@@ -48,8 +48,7 @@ class Assembly {
 
   // The zeros of the k largest components.
   void add_zeros() {
-    std::vector<NodeId> all(members_.groups());
-    std::iota(all.begin(), all.end(), 0);
+    const auto all = tabulate<NodeId>(context_, members_.groups(), std::identity());
     const auto size = [&](NodeId i) { return members_[i].size(); };
     for (const NodeId component : highest(all, problem_.k, size)) {
       sources_.push_back({0, component, 0});
@@ -98,9 +97,11 @@ class Assembly {
       const std::span<const NodeId> nodes = members_[component];
       all.values[j] = value;
       if (index == 0) {
-        double total = 0;
-        for (const NodeId u : nodes) total += problem_.mass[u];
-        for (const NodeId u : nodes) all.vectors[u * k + j] = total > 0 ? 1 / std::sqrt(total) : 1;
+        const auto total = sum_over<double>(context_, nodes.size(),
+                                            [&](std::size_t i) { return problem_.mass[nodes[i]]; });
+        const double entry = total > 0 ? 1 / std::sqrt(total) : 1;
+        for_each_index(context_, nodes.size(),
+                       [&](std::size_t i) { all.vectors[nodes[i] * k + j] = entry; });
         continue;
       }
       const Eigenpairs& pairs = solved_[component];

@@ -35,9 +35,11 @@ Matrix Matrix::transposed() const {
 
 Matrix multiply(const Matrix& left, const Matrix& right, const Context& context) {
   constexpr int kRowsAtOnce = 4;
-  constexpr std::size_t kRowsPerTask = 96;
+  constexpr std::size_t kProductsPerTask = 1 << 17;
+  const std::size_t products = std::size_t{kRowsAtOnce} * left.columns() * right.columns();
+  const std::size_t grain = kRowsAtOnce * (kProductsPerTask / (products + 1) + 1);
   Matrix product(left.rows(), right.columns());
-  for_chunks(context, left.rows(), kRowsPerTask, [&](const Chunk& chunk) {
+  for_chunks(context, left.rows(), grain, [&](const Chunk& chunk) {
     vectorized(context, [&](auto bytes) {
       using Row = RowPack<bytes>;
       for (int first = chunk.begin, end = chunk.end; first < end; first += kRowsAtOnce) {

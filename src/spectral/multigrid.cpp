@@ -1,25 +1,16 @@
-#include <array>
 #include <cmath>
 #include <deque>
 #include <optional>
 
-#include "graph/grouping.hpp"
-#include "graph/volumes.hpp"
-#include "spectral/aggregation.hpp"
 #include "spectral/chains.hpp"
 #include "spectral/direct_solver.hpp"
 #include "spectral/preconditioner.hpp"
+#include "spectral/tuning.hpp"
 
 namespace cutset {
 namespace {
 
-constexpr NodeId kCoarsestNodes = 100;
-constexpr double kShrinkToVisitTwice = 2.5;
-// The inverse roots of Chebyshev's quadratic on [0.55, 2], the part of the spectrum of D⁻¹L that
-// aggregates cannot represent.
-constexpr std::array kDampings{0.559, 1.312};
-// A vector that is constant on aggregates has too much energy, so its correction comes out short.
-constexpr double kOvercorrection = 1.6;
+using multigrid::Level;
 
 // Each aggregate's members, in the order of the aggregates. The order of the whole hierarchy thus
 // keeps neighbours close at every scale, however the file numbered them.
@@ -38,19 +29,24 @@ template <class Real>
 class Multigrid final : public Preconditioner<Real> {
  public:
   Multigrid(const Pencil& pencil, int lanes, const Context& context) : context_(context) {
-    build(pencil, pencil.graph, pencil.degree, pencil.mass);
+    const Level finest{pencil.graph.borrowed(), borrow(pencil.degree), borrow(pencil.mass)};
+    Hierarchy<Level> levels(finest, context);
+    build(pencil, levels);
     for (std::size_t depth = 0; depth < stages_.size(); ++depth) {
       Stage& stage = stages_[depth];
-      const std::size_t size = std::size_t{stage.level.rows()} * lanes;
+      const std::size_t size = std::size_t{stage.laplacian.rows()} * lanes;
       stage.other.resize(size);
       if (depth == 0) continue;
       for (Array<Real>* panel : {&stage.b, &stage.x, &stage.product, &stage.second})
         panel->resize(size);
-      stage.twice = stages_[depth - 1].work() > kShrinkToVisitTwice * stage.work();
+      stage.twice =
+          stages_[depth - 1].work() > kSpectralTuning.shrink_to_visit_twice * stage.work();
     }
   }
 
-  [[nodiscard]] const Level<Real>& level() const override { return stages_[0].level; }
+  [[nodiscard]] const SlicedLaplacian<Real>& laplacian() const override {
+    return stages_[0].laplacian;
+  }
   [[nodiscard]] double blur() const override { return kLeastEigenvalue<Real>; }
 
   void apply(int lanes, const LaneValues& /*values*/, const Real* residual,
@@ -60,8 +56,8 @@ class Multigrid final : public Preconditioner<Real> {
 
  private:
   struct Stage {
-    Level<Real> level;
-    std::optional<ChainSolver<Real>> chains;  // Where they take the place of smoothing.
+    SlicedLaplacian<Real> laplacian;
+    std::optional<multigrid::ChainSolver<Real>> chains;  // Where they take the place of smoothing.
     bool twice = false;  // Whether it is small enough to visit twice for each visit of the finer.
     Array<Real> b;
     Array<Real> x;
@@ -69,68 +65,72 @@ class Multigrid final : public Preconditioner<Real> {
     Array<Real> product;
     Array<Real> second;
 
-    [[nodiscard]] double work() const { return level.layout().targets.size() + 4.0 * level.rows(); }
+    [[nodiscard]] double work() const {
+      return laplacian.layout().targets.size() + 4.0 * laplacian.rows();
+    }
   };
 
-  // Adds the levels from the coarsest up to `graph`, and returns the order of its nodes.
-  NodeOrder build(const Pencil& pencil, const Adjacency& graph, std::span<const double> degree,
-                  std::span<const double> mass) {
-    if (graph.nodes() <= kCoarsestNodes) {
+  // Adds a stage for the coarsest of `levels`, after those for all that it can be coarsened to, and
+  // returns the order of its nodes.
+  NodeOrder build(const Pencil& pencil, Hierarchy<Level>& levels) {
+    const auto& [graph, degree, mass] = levels.coarsest();
+    if (graph.nodes() <= kSpectralTuning.coarsest_nodes) {
       coarsest_ = DirectSolver(pencil, graph, mass, kLeastEigenvalue<Real>, context_);
-      NodeOrder order{tabulate<NodeId>(context_, graph.nodes(), [](NodeId u) { return u; })};
-      stages_.push_front({Level<Real>(pencil, graph, degree, mass, order, context_)});
-      return order;
+      stages_.push_front({SlicedLaplacian<Real>(pencil, graph, degree, mass, {}, context_)});
+      return {tabulate<NodeId>(context_, graph.nodes(), std::identity())};
     }
-    const double shift = kLeastEigenvalue<Real> * pencil.eigenvalue_unit();
-    std::optional<Chains> chains;
-    if (mostly_chains(graph, context_)) chains = find_chains(graph, mass, shift, context_);
-    Aggregates coarse =
-        chains ? std::move(chains->junctions) : aggregate(graph, degree, mass, context_);
-    NodeOrder order = build(pencil, coarse.graph, degrees(coarse.graph, context_), coarse.mass);
-    coarse.graph = Adjacency();
-    order = refine_order(order, group_by(coarse.clusters.labels, coarse.clusters.count, context_),
-                         context_);
-    stages_.push_front({Level<Real>(pencil, graph, degree, mass, order, context_)});
-    const SliceLayout& next = stages_[1].level.layout();
-    const Array<NodeId>& parents = coarse.clusters.labels;
-    if (chains) {
-      stages_[0].chains.emplace(pencil, graph, chains->start, parents, stages_[0].level, next,
-                                context_);
+    Array<NodeId> chain_starts;
+    if (multigrid::mostly_chains(graph, context_)) {
+      const double shift = kLeastEigenvalue<Real> * pencil.eigenvalue_unit();
+      chain_starts = add_junctions(levels, shift, context_);
     } else {
-      stages_[0].level.set_parents(parents, next);
+      add_aggregates(levels, context_);
+    }
+    NodeOrder order = build(pencil, levels);
+    const Clustering parents = levels.pop();
+    order = refine_order(order, group_by(parents.labels, parents.count, context_), context_);
+    stages_.push_front({SlicedLaplacian<Real>(pencil, graph, degree, mass, order, context_)});
+    Stage& stage = stages_[0];
+    const SliceLayout& next = stages_[1].laplacian.layout();
+    if (chain_starts.empty()) {
+      stage.laplacian.set_parents(parents.labels, next);
+    } else {
+      stage.chains.emplace(pencil, graph, chain_starts, parents.labels, stage.laplacian, next,
+                           context_);
     }
     return order;
   }
 
   void cycle(std::size_t depth, int lanes, const Real* b, Real* result) {
     Stage& stage = stages_[depth];
-    const Level<Real>& level = stage.level;
+    const SlicedLaplacian<Real>& laplacian = stage.laplacian;
     if (depth + 1 == stages_.size())
-      return coarsest_.solve(lanes, level.layout(), b, result, context_);
+      return coarsest_.solve(lanes, laplacian.layout(), b, result, context_);
 
     Real* const x = stage.other.data();
     Stage& coarse = stages_[depth + 1];
     if (stage.chains) {
-      clear(level, lanes, result);
+      clear(laplacian, lanes, result);
       stage.chains->solve(lanes, b, result, context_);
-      level.multiply(lanes, result, x);
+      laplacian.multiply(lanes, result, x);
       stage.chains->restrict_residual(lanes, b, x, coarse.b.data(), context_);
       solve(depth + 1, lanes);
       stage.chains->prolong(lanes, coarse.x.data(), result, context_);
       return stage.chains->solve(lanes, b, result, context_);
     }
-    level.start(lanes, kDampings[0], b, x);
-    level.relax(lanes, kDampings[1], b, x, result);
-    clear(coarse.level, lanes, coarse.b.data());
-    level.restrict_residual(lanes, b, result, coarse.b.data());
+    const auto& dampings = kSpectralTuning.dampings;
+    laplacian.start(lanes, dampings[0], b, x);
+    laplacian.relax(lanes, dampings[1], b, x, result);
+    clear(coarse.laplacian, lanes, coarse.b.data());
+    laplacian.restrict_residual(lanes, b, result, coarse.b.data());
     solve(depth + 1, lanes);
-    level.prolong(lanes, kOvercorrection, coarse.x.data(), result);
-    level.relax(lanes, kDampings[1], b, result, x);
-    level.relax(lanes, kDampings[0], b, x, result);
+    laplacian.prolong(lanes, kSpectralTuning.overcorrection, coarse.x.data(), result);
+    laplacian.relax(lanes, dampings[1], b, result, x);
+    laplacian.relax(lanes, dampings[0], b, x, result);
   }
 
-  void clear(const Level<Real>& level, int lanes, Real* panel) const {
-    for_each_index(context_, std::size_t{level.rows()} * lanes,
+  void clear(const SlicedLaplacian<Real>& laplacian, int lanes, Real* panel) const {
+    for_each_index(context_, std::size_t{laplacian.rows()} * lanes,
                    [=](std::size_t i) { panel[i] = 0; });
   }
 
@@ -146,9 +146,9 @@ class Multigrid final : public Preconditioner<Real> {
     const auto step_length = [=](double along, double energy) {
       return std::abs(along) < kLongestStep * energy ? along / energy : 0;
     };
-    const Level<Real>& level = stage.level;
+    const SlicedLaplacian<Real>& laplacian = stage.laplacian;
     Real* const product = stage.product.data();
-    const auto first = level.multiply(lanes, x, product, b);
+    const auto first = laplacian.multiply(lanes, x, product, b);
     LaneValues step{};
     LaneValues back{};
     LaneValues ones{};
@@ -158,12 +158,12 @@ class Multigrid final : public Preconditioner<Real> {
       back[lane] = -step[lane];
       ones[lane] = 1;
     }
-    if (!stage.twice) return level.blend(lanes, x, step, x, {}, x);
+    if (!stage.twice) return laplacian.blend(lanes, x, step, x, {}, x);
 
-    level.blend(lanes, b, ones, product, back, b);
+    laplacian.blend(lanes, b, ones, product, back, b);
     Real* const second = stage.second.data();
     cycle(depth, lanes, b, second);
-    const auto next = level.multiply(lanes, second, stage.other.data(), b, product);
+    const auto next = laplacian.multiply(lanes, second, stage.other.data(), b, product);
     LaneValues second_step{};
     for (int lane = 0; lane < lanes; ++lane) {
       if (!(first.with_product[lane] > 0)) continue;
@@ -172,7 +172,7 @@ class Multigrid final : public Preconditioner<Real> {
                                       next.with_product[lane] - overlap * next.with_second[lane]);
       step[lane] -= overlap * second_step[lane];
     }
-    level.blend(lanes, x, step, second, second_step, x);
+    laplacian.blend(lanes, x, step, second, second_step, x);
   }
 
   const Context& context_;

@@ -10,17 +10,6 @@
 namespace cutset {
 namespace {
 
-struct Extents {
-  Extent degree;
-  Extent mass;
-  Extent quotient;
-
-  void operator+=(const Extents& other) { *this = *this + other; }
-  Extents operator+(const Extents& other) const {
-    return {degree + other.degree, mass + other.mass, quotient + other.quotient};
-  }
-};
-
 // Sums over the nodes for one vector x, in the pencil's units.
 struct Moments {
   double mean = 0;    // 1ᵀMx
@@ -98,16 +87,17 @@ std::vector<Moments> measure(const Pencil& pencil, const Eigenpairs& pairs,
 Pencil::Pencil(const Adjacency& graph, std::span<const double> degree, std::span<const double> mass,
                const Context& context)
     : graph(graph), degree(degree), mass(mass) {
-  const auto all = sum_over<Extents>(context, graph.nodes(), [&](NodeId u) {
-    return Extents{Extent::of(degree[u]), Extent::of(mass[u]), Extent::of(degree[u] / mass[u])};
-  });
-  const int middle = (std::ilogb(all.mass.most) - std::ilogb(all.mass.least)) / 2;
+  const Extent degrees = extent_of(degree, context);
+  const Extent masses = extent_of(mass, context);
+  const auto quotients = sum_over<Extent>(
+      context, graph.nodes(), [&](NodeId u) { return Extent::of(degree[u] / mass[u]); });
+  const int middle = (std::ilogb(masses.most) - std::ilogb(masses.least)) / 2;
   total = std::ldexp(graph.nodes(), 2 * middle > kSafeExponent ? middle : 0);
-  degree_unit = all.degree.sum / total;
-  mass_unit = all.mass.sum / total;
-  largest = all.quotient.most / eigenvalue_unit();
-  smallest = all.quotient.least / eigenvalue_unit();
-  spread = std::max(all.degree.most / all.degree.least, all.mass.most / all.mass.least);
+  degree_unit = degrees.sum / total;
+  mass_unit = masses.sum / total;
+  largest = quotients.most / eigenvalue_unit();
+  smallest = quotients.least / eigenvalue_unit();
+  spread = std::max(degrees.most / degrees.least, masses.most / masses.least);
 }
 
 void certify(const Pencil& pencil, Eigenpairs& pairs, const Context& context) {

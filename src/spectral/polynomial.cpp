@@ -5,6 +5,7 @@
 #include "spectral/dense_eigen.hpp"
 #include "spectral/panel.hpp"
 #include "spectral/preconditioner.hpp"
+#include "spectral/tuning.hpp"
 
 namespace cutset {
 namespace {
@@ -12,21 +13,22 @@ namespace {
 // A little more than the largest eigenvalue of D⁻¹L, by Lanczos's method. It runs for more steps
 // than a polynomial has, so what it misses, the polynomial does not blow up either.
 template <class Real>
-double estimate_ceiling(const Pencil& pencil, const Level<Real>& level, const Context& context) {
+double estimate_ceiling(const Pencil& pencil, const SlicedLaplacian<Real>& laplacian,
+                        const Context& context) {
   constexpr int kSteps = 16;
   constexpr double kMargin = 0.04;
   constexpr double kNotWorthKnowing = 1.75;
-  Array<Real> current(level.rows());
-  Array<Real> scaled(level.rows());
-  Array<Real> product(level.rows());
-  fill_random(pencil, level, 1, 0, current.data(), context);
+  Array<Real> current(laplacian.rows());
+  Array<Real> scaled(laplacian.rows());
+  Array<Real> product(laplacian.rows());
+  fill_random(pencil, laplacian, 1, 0, current.data(), context);
   Array<Real> previous = current;
   Matrix flipped(kSteps, kSteps);  // 2 less the tridiagonal matrix.
   double largest = 1;
   double last_length = 0;
   for (int step = 0; step < kSteps; ++step) {
-    level.start(1, 1, current.data(), scaled.data());
-    const auto dots = level.multiply(1, scaled.data(), product.data(), current.data());
+    laplacian.start(1, 1, current.data(), scaled.data());
+    const auto dots = laplacian.multiply(1, scaled.data(), product.data(), current.data());
     const double length = std::sqrt(dots.with_first[0]);
     if (length < kLeastEigenvalue<Real>) break;
     const double diagonal = dots.with_product[0] / dots.with_first[0];
@@ -35,10 +37,10 @@ double estimate_ceiling(const Pencil& pencil, const Level<Real>& level, const Co
     const DenseEigenpairs least = dense_eigenpairs(flipped.resized(step + 1, step + 1), 1, context);
     largest = std::max(largest, 2 - least.values[0]);
     if (largest > kNotWorthKnowing) return 2;
-    level.blend(1, product.data(), {1 / length}, current.data(), {-diagonal / length},
-                product.data());
-    level.blend(1, product.data(), {1}, previous.data(), {step > 0 ? -length / last_length : 0},
-                previous.data());
+    laplacian.blend(1, product.data(), {1 / length}, current.data(), {-diagonal / length},
+                    product.data());
+    laplacian.blend(1, product.data(), {1}, previous.data(), {step > 0 ? -length / last_length : 0},
+                    previous.data());
     std::swap(previous, current);
     last_length = length;
   }
@@ -52,12 +54,10 @@ class Polynomial final : public Preconditioner<Real> {
   Polynomial(const Pencil& pencil, int lanes, const Context& context)
       : pencil_(pencil),
         context_(context),
-        level_(pencil, pencil.graph, pencil.degree, pencil.mass,
-               {tabulate<NodeId>(context, pencil.graph.nodes(), [](NodeId u) { return u; })},
-               context),
-        other_(std::size_t{level_.rows()} * lanes) {}
+        laplacian_(pencil, pencil.graph, pencil.degree, pencil.mass, {}, context),
+        other_(std::size_t{laplacian_.rows()} * lanes) {}
 
-  [[nodiscard]] const Level<Real>& level() const override { return level_; }
+  [[nodiscard]] const SlicedLaplacian<Real>& laplacian() const override { return laplacian_; }
   // The low end of the interval, for a vector on the nodes that scaling by degree favours least.
   [[nodiscard]] double blur() const override {
     constexpr double kLowEnd = 0.05;
@@ -70,15 +70,14 @@ class Polynomial final : public Preconditioner<Real> {
     const auto [least_shift, most_shift] =
         std::minmax_element(shift.begin(), shift.begin() + lanes);
     // The nearer the wanted eigenvalues are to the middle, the more a tight interval saves.
-    constexpr double kProductsToWait = 60;
-    if (!ceiling_ && products_ > kProductsToWait * (1.15 - *least_shift / pencil_.smallest))
-      ceiling_ = estimate_ceiling(pencil_, level_, context_);
+    if (!ceiling_ && products_ > kSpectralTuning.products_before_ceiling *
+                                     (1.15 - *least_shift / pencil_.smallest))
+      ceiling_ = estimate_ceiling(pencil_, laplacian_, context_);
     const double high = ceiling_.value_or(2) - *least_shift / pencil_.largest;
-    // Longer polynomials pay where many lanes make the work between them costly, and in a long run.
     const bool narrow = lanes <= lanes_for(2);
-    constexpr int kEarlyProducts = 70;
-    const bool brief = narrow && products_ < kEarlyProducts;
-    const int steps = safe_steps(brief ? 6 : 12, *most_shift / pencil_.smallest / high);
+    const bool brief = narrow && products_ < kSpectralTuning.early_products;
+    const int steps = safe_steps((brief ? 1 : 2) * kSpectralTuning.brief_steps,
+                                 *most_shift / pencil_.smallest / high);
     // The interval reaches down as far as this many steps can still damp it severalfold.
     const double reach = (narrow ? 1.2 : 1.6) / (steps + 1);
     const double low = high * std::min(reach * reach, 0.2);
@@ -87,24 +86,22 @@ class Polynomial final : public Preconditioner<Real> {
 
     Real* x = steps % 2 == 0 ? correction : other_.data();
     Real* other = steps % 2 == 0 ? other_.data() : correction;
-    level_.start(lanes, 1 / center, residual, x);
-    level_.start(lanes, 0, residual, other);
+    laplacian_.start(lanes, 1 / center, residual, x);
+    laplacian_.start(lanes, 0, residual, other);
     double ratio = radius / center;
     for (int step = 0; step < steps; ++step) {
       const double next = 1 / (2 * center / radius - ratio);
-      level_.accelerate(lanes, next * ratio, 2 * next / radius, shift, residual, x, other);
+      laplacian_.accelerate(lanes, next * ratio, 2 * next / radius, shift, residual, x, other);
       std::swap(x, other);
       ratio = next;
     }
     products_ += steps + 1;
   }
 
-  // Values that fall this fast show many low eigenvalues, and so a graph that coarsens well.
   [[nodiscard]] bool suits(double value) const override {
-    constexpr double kEarlyValue = 40;
-    constexpr double kLeastValue = 0.004;
     return value >
-           std::max(kEarlyValue / (products_ * products_ * std::sqrt(products_)), kLeastValue);
+           std::max(kSpectralTuning.early_value / (products_ * products_ * std::sqrt(products_)),
+                    kSpectralTuning.least_value);
   }
 
  private:
@@ -122,7 +119,7 @@ class Polynomial final : public Preconditioner<Real> {
 
   const Pencil& pencil_;
   const Context& context_;
-  Level<Real> level_;
+  SlicedLaplacian<Real> laplacian_;
   Array<Real> other_;
   double products_ = 0;
   std::optional<double> ceiling_;

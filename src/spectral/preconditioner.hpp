@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "spectral/level.hpp"
+#include "spectral/sliced_laplacian.hpp"
 
 namespace cutset {
 
@@ -13,7 +13,7 @@ class Preconditioner {
   virtual ~Preconditioner() = default;
 
   /// The whole Laplacian, in the row order that the panels have.
-  [[nodiscard]] virtual const Level<Real>& level() const = 0;
+  [[nodiscard]] virtual const SlicedLaplacian<Real>& laplacian() const = 0;
   /// `values` are the eigenvalues that the lanes aim at.
   virtual void apply(int lanes, const LaneValues& values, const Real* residual,
                      Real* correction) = 0;

@@ -14,17 +14,36 @@ struct Row {
 };
 
 // Most rows are short, and a counting sort places those.
-void sort_longest_first(const View<false>& view, std::span<const NodeId> nodes, Row* sorted) {
+void sort_longest_first(std::span<Row> rows) {
   constexpr NodeId kLong = 255;
-  const auto bucket = [&](NodeId length) { return kLong - std::min(length, kLong); };
-  Array<NodeId> lengths(nodes.size());
+  const auto bucket = [&](Row row) { return kLong - std::min(row.length, kLong); };
+  const Array<Row> unsorted(rows.begin(), rows.end());
   std::array<NodeId, kLong + 2> next{};
-  for (std::size_t i = 0; i < nodes.size(); ++i) lengths[i] = view.neighbor_count(nodes[i]);
-  for (const NodeId length : lengths) ++next[bucket(length) + 1];
+  for (const Row row : unsorted) ++next[bucket(row) + 1];
   for (NodeId i = 1; i <= kLong; ++i) next[i] += next[i - 1];
-  for (std::size_t i = 0; i < nodes.size(); ++i)
-    sorted[next[bucket(lengths[i])]++] = {nodes[i], lengths[i]};
-  std::stable_sort(sorted, sorted + next[0], [](Row a, Row b) { return a.length > b.length; });
+  for (const Row row : unsorted) rows[next[bucket(row)]++] = row;
+  std::ranges::stable_sort(rows.first(next[0]), std::greater(), &Row::length);
+}
+
+// Where each window starts among the rows. All have about the same work: enough to outweigh the
+// start of a task, and little enough that a coarse level, too, has some for every core.
+Array<NodeId> cut_into_windows(const Array<Row>& rows, EdgeId entries,
+                               std::span<const NodeId> run_starts, const Context& context) {
+  constexpr EdgeId kWindows = 512;
+  constexpr EdgeId kLeastWork = 3000;
+  constexpr EdgeId kMostWork = 24000;  // Sorting more rows would part neighbours in memory.
+  constexpr EdgeId kRowWork = 6;       // What a row costs beside its entries.
+  const EdgeId total = entries + kRowWork * rows.size();
+  const EdgeId count = total / std::clamp(total / kWindows, kLeastWork, kMostWork) + 1;
+  const EdgeId each = chunk_count(total, count);
+  Array<NodeId> starts(count + 1, rows.size());
+  starts[0] = 0;
+  const auto work_of = [&](std::size_t i) { return rows[i].length + kRowWork; };
+  scan<EdgeId>(context, rows.size(), work_of, [&](std::size_t i, EdgeId before) {
+    for (EdgeId window = before / each + 1; window * each <= before + work_of(i); ++window)
+      starts[window] = run_starts.empty() ? i + 1 : *std::ranges::upper_bound(run_starts, i);
+  });
+  return starts;
 }
 
 // Calls visit(rows of a slice, its length, whether it is a hub's) for a window's sorted rows.
@@ -74,31 +93,25 @@ Array<T> fill_entries(const Adjacency& graph, const SliceLayout& layout, const C
 }  // namespace
 
 SliceLayout::SliceLayout(const Adjacency& graph, const NodeOrder& order, const Context& context) {
-  constexpr std::size_t kWindowWork = 24000;
-  constexpr std::size_t kRowWork = 6;  // What a row costs beside its entries.
   const View<false> view(graph);
   const NodeId nodes = graph.nodes();
-  const std::size_t count = (graph.entries() + kRowWork * nodes) / kWindowWork + 1;
-  const auto place_of = [&](std::size_t window) {
-    const auto place = static_cast<NodeId>(nodes * window / count);
-    return order.starts.empty()
-               ? place
-               : *std::lower_bound(order.starts.begin(), order.starts.end(), place);
-  };
-  Array<Row> sorted(nodes);
+  Array<Row> sorted = tabulate<Row>(context, nodes, [&](NodeId i) {
+    const NodeId u = order.nodes.empty() ? i : order.nodes[i];
+    return Row{u, view.neighbor_count(u)};
+  });
+  const Array<NodeId> places = cut_into_windows(sorted, graph.entries(), order.starts, context);
+  const std::size_t count = places.size() - 1;
   const auto rows_of = [&](std::size_t window) {
-    return std::span(sorted.data() + place_of(window), sorted.data() + place_of(window + 1));
+    return std::span(sorted.data() + places[window], sorted.data() + places[window + 1]);
   };
 
   window_starts.assign(count + 1, 0);
   Array<EdgeId> entry_starts(count + 1, 0);
   context.run(count, [&](std::size_t window, int) {
-    const std::span<Row> rows = rows_of(window);
-    sort_longest_first(view, std::span(order.nodes).subspan(place_of(window), rows.size()),
-                       rows.data());
+    sort_longest_first(rows_of(window));
     NodeId made = 0;
     EdgeId entries = 0;
-    cut_into_slices(rows, [&](std::span<const Row>, NodeId length, bool) {
+    cut_into_slices(rows_of(window), [&](std::span<const Row>, NodeId length, bool) {
       ++made;
       entries += EdgeId{length} * kSliceRows;
     });

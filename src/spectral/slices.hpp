@@ -18,6 +18,7 @@ constexpr NodeId kRowMultiple = 64;
 
 /// The nodes in an order that keeps neighbours near each other, cut into runs that must stay in
 /// one window. Run i is nodes[starts[i], starts[i + 1]); without starts, each node is a run.
+/// Without nodes, the order is the graph's own.
 struct NodeOrder {
   Array<NodeId> nodes;
   Array<NodeId> starts;

@@ -1,5 +1,6 @@
 #include "cutset/spectrum.hpp"
 
+#include "base/parallel.hpp"
 #include "base/recycling.hpp"
 #include "base/require.hpp"
 #include "base/wording.hpp"
@@ -22,9 +23,10 @@ Spectrum spectrum(const Graph& graph, const SpectrumOptions& options, const Exec
 
   const Context context(execution);
   Recycling recycling;
-  const Array<double> mass = options.laplacian == Laplacian::kNormalized
-                                 ? volumes(graph, context)
-                                 : Array<double>(graph.nodes(), 1.0);
+  const Array<double> mass =
+      options.laplacian == Laplacian::kNormalized
+          ? volumes(graph, context)
+          : tabulate<double>(context, graph.nodes(), [](NodeId) { return 1; });
   Eigenpairs pairs = smallest_eigenpairs(
       graph.adjacency(), mass, {k, options.laplacian, options.tol, options.seed}, context);
   return {options.laplacian, std::move(pairs.values), std::move(pairs.residuals),

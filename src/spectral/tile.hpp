@@ -4,7 +4,7 @@
 
 #include "base/pack.hpp"
 #include "spectral/matrix.hpp"
-#include "spectral/slices.hpp"
+#include "spectral/sliced_laplacian.hpp"
 
 namespace cutset {
 
@@ -12,21 +12,27 @@ constexpr std::size_t kTileRows = 512;
 /// One cache line more than a column needs, so that columns do not share cache sets.
 constexpr std::size_t kTileStride = kTileRows + 16;
 
+/// The numbers that a worker needs beside a tile: a panel's columns, or a few rows of all columns.
+constexpr std::size_t tile_scratch(int columns) {
+  return std::max<std::size_t>(kMaxLanes * kTileStride, columns * kRowMultiple);
+}
+
 /// Each kernel fetches as many columns from `next` as it reads, while it computes. The processor
 /// cannot foresee that jump, and would otherwise wait for memory as long as it computes.
 template <class Real, int Bytes>
 struct TileKernels {
   using Line = Pack<Real, 64 / sizeof(Real), Bytes>;
 
-  /// Adds to sums[j][i] the dot product of left column i and right column j, for all i up to
-  /// `lefts` − `rights` + j and some beyond.
+  /// Adds to sums[first + j][i] the dot product of left column i and right column j, for all i up
+  /// to `lefts` − `rights` + j and some beyond.
   static void add_dots(const Real* left, int lefts, const Real* right, int rights, std::size_t rows,
-                       Matrix& sums, const Real* next) {
+                       Matrix& sums, int first, const Real* next) {
     const int blocks = blocks_in(rights) * blocks_in(lefts - rights / 2);
     Lookahead ahead(next, lefts, blocks * rows / Line::kLanes);
     in_blocks(rights, [&](int j, auto height) {
       in_blocks(lefts - rights + j + height, [&](int i, auto width) {
-        dot_block<width, decltype(height)::value>(left, i, right, j, rows, sums, ahead);
+        dot_block<width, decltype(height)::value>(left, i, right + j * kTileStride, first + j, rows,
+                                                  sums, ahead);
       });
     });
   }
@@ -82,7 +88,6 @@ struct TileKernels {
   static void dot_block(const Real* left, int i, const Real* right, int j, std::size_t rows,
                         Matrix& sums, Lookahead& ahead) {
     left += i * kTileStride;
-    right += j * kTileStride;
     Line dots[Height * Width] = {};
     for (std::size_t row = 0; row < rows; row += Line::kLanes) {
       if (Width == kBlock) ahead.step();

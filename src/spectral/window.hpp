@@ -1,10 +1,10 @@
 #pragma once
 
-// The inner loops of a Level. A step is written once, on Packs: with one lane a Pack holds the
-// eight rows of a slice, and with more it holds the lanes of one row.
+// The inner loops of a SlicedLaplacian. A step is written once, on Packs: with one lane a Pack
+// holds the eight rows of a slice, and with more it holds the lanes of one row.
 
 #include "base/pack.hpp"
-#include "spectral/level.hpp"
+#include "spectral/sliced_laplacian.hpp"
 
 namespace cutset {
 
@@ -51,11 +51,13 @@ class Window {
       store(panel, *rows, load(panel, *rows) + values);
     }
   }
-  static LaneValues lane_sums(const Values& values) {
-    if constexpr (Lanes == 1) return {values.sum()};
-    LaneValues sums{};
-    unroll<Lanes>([&](int lane) { sums[lane] = values[lane]; });
-    return sums;
+  /// Stores one number for each lane.
+  static void store_sums(Real* panel, std::size_t row, const Values& values) {
+    if constexpr (Lanes == 1) {
+      panel[row] = values.sum();
+    } else {
+      store(panel, row, values);
+    }
   }
 
   /// Calls visit(row) for the first row of each Pack.

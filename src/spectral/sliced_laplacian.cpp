@@ -1,4 +1,4 @@
-#include "spectral/level.hpp"
+#include "spectral/sliced_laplacian.hpp"
 
 #include "base/parallel.hpp"
 #include "base/simd.hpp"
@@ -8,8 +8,9 @@
 namespace cutset {
 
 template <class Real>
-Level<Real>::Level(const Pencil& pencil, const Adjacency& graph, std::span<const double> degree,
-                   std::span<const double> mass, const NodeOrder& order, const Context& context)
+SlicedLaplacian<Real>::SlicedLaplacian(const Pencil& pencil, const Adjacency& graph,
+                                       std::span<const double> degree, std::span<const double> mass,
+                                       const NodeOrder& order, const Context& context)
     : context_(context),
       layout_(graph, order, context),
       unit_weight_(1 / pencil.degree_unit),
@@ -27,7 +28,8 @@ Level<Real>::Level(const Pencil& pencil, const Adjacency& graph, std::span<const
 }
 
 template <class Real>
-void Level<Real>::set_parents(std::span<const NodeId> aggregate_of, const SliceLayout& coarse) {
+void SlicedLaplacian<Real>::set_parents(std::span<const NodeId> aggregate_of,
+                                        const SliceLayout& coarse) {
   // A row without a node adds zeros, but even those must go to a parent of its own window.
   parent_.resize(rows());
   context_.run(layout_.windows(), [&](std::size_t window, int) {
@@ -43,7 +45,7 @@ void Level<Real>::set_parents(std::span<const NodeId> aggregate_of, const SliceL
 
 template <class Real>
 template <class Kernel>
-void Level<Real>::for_windows(int lanes, const Kernel& kernel) const {
+void SlicedLaplacian<Real>::for_windows(int lanes, const Kernel& kernel) const {
   const Real* const weights = weights_.empty() ? nullptr : weights_.data();
   context_.run(layout_.windows(), [&](std::size_t index, int) {
     with_lanes(lanes, [&](auto lane_count) {
@@ -59,14 +61,15 @@ void Level<Real>::for_windows(int lanes, const Kernel& kernel) const {
 }
 
 template <class Real>
-auto Level<Real>::multiply(int lanes, const Real* x, Real* product, const Real* first,
-                           const Real* second) const -> Dots {
+auto SlicedLaplacian<Real>::multiply(int lanes, const Real* x, Real* product, const Real* first,
+                                     const Real* second) const -> Dots {
   if (first == nullptr) first = x;
   if (second == nullptr) second = x;
-  Array<Dots> partial(layout_.windows());
+  constexpr std::size_t kDots = 4;
+  Array<Real> partial(layout_.windows() * kDots * lanes);
   for_windows(lanes, [=, mass = mass_.data(), dots = partial.data()]<class W>(const W& window,
                                                                               std::size_t index) {
-    typename W::Values sums[4] = {};
+    typename W::Values sums[kDots] = {};
     window.for_products(x, [&](std::size_t row, const auto& own, const auto& result) {
       W::store(product, row, result);
       sums[0] += own * result;
@@ -74,19 +77,16 @@ auto Level<Real>::multiply(int lanes, const Real* x, Real* product, const Real* 
       sums[2] += own * W::load(second, row);
       sums[3] += own * W::by_row(mass, row);
     });
-    dots[index] = {W::lane_sums(sums[0]), W::lane_sums(sums[1]), W::lane_sums(sums[2]),
-                   W::lane_sums(sums[3])};
+    for (std::size_t i = 0; i < kDots; ++i) W::store_sums(dots, index * kDots + i, sums[i]);
   });
-  Dots total{};
-  for (const Dots& dots : partial)
-    for (const auto sum :
-         {&Dots::with_product, &Dots::with_first, &Dots::with_second, &Dots::with_mass})
-      for (int lane = 0; lane < lanes; ++lane) (total.*sum)[lane] += (dots.*sum)[lane];
-  return total;
+  std::array<LaneValues, kDots> total{};
+  for (std::size_t i = 0; i < layout_.windows() * kDots; ++i)
+    for (int lane = 0; lane < lanes; ++lane) total[i % kDots][lane] += partial[i * lanes + lane];
+  return {total[0], total[1], total[2], total[3]};
 }
 
 template <class Real>
-void Level<Real>::start(int lanes, Real damping, const Real* b, Real* x) const {
+void SlicedLaplacian<Real>::start(int lanes, Real damping, const Real* b, Real* x) const {
   for_windows(lanes, [=, inverse = inverse_degree_.data()]<class W>(const W& window, std::size_t) {
     window.for_rows([&](std::size_t row) {
       W::store(x, row, W::load(b, row) * (W::by_row(inverse, row) * damping));
@@ -95,7 +95,8 @@ void Level<Real>::start(int lanes, Real damping, const Real* b, Real* x) const {
 }
 
 template <class Real>
-void Level<Real>::relax(int lanes, Real damping, const Real* b, const Real* x, Real* next) const {
+void SlicedLaplacian<Real>::relax(int lanes, Real damping, const Real* b, const Real* x,
+                                  Real* next) const {
   for_windows(lanes, [=, inverse = inverse_degree_.data()]<class W>(const W& window, std::size_t) {
     window.for_products(x, [&](std::size_t row, const auto& own, const auto& product) {
       W::store(next, row, own + (W::load(b, row) - product) * (W::by_row(inverse, row) * damping));
@@ -104,8 +105,9 @@ void Level<Real>::relax(int lanes, Real damping, const Real* b, const Real* x, R
 }
 
 template <class Real>
-void Level<Real>::accelerate(int lanes, Real momentum, Real damping, const LaneValues& shift,
-                             const Real* b, const Real* x, Real* other) const {
+void SlicedLaplacian<Real>::accelerate(int lanes, Real momentum, Real damping,
+                                       const LaneValues& shift, const Real* b, const Real* x,
+                                       Real* other) const {
   for_windows(lanes, [=, &shift, inverse = inverse_degree_.data(), mass = mass_.data()]<class W>(
                          const W& window, std::size_t) {
     const auto shifts = W::by_lane(shift);
@@ -119,7 +121,8 @@ void Level<Real>::accelerate(int lanes, Real momentum, Real damping, const LaneV
 }
 
 template <class Real>
-void Level<Real>::restrict_residual(int lanes, const Real* b, const Real* x, Real* coarse) const {
+void SlicedLaplacian<Real>::restrict_residual(int lanes, const Real* b, const Real* x,
+                                              Real* coarse) const {
   for_windows(lanes, [=, parent = parent_.data()]<class W>(const W& window, std::size_t) {
     window.for_products(x, [&](std::size_t row, const auto&, const auto& product) {
       W::scatter_add(coarse, parent + row, W::load(b, row) - product);
@@ -128,7 +131,7 @@ void Level<Real>::restrict_residual(int lanes, const Real* b, const Real* x, Rea
 }
 
 template <class Real>
-void Level<Real>::prolong(int lanes, Real factor, const Real* coarse, Real* x) const {
+void SlicedLaplacian<Real>::prolong(int lanes, Real factor, const Real* coarse, Real* x) const {
   for_windows(lanes, [=, parent = parent_.data()]<class W>(const W& window, std::size_t) {
     window.for_rows([&](std::size_t row) {
       W::store(x, row, W::load(x, row) + W::gather(coarse, parent + row) * factor);
@@ -137,8 +140,8 @@ void Level<Real>::prolong(int lanes, Real factor, const Real* coarse, Real* x) c
 }
 
 template <class Real>
-void Level<Real>::blend(int lanes, const Real* x, const LaneValues& x_factor, const Real* y,
-                        const LaneValues& y_factor, Real* result) const {
+void SlicedLaplacian<Real>::blend(int lanes, const Real* x, const LaneValues& x_factor,
+                                  const Real* y, const LaneValues& y_factor, Real* result) const {
   for_windows(lanes, [=, &x_factor, &y_factor]<class W>(const W& window, std::size_t) {
     const auto of_x = W::by_lane(x_factor);
     const auto of_y = W::by_lane(y_factor);
@@ -148,7 +151,7 @@ void Level<Real>::blend(int lanes, const Real* x, const LaneValues& x_factor, co
   });
 }
 
-template class Level<float>;
-template class Level<double>;
+template class SlicedLaplacian<float>;
+template class SlicedLaplacian<double>;
 
 }  // namespace cutset

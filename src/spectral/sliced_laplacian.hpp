@@ -9,7 +9,7 @@
 
 namespace cutset {
 
-/// A panel holds several vectors row by row: 1, 4, 8 or 16 lanes for each row of a level.
+/// A panel holds several vectors row by row: 1, 4, 8 or 16 lanes for each row of a Laplacian.
 constexpr int kMaxLanes = 16;
 constexpr int lanes_for(int vectors) {
   return vectors <= 1 ? 1 : vectors <= 4 ? 4 : vectors <= 8 ? 8 : kMaxLanes;
@@ -34,11 +34,11 @@ constexpr double kLeastEigenvalue = std::is_same_v<Real, float> ? 1e-9 : 1e-14;
 /// takes panels of `lanes` lanes. Products add up w (xᵤ − xᵥ) rather than subtract from the degree,
 /// which keeps them accurate for smooth vectors even in single precision.
 template <class Real>
-class Level {
+class SlicedLaplacian {
  public:
   /// `graph` is the pencil's own, or a contraction of it.
-  Level(const Pencil& pencil, const Adjacency& graph, std::span<const double> degree,
-        std::span<const double> mass, const NodeOrder& order, const Context& context);
+  SlicedLaplacian(const Pencil& pencil, const Adjacency& graph, std::span<const double> degree,
+                  std::span<const double> mass, const NodeOrder& order, const Context& context);
 
   [[nodiscard]] const SliceLayout& layout() const { return layout_; }
   [[nodiscard]] NodeId rows() const { return layout_.rows(); }
