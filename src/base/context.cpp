@@ -13,6 +13,7 @@ namespace cutset {
 namespace {
 
 constexpr int kMaxThreads = 1024;
+constexpr std::size_t kBytesPerThread = 512 << 10;
 constexpr std::chrono::milliseconds kPollInterval{20};
 
 Vectors widest_vectors() {
@@ -69,6 +70,15 @@ void Context::run(std::size_t tasks, FunctionRef<void(std::size_t, int)> body) c
     if (task > 0) check_cancelled();
     body(task, 0);
   }
+}
+
+void Context::run_side_by_side(std::size_t tasks, std::size_t bytes,
+                               FunctionRef<void(std::size_t, const Context&)> body) const {
+  const std::size_t affordable = std::max<std::size_t>(threads_ * kBytesPerThread / (bytes + 1), 2);
+  Context outer = *this;
+  outer.threads_ = static_cast<int>(std::min<std::size_t>({tasks, affordable, 1UL * threads_}));
+  const Context inner = share(outer.threads_);
+  outer.run(tasks, [&](std::size_t task, int) { body(task, inner); });
 }
 
 void Context::check_cancelled() const {

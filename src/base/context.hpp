@@ -22,6 +22,11 @@ class Context {
   /// with the same `worker`, which is below threads(). With one thread the order is ascending.
   void run(std::size_t tasks, FunctionRef<void(std::size_t task, int worker)> body) const;
 
+  /// Runs long tasks that each hold about `bytes` while they run. Two run at once, or as many as
+  /// take little memory for each thread, and `inner` has a task's share of the threads.
+  void run_side_by_side(std::size_t tasks, std::size_t bytes,
+                        FunctionRef<void(std::size_t task, const Context& inner)> body) const;
+
   /// For work inside a task: the same cancellation, one thread and no progress.
   [[nodiscard]] Context serial() const;
   /// The same for one of `tasks` long tasks, with its share of the threads if they outnumber those.

@@ -56,6 +56,11 @@ Array<T> tabulate(const Context& context, Index size, const ValueOf& value_of,
   return values;
 }
 
+template <class T>
+Array<T> filled(const Context& context, std::size_t size, const T& value) {
+  return tabulate<T>(context, size, [value](std::size_t) { return value; });
+}
+
 /// Folds of_chunk(chunk) into `total`, in chunk order.
 template <class T, class OfChunk, class Combine = std::plus<>>
 T reduce_chunks(const Context& context, std::size_t size, std::size_t grain, T total,

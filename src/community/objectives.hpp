@@ -75,6 +75,9 @@ struct Moving : Modularity<Directed> {
   [[nodiscard]] bool stays(NodeId u, typename Modularity<Directed>::Load companions) const {
     return keep_count && volume_of(companions) <= this->tolerance(u);
   }
+  [[nodiscard]] LoadLimit limit() const {
+    return keep_count ? LoadLimit::kLower : LoadLimit::kNone;
+  }
   [[nodiscard]] NodeId refuge(NodeId u) const {
     return spares == 0 ? kNoNode : first_spare + u % spares;
   }

@@ -1,18 +1,27 @@
 #pragma once
 
 // Moves nodes to the neighbouring label that an objective likes best, with the same outcome on any
-// number of threads. The blocks of a wave run at once. Inside a block, moves see each other;
-// outside it they see the wave's start. They are then committed in block order, and each is judged
-// again on the loads as they stand, so a limit on loads holds exactly.
+// number of threads. The blocks of a wave choose at once. Inside a block, moves see each other;
+// outside it they see the wave's start. They are then committed as proposal.hpp describes.
 
-#include <numeric>
-#include <span>
+#include <array>
+#include <atomic>
 
 #include "base/parallel.hpp"
-#include "moves/replica.hpp"
+#include "moves/proposal.hpp"
 #include "moves/schedule.hpp"
 
 namespace cutset {
+
+struct Sweep {
+  std::size_t moves = 0;
+  double gain = 0;  ///< As the movers saw it; moves of neighbours in one wave blur it.
+
+  void operator+=(const Sweep& other) {
+    moves += other.moves;
+    gain += other.gain;
+  }
+};
 
 template <class View, MoveObjective Objective>
 class LabelMover {
@@ -23,162 +32,231 @@ class LabelMover {
   /// else may change them meanwhile. Every node starts awake.
   LabelMover(const View& view, const Objective& objective, std::span<NodeId> labels,
              std::span<Load> loads, const Context& context)
-      : view_(view), objective_(objective), labels_(labels), loads_(loads), context_(context) {
-    Worker& first = replicas_.emplace_back(view, objective, labels, loads);
-    const std::size_t parts = view.nodes() / kClearedAtOnce + 1;
-    context.run(parts, [&](std::size_t part, int) { first.clear(part, parts); });
-  }
+      : view_(view),
+        objective_(objective),
+        labels_(labels),
+        loads_(loads),
+        context_(context),
+        workers_(context) {}
 
   /// Limits the next sweep to the nodes for which wanted(node) holds.
   template <class Predicate>
   void wake_where(const Predicate& wanted) {
-    for_chunks(context_, view_.nodes(), kLightGrain, [&](const Chunk& chunk) {
-      const Predicate local = wanted;  // A store to a byte might change the original.
-      std::uint8_t* const woken = replicas_[0].woken();
-      for (NodeId u = chunk.begin, end = chunk.end; u < end; ++u) woken[u] = local(u) ? 1 : 0;
-    });
+    woken_ = tabulate<std::uint8_t>(context_, view_.nodes(), wanted);
     collect_woken();
   }
   [[nodiscard]] std::size_t awake() const { return listed_ ? awake_.size() : view_.nodes(); }
 
   /// Offers each awake node a move. Those that a neighbour moved away from are awake afterwards.
   Sweep sweep(std::uint64_t seed) {
-    const Sweep done = run<true>(seed);
+    if (woken_.empty()) woken_ = filled<std::uint8_t>(context_, view_.nodes(), 0);
+    const Sweep done = run(seed, true);
     collect_woken();
     return done;
   }
 
   /// A cheaper sweep that leaves the same nodes awake: for a first one, in which most nodes move,
   /// and for a last one.
-  Sweep sweep_without_waking(std::uint64_t seed) { return run<false>(seed); }
+  Sweep sweep_without_waking(std::uint64_t seed) { return run(seed, false); }
 
  private:
+  using Weight = typename View::Weight;
+  using Chooser = MoveChooser<View, Objective>;
+  static_assert(WaveSchedule::kLargestBlock <= Chooser::kMostAssumed);
+
   static constexpr NodeId kDenseShare = 16;
-  static constexpr NodeId kClearedAtOnce = 65536;
+  static constexpr NodeId kDegreeClasses = 33;
+  static constexpr std::size_t kLookAhead = 8;
+  // Every owner looks at every proposal, so there are only as many of each as keep all cores busy.
+  static constexpr std::size_t kLeastProposals = 64;
+  static constexpr std::size_t kProposalsPerThread = 4;
+  static constexpr std::size_t kMovesPerOwner = 256;
 
-  using Worker = Replica<View, Objective>;
-  struct alignas(64) Proposal {
-    Array<typename Worker::Move> moves;
+  struct Worker {
+    Worker(const View& view, const Objective& objective, std::span<const Load> loads)
+        : chooser(view, objective, loads) {}
+    Chooser chooser;
+    Array<NodeId> order;
+    Array<Move<Weight>> moves;
   };
+  Worker& worker(int index) { return workers_.get(index, view_, objective_, loads_); }
+  [[nodiscard]] NodeId node_at(std::size_t i) const { return listed_ ? awake_[i] : i; }
 
-  template <bool Waking>
-  Sweep run(std::uint64_t seed) {
-    if (awake() == 0) return {};
-    const WaveSchedule schedule(awake(), awake() * (view_.entries() / view_.nodes() + 1), seed);
+  Sweep run(std::uint64_t seed, bool waking) {
     Sweep done;
+    if (awake() == 0) return done;
+    const WaveSchedule schedule(awake(), awake() * (view_.entries() / view_.nodes() + 1), seed);
     if (!schedule.sequential() && !crowded_) {
-      done = run_waves<Waking>(schedule, seed);
+      if (latest_.empty())
+        latest_ = tabulate<NodeId>(context_, view_.nodes(), [&](NodeId u) { return labels_[u]; });
+      std::size_t expected = awake() / schedule.waves();
+      for (std::size_t wave = 0; wave < schedule.waves() && !crowded_; ++wave)
+        done += run_wave(schedule, wave, expected, seed, waking);
       if (!crowded_) return done;
     }
+    done += run_in_turn(seed, waking);
+    return done;
+  }
+
+  Sweep run_in_turn(std::uint64_t seed, bool waking) {
     context_.check_cancelled();
     if (!std::exchange(listed_, true))
       awake_ = tabulate<NodeId>(context_, view_.nodes(), [](NodeId u) { return u; });
     Random(seed).shuffle(awake_);
-    in_step_ = 1;
-    done += replicas_[0].template move<Waking>(awake_);
-    return done;
-  }
-
-  // Brings this many replicas in step. Any others fall behind from here on.
-  void enlist(std::size_t workers) {
-    const std::size_t cleared = replicas_.size();
-    while (replicas_.size() < workers) replicas_.emplace_back(view_, objective_, loads_.size());
-    if (workers > in_step_)
-      context_.run(workers, [&](std::size_t i, int) {
-        if (i >= cleared) replicas_[i].clear(0, 1);
-        if (i >= in_step_) replicas_[i].catch_up(labels_, loads_);
-      });
-    in_step_ = workers;
-  }
-
-  template <bool Waking>
-  Sweep run_waves(const WaveSchedule& schedule, std::uint64_t seed) {
-    const std::size_t workers = std::min<std::size_t>(context_.threads(), schedule.widest());
-    enlist(workers);
-    Sweep done;
-    for (std::size_t wave = 0; wave < schedule.waves() && !crowded_; ++wave) {
-      const std::size_t blocks = schedule.blocks(wave);
-      if (proposals_.size() < blocks) proposals_.resize(blocks);
-      context_.run(blocks, [&](std::size_t index, int worker) {
-        propose<Waking>(schedule.block(wave, index), seed, replicas_[worker], proposals_[index]);
-      });
-      done += commit({proposals_.data(), blocks}, workers);
-    }
-    return done;
-  }
-
-  template <bool Waking>
-  void propose(WaveSchedule::Block block, std::uint64_t seed, Worker& worker, Proposal& proposal) {
-    const std::size_t size = block.end - block.begin;
-    if (listed_) {
-      worker.order([nodes = &awake_[block.begin]](NodeId i) { return nodes[i]; }, size,
-                   hash(seed, block.begin));
-    } else {
-      worker.order([first = block.begin](NodeId i) -> NodeId { return first + i; }, size,
-                   hash(seed, block.begin));
-    }
-    worker.template propose<Waking>(proposal.moves);
-  }
-
-  // Every replica makes the same moves, which is faster than fetching what one has written.
-  Sweep commit(std::span<const Proposal> proposals, std::size_t workers) {
-    Sweep done;
-    context_.run(workers, [&](std::size_t worker, int) {
-      Sweep made;
-      for (std::size_t i = 0; i < proposals.size(); ++i) {
-        if (i + 1 < proposals.size()) __builtin_prefetch(proposals[i + 1].moves.data());
-        made += replicas_[worker].commit(proposals[i].moves);
-      }
-      if (worker == 0) done = made;
+    return visit(awake_, labels_.data(), worker(0).chooser, waking, [&](const Move<Weight>& move) {
+      labels_[move.node] = move.to;
+      loads_[move.from] = loads_[move.from] - objective_.load(move.node);
+      loads_[move.to] = loads_[move.to] + objective_.load(move.node);
+      if (!latest_.empty()) latest_[move.node] = move.to;
+      if (waking) woken_[move.node] = 0;
     });
-    std::size_t proposed = 0;
-    for (const Proposal& proposal : proposals) proposed += proposal.moves.size();
+  }
+
+  // `expected` is the number of moves that the last wave proposed.
+  Sweep run_wave(const WaveSchedule& schedule, std::size_t wave, std::size_t& expected,
+                 std::uint64_t seed, bool waking) {
+    const std::size_t threads = context_.threads();
+    const NodeId owners =
+        std::bit_floor(std::clamp<std::size_t>(expected / kMovesPerOwner, 1, 2 * threads - 1));
+    std::vector<Sweep> blocks(schedule.blocks(wave));
+    proposals_.resize(
+        std::min(schedule.widest(), std::max(kLeastProposals, kProposalsPerThread * threads)));
+    const std::size_t count = proposals_.size();
+    context_.run(count, [&](std::size_t task, int index) {
+      Worker& own = worker(index);
+      own.moves.clear();
+      for (auto i = blocks.size() * task / count; i < blocks.size() * (task + 1) / count; ++i)
+        blocks[i] = propose(schedule.block(wave, i), seed, own, waking);
+      proposals_[task].file(own.moves, owners);
+    });
+    Sweep proposed;
+    for (const Sweep& block : blocks) proposed += block;
+    expected = proposed.moves;
+    if (proposed.moves == 0) return {};
+
+    const std::size_t made = commit(owners);
     const bool dense = view_.entries() / view_.nodes() > view_.nodes() / kDenseShare;
-    crowded_ = dense && proposed > 2 * done.moves + proposals.size() / 2;
+    crowded_ = dense && proposed.moves > 2 * made + blocks.size() / 2;
+    return {made, proposed.gain * made / proposed.moves};
+  }
+
+  Sweep propose(WaveSchedule::Block block, std::uint64_t seed, Worker& own, bool waking) {
+    order(block, hash(seed, block.begin), own.order);
+    const NodeId first = node_at(block.begin);
+    const BlockLabels labels{
+        {labels_.data(), latest_.data()}, first, node_at(block.end - 1) + 1 - first};
+    const Sweep done = visit(own.order, labels, own.chooser, waking, [&](const Move<Weight>& move) {
+      latest_[move.node] = move.to;
+      own.chooser.assume(move);
+      own.moves.push_back(move);
+    });
+    own.chooser.forget();
     return done;
   }
 
-  // Moves the chunk's marks from all replicas to the first, and counts them.
-  NodeId merge_woken(Chunk chunk) {
-    std::uint8_t* const woken = replicas_[0].woken();
-    for (std::size_t i = 1; i < replicas_.size(); ++i) {
-      std::uint8_t* const other = replicas_[i].woken();
-      for (std::size_t u = chunk.begin; u < chunk.end; ++u) woken[u] |= std::exchange(other[u], 0);
-    }
-    return std::accumulate(woken + chunk.begin, woken + chunk.end, NodeId{0});
+  std::size_t commit(NodeId owners) {
+    context_.run(owners, [&](std::size_t owner, int) {
+      for (auto& proposal : proposals_) proposal.judge(owner, objective_, loads_.data());
+    });
+    std::atomic<std::size_t> made = 0;
+    context_.run(owners, [&](std::size_t owner, int) {
+      for (auto& proposal : proposals_) proposal.amend(owner, objective_, loads_.data());
+      std::size_t own = 0;
+      const std::size_t count = proposals_.size();
+      for (std::size_t i = count * owner / owners; i < count * (owner + 1) / owners; ++i)
+        own += proposals_[i].publish([&](NodeId u, NodeId to) { labels_[u] = latest_[u] = to; });
+      made += own;
+    });
+    return made;
   }
 
-  void list_woken(Chunk chunk, NodeId from, NodeId to) {
-    std::uint8_t* const woken = replicas_[0].woken();
-    for (NodeId u = chunk.begin; from < to; from += woken[u++]) awake_[from] = u;
-    std::fill(woken + chunk.begin, woken + chunk.end, 0);
+  // Lists the block's nodes by degree, and then from a random one onwards. Rows of one length in a
+  // run make the ends of the loops predictable, and hubs choose better once those around them have.
+  void order(WaveSchedule::Block block, std::uint64_t random, Array<NodeId>& nodes) const {
+    const auto class_of = [&](std::size_t i) {
+      return std::min(view_.neighbor_count(node_at(i)), kDegreeClasses - 1);
+    };
+    std::array<NodeId, kDegreeClasses> place{};
+    for (std::size_t i = block.begin; i < block.end; ++i) {
+      ++place[class_of(i)];
+      __builtin_prefetch(view_.targets() + view_.begin(node_at(i)));
+    }
+    std::exclusive_scan(place.begin(), place.end(), place.begin(), NodeId{0});
+    nodes.resize(block.end - block.begin);
+    const std::size_t first = block.begin + random % nodes.size();
+    for (const auto& [begin, end] : {std::pair(first, block.end), std::pair(block.begin, first)})
+      for (std::size_t i = begin; i < end; ++i) nodes[place[class_of(i)]++] = node_at(i);
+  }
+
+  // Calls make(move) for each of the nodes that has a better label.
+  template <class Labels, class Make>
+  [[gnu::flatten]] Sweep visit(std::span<const NodeId> nodes, const Labels labels, Chooser& chooser,
+                               bool waking, const Make& make) {
+    Sweep done;
+    for (std::size_t i = 0; i < nodes.size(); ++i) {
+      if (i + kLookAhead < nodes.size()) look_ahead(&nodes[i]);
+      Move<Weight> move{};
+      const double gain = chooser.choose(nodes[i], labels, move);
+      if (gain == 0) continue;
+      done += {1, gain};
+      make(move);
+      if (waking) wake_neighbors(move, labels);
+    }
+    return done;
+  }
+
+  // A row's first and last neighbours are the ones that its block is least likely to have met.
+  void look_ahead(const NodeId* node) const {
+    const auto for_ends = [&](NodeId u, const auto& ask) {
+      if (view_.neighbor_count(u) == 0) return;
+      for (const NodeId v : {u, view_.target(view_.begin(u)), view_.target(view_.end(u) - 1)})
+        ask(v);
+    };
+    view_.prefetch_row(node[kLookAhead]);
+    for_ends(node[kLookAhead / 2], [&](NodeId v) { __builtin_prefetch(&labels_[v]); });
+    for_ends(node[kLookAhead / 4], [&](NodeId v) { __builtin_prefetch(&loads_[labels_[v]]); });
+  }
+
+  // A store would take the cache line from the other cores, so one that is not needed goes astray.
+  template <class Labels>
+  void wake_neighbors(Move<Weight> move, const Labels labels) {
+    const View view = view_;  // Copies, since a store to a byte might change any member.
+    std::uint8_t* const woken = woken_.data();
+    std::uint8_t astray = 0;
+    for (const auto [v, weight] : view.neighbors(move.node)) {
+      const bool asleep = std::atomic_ref(woken[v]).load(std::memory_order_relaxed) == 0;
+      std::uint8_t* const places[] = {&astray, woken + v};
+      std::atomic_ref(*places[asleep & (labels[v] != move.to)]).store(1, std::memory_order_relaxed);
+    }
   }
 
   void collect_woken() {
     listed_ = true;
-    if (const Chunk all{0, view_.nodes()}; all.end <= kLightGrain) {
-      awake_.resize(merge_woken(all));
-      return list_woken(all, 0, awake_.size());
-    }
     Array<NodeId> starts(chunk_count(view_.nodes(), kLightGrain) + 1);
-    for_chunks(context_, view_.nodes(), kLightGrain,
-               [&](const Chunk& chunk) { starts[chunk.index] = merge_woken(chunk); });
+    std::uint8_t* const woken = woken_.data();
+    for_chunks(context_, view_.nodes(), kLightGrain, [&](const Chunk& chunk) {
+      starts[chunk.index] = std::accumulate(woken + chunk.begin, woken + chunk.end, NodeId{0});
+    });
     counts_to_offsets(context_, starts);
     awake_.clear();
     awake_.resize(starts.back());
     for_chunks(context_, view_.nodes(), kLightGrain, [&](const Chunk& chunk) {
-      list_woken(chunk, starts[chunk.index], starts[chunk.index + 1]);
+      NodeId at = starts[chunk.index];
+      for (NodeId u = chunk.begin, end = starts[chunk.index + 1]; at < end; at += woken[u++])
+        awake_[at] = u;
+      std::fill(woken + chunk.begin, woken + chunk.end, 0);
     });
   }
 
   View view_;
   Objective objective_;
-  std::span<NodeId> labels_;
+  std::span<NodeId> labels_;  // As they were at the start of the wave.
   std::span<Load> loads_;
   const Context& context_;
-  std::vector<Worker> replicas_;  // The first works on the caller's own arrays.
-  std::size_t in_step_ = 1;       // How many of them have made every move so far.
-  std::vector<Proposal> proposals_;
+  Array<NodeId> latest_;  // The labels, with what each block has proposed for its own nodes.
+  PerWorker<Worker> workers_;
+  std::vector<Proposal<Weight>> proposals_;
+  Array<std::uint8_t> woken_;  // 1 for each node that a neighbour moved away from.
   Array<NodeId> awake_;
   bool listed_ = false;  // Until then every node is awake.
   // In a nearly complete graph all blocks may pick one label, and most moves are refused. From then

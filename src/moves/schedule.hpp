@@ -17,10 +17,13 @@ class WaveSchedule {
     std::size_t end;
   };
 
+  static constexpr std::size_t kLargestBlock = 2048;
+
   /// `work` is about the number of nodes and edges that the whole list has.
   WaveSchedule(std::size_t items, std::size_t work, std::uint64_t seed) : items_(items) {
     const std::size_t wanted = work < kParallelWork ? 1 : work / kBlockWork;
     block_size_ = std::max<std::size_t>((items + wanted - 1) / wanted, 1);
+    if (wanted > 1) block_size_ = std::min(block_size_, kLargestBlock);
     blocks_ = (items + block_size_ - 1) / block_size_;
     while (waves_ < kMostWaves && 2 * waves_ * kLeastBlocksPerWave <= blocks_) waves_ *= 2;
     first_ = hash(seed, 0) % waves_;

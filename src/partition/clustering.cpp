@@ -60,6 +60,7 @@ struct Cohesion {
 
   [[nodiscard]] float load(NodeId u) const { return sizes[u]; }
   [[nodiscard]] static double tolerance(NodeId /*u*/) { return 0; }
+  [[nodiscard]] static LoadLimit limit() { return LoadLimit::kUpper; }
   [[nodiscard]] bool stays(NodeId /*u*/, float others) const { return others > anchor; }
   [[nodiscard]] auto appraiser(NodeId u) const {
     double weak = 0;

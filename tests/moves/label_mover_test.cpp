@@ -9,16 +9,17 @@
 namespace cutset::testing {
 namespace {
 
-// Label propagation in which no label may hold more than `limit` nodes.
+// Label propagation in which no label may hold more than `most` nodes.
 struct SizeLimit {
   using Load = int;
-  int limit;
+  int most;
 
+  [[nodiscard]] static LoadLimit limit() { return LoadLimit::kUpper; }
   [[nodiscard]] static Load load(NodeId /*u*/) { return 1; }
   [[nodiscard]] static double tolerance(NodeId /*u*/) { return 0; }
   [[nodiscard]] auto appraiser(NodeId /*u*/) const {
     return
-        [limit = limit](NodeId, double tie, Load size) { return size < limit ? tie : kForbidden; };
+        [most = most](NodeId, double tie, Load size) { return size < most ? tie : kForbidden; };
   }
 };
 

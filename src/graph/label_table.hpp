@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+
+#include "cutset/graph.hpp"
+
+namespace cutset {
+
+/// A hash table over an array whose size is a power of two. A `Slot` has a `label` and says whether
+/// it is `in_use()`. Some slot must be free, unless there is one for every label.
+template <class Slot>
+class LabelTable {
+ public:
+  explicit LabelTable(std::span<Slot> slots) : slots_(slots.data()), mask_(slots.size() - 1) {}
+
+  /// The label's slot, or the free one that it would get. Nearby labels start from nearby slots,
+  /// and then part ways, so that two runs of them do not pile up.
+  [[nodiscard]] Slot& operator[](NodeId label) const {
+    Slot* slot = slots_ + (label & mask_);
+    for (NodeId place = label; __builtin_expect(is_anothers(*slot, label), 0);) {
+      place += (label * kGoldenRatio >> kStepShift) | 1;
+      slot = slots_ + (place & mask_);
+    }
+    return *slot;
+  }
+
+ private:
+  static constexpr std::uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
+  static constexpr int kStepShift = 40;
+
+  // One test that is nearly always false; two would be coin tosses.
+  static bool is_anothers(const Slot& slot, NodeId label) {
+    return (slot.label != label) > !slot.in_use();
+  }
+
+  Slot* slots_;
+  NodeId mask_;
+};
+
+}  // namespace cutset
