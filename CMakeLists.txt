@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(cutset VERSION 0.1.0 LANGUAGES CXX)
 
 option(CUTSET_TESTS "Build the tests where GoogleTest is installed" ${PROJECT_IS_TOP_LEVEL})
@@ -22,7 +22,7 @@ function(cutset_library part)
 endfunction()
 
 cutset_library(core base graph score moves flow spectral mincut community partition bisect)
-target_compile_features(cutset_core PUBLIC cxx_std_20)
+target_compile_features(cutset_core PUBLIC cxx_std_23)
 target_include_directories(cutset_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(cutset_core PRIVATE Threads::Threads $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
@@ -44,8 +44,6 @@ target_link_libraries(cutset INTERFACE cutset_io cutset_picture)
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_library(cutset_commands OBJECT ${cli_sources})
 target_include_directories(cutset_commands PRIVATE cli)
-# GCC 12 warns falsely when a short literal is assigned to a string.
-target_compile_options(cutset_commands PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 target_compile_definitions(cutset_commands PRIVATE CUTSET_VERSION="${PROJECT_VERSION}")
 target_link_libraries(cutset_commands PUBLIC cutset PRIVATE CLI11::CLI11 fmt::fmt)
 add_executable(cutset_cli)

@@ -1,5 +1,5 @@
 # A project of its own, built against an installed cutset; docs/cpp.md has the commands.
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(partition_mesh LANGUAGES CXX)
 
 find_package(cutset 0.1 REQUIRED)

@@ -1,12 +1,13 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <optional>
 
 #include "flow/breadth_first.hpp"
 #include "flow/cut.hpp"
-#include "graph/accumulator.hpp"
+#include "graph/label_table.hpp"
 
 namespace cutset::cuts {
 
@@ -51,7 +52,7 @@ class LocalFlow {
   static constexpr std::size_t kBytesPerNode = 128;
 
   LocalFlow(const View& view, const Order& order, const Context& context)
-      : view_(view), order_(order), context_(context), table_(view.nodes()) {}
+      : view_(view), order_(order), context_(context) {}
 
   /// Makes `best` the lightest cut between `source` and the sinks, if that is lighter. Returns
   /// false if it gave up after about `work_limit` visits to edges.
@@ -104,6 +105,14 @@ class LocalFlow {
     std::size_t last_record = kNoRecord;
   };
 
+  struct Slot {
+    NodeId label = 0;
+    NodeId site = kNoNode;
+    [[nodiscard]] bool in_use() const { return site != kNoNode; }
+  };
+  static constexpr std::size_t kLeastSlots = 4096;
+  static constexpr std::size_t kSparsity = 4;
+
   /// Flow that a site sent to another, negative if it received it. Each site has a list of these.
   struct Record {
     NodeId to;
@@ -119,7 +128,7 @@ class LocalFlow {
 
   void start(NodeId source, double demand, std::int64_t work_limit) {
     // The last comes out first, so that each is still found where it was put.
-    for (; !sites_.empty(); sites_.pop_back()) slots_[sites_.back().node].sum = 0;
+    for (; !sites_.empty(); sites_.pop_back()) table_[sites_.back().node] = {};
     records_.clear();
     tree_.clear();
     site(source);
@@ -136,21 +145,20 @@ class LocalFlow {
   [[nodiscard]] bool is_sink(NodeId u) const { return order_.rank(u) < rank_; }
 
   /// kNoNode if the node has none.
-  [[nodiscard]] NodeId find_site(NodeId node) const { return slots_[node].sum - 1; }
+  [[nodiscard]] NodeId find_site(NodeId node) const { return table_[node].site; }
 
   NodeId site(NodeId node) {
-    if (sites_.size() == table_.room()) [[unlikely]] {
-      table_.clear(2 * sites_.size());
-      slots_ = table_.slots();
-      for (NodeId at = 0; at < sites_.size(); ++at)
-        slots_[sites_[at].node] = {sites_[at].node, at + 1};
+    if (kSparsity * sites_.size() == slots_.size()) [[unlikely]] {
+      slots_.assign(2 * slots_.size(), Slot{});
+      table_ = LabelTable<Slot>(slots_);
+      for (NodeId at = 0; at < sites_.size(); ++at) table_[sites_[at].node] = {sites_[at].node, at};
     }
-    auto& slot = slots_[node];
-    if (slot.sum == 0) {
-      sites_.push_back({node});
+    Slot& slot = table_[node];
+    if (!slot.in_use()) {
       slot = {node, static_cast<NodeId>(sites_.size())};
+      sites_.push_back({node});
     }
-    return slot.sum - 1;
+    return slot.site;
   }
 
   void clear_tree() {
@@ -408,8 +416,8 @@ class LocalFlow {
   View view_;
   const Order& order_;
   const Context& context_;
-  SumTable<NodeId> table_;  ///< One more than the site of each node that has one.
-  SumTable<NodeId>::Slots slots_ = table_.slots();
+  Array<Slot> slots_ = Array<Slot>(std::min(kLeastSlots, std::bit_ceil(kSparsity * view_.nodes())));
+  LabelTable<Slot> table_{slots_};
   Array<Site> sites_;
   Array<Record> records_;
   Array<NodeId> tree_;

@@ -1,5 +1,5 @@
 # A project of its own, since it needs Clang and only the readers. tests/fuzz/run builds it.
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(cutset_fuzz LANGUAGES CXX)
 set(PROJECT_SOURCE_DIR ${CMAKE_CURRENT_SOURCE_DIR}/../..)
 set(CUTSET_SANITIZE address,undefined,fuzzer-no-link)
