@@ -10,8 +10,7 @@ namespace {
 void declare(CLI::App& parser, const Option& option) {
   CLI::Option* declared = nullptr;
   if (option.value_name.empty()) {
-    declared = parser.add_flag_callback(
-        option.names, [&option] { option.set(""); }, option.help);
+    declared = parser.add_flag_callback(option.names, [&option] { option.set(""); }, option.help);
   } else {
     declared = parser.add_option_function<std::string>(option.names, option.set, option.help);
   }

@@ -80,8 +80,7 @@ int main(int count, char** arguments) {
   }
 
   std::size_t ends = 0;
-  for_each_row(
-      points, bands, [&](std::uint32_t) { ++ends; }, [] {});
+  for_each_row(points, bands, [&](std::uint32_t) { ++ends; }, [] {});
   std::printf("%zu %zu\n", points.size(), ends / 2);
   std::vector<std::uint32_t> row;
   std::vector<char> line;
@@ -98,7 +97,6 @@ int main(int count, char** arguments) {
     std::fwrite(line.data(), 1, end - line.data(), stdout);
     row.clear();
   };
-  for_each_row(
-      points, bands, [&](std::uint32_t node) { row.push_back(node); }, print_row);
+  for_each_row(points, bands, [&](std::uint32_t node) { row.push_back(node); }, print_row);
   return std::fflush(stdout) == 0 ? 0 : 1;
 }

@@ -52,7 +52,7 @@ using Array = std::vector<T, detail::ArrayAllocator<T>>;
 /// An Array that shows these numbers in place. They must outlive it and stay as they are, and
 /// nothing may be written through it. A copy of it owns its numbers.
 template <class T>
-requires std::is_trivial_v<T>
+  requires std::is_trivial_v<T>
 [[nodiscard]] Array<T> borrow(std::span<const T> values) {
   return Array<T>(values.size(), detail::ArrayAllocator<T>(values));
 }

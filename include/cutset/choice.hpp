@@ -12,9 +12,7 @@ namespace cutset {
 /// An enumeration that users name in words. `choice_names` lists the words in the order of the
 /// values, so that the command line and Python spell them alike.
 template <class T>
-concept Choice = requires(T value) {
-  choice_names(value);
-};
+concept Choice = requires(T value) { choice_names(value); };
 
 template <class... Words>
 constexpr std::array<std::string_view, sizeof...(Words)> words(Words... each) {

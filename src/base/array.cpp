@@ -117,7 +117,7 @@ void Recycling::release_huge_pages(std::size_t enough) noexcept {
 }
 
 void* detail::allocate(std::size_t bytes) {
-  if (bytes < kMapFrom) return ::operator new (bytes, std::align_val_t{kCacheLine});
+  if (bytes < kMapFrom) return ::operator new(bytes, std::align_val_t{kCacheLine});
   const std::size_t size = round_up(bytes + kStaggers * kCacheLine, recycling ? kPage : kHugePage);
   char* const start = recycling ? recycling->take(size) : map_huge_pages(size);
   std::memcpy(start, &size, sizeof size);
@@ -126,7 +126,7 @@ void* detail::allocate(std::size_t bytes) {
 
 void detail::deallocate(void* memory, std::size_t bytes) noexcept {
   if (bytes < kMapFrom) {
-    ::operator delete (memory, std::align_val_t{kCacheLine});
+    ::operator delete(memory, std::align_val_t{kCacheLine});
     return;
   }
   char* const start = static_cast<char*>(memory) - address(memory) % kPage;

@@ -9,8 +9,9 @@ namespace cutset {
 /// Calls body(0) to body(Count - 1) with no loop, so that what they index stays in registers.
 template <int Count, class Body>
 void unroll(const Body& body) {
-  [&]<int... Index>(std::integer_sequence<int, Index...>) { (body(Index), ...); }
-  (std::make_integer_sequence<int, Count>{});
+  [&]<int... Index>(std::integer_sequence<int, Index...>) {
+    (body(Index), ...);
+  }(std::make_integer_sequence<int, Count>{});
 }
 
 /// `Lanes` numbers, held in as many registers of `Bytes` as they need. Arithmetic is lane by lane,
@@ -47,8 +48,7 @@ struct Pack {
     unroll<kRegisters>([&](int part) {
       [&]<int... Lane>(std::integer_sequence<int, Lane...>) {
         pack.parts[part] = Register{value_of(part * kRegisterLanes + Lane)...};
-      }
-      (std::make_integer_sequence<int, kRegisterLanes>{});
+      }(std::make_integer_sequence<int, kRegisterLanes>{});
     });
     return pack;
   }

@@ -51,8 +51,7 @@ template <class T, class Index, class ValueOf>
 Array<T> tabulate(const Context& context, Index size, const ValueOf& value_of,
                   std::size_t grain = kLightGrain) {
   Array<T> values(size);
-  for_each_index(
-      context, size, [&](Index i) { values[i] = value_of(i); }, grain);
+  for_each_index(context, size, [&](Index i) { values[i] = value_of(i); }, grain);
   return values;
 }
 

@@ -18,8 +18,8 @@ auto run_at(const Kernel& kernel) {
 
 #if defined(__x86_64__) && !defined(CUTSET_SANITIZE)
 template <class Kernel>
-[[gnu::target("avx512f,avx512vl,avx512bw,avx512dq,bmi,bmi2,popcnt"), gnu::flatten]] auto run_avx512(
-    const Kernel& kernel) {
+[[gnu::target("avx512f,avx512vl,avx512bw,avx512dq,bmi,bmi2,popcnt"),
+  gnu::flatten]] auto run_avx512(const Kernel& kernel) {
   return run_at<64>(kernel);
 }
 

@@ -19,8 +19,7 @@ inline Array<NodeId> ascending_order(std::span<const double> values, const Conte
     return Item{values[u] < 0 ? ~bits : bits | std::uint64_t{1} << 63, u};
   });
   Array<Item> spare;
-  radix_sort(
-      items, spare, 64, [](const Item& item) { return item.key; }, context);
+  radix_sort(items, spare, 64, [](const Item& item) { return item.key; }, context);
   return tabulate<NodeId>(context, items.size(), [&](std::size_t i) { return items[i].node; });
 }
 

@@ -81,8 +81,7 @@ ThresholdSweep::ThresholdSweep(const Adjacency& graph, std::span<const double> v
           split_score(goal.objective, (before += change_at(i)).value(), score, above[index_at(i)]);
     });
   };
-  score_splits(
-      turn, [&](NodeId i) { return changes[i]; }, std::identity());
+  score_splits(turn, [&](NodeId i) { return changes[i]; }, std::identity());
   score_splits(
       splits - turn, [&](NodeId i) { return -changes[splits - i]; },
       [&](NodeId i) { return splits - 1 - i; });

@@ -416,7 +416,7 @@ class LocalFlow {
   View view_;
   const Order& order_;
   const Context& context_;
-  Array<Slot> slots_ = Array<Slot>(std::min(kLeastSlots, std::bit_ceil(kSparsity * view_.nodes())));
+  Array<Slot> slots_ = Array<Slot>(std::min(kLeastSlots, std::bit_ceil(kSparsity* view_.nodes())));
   LabelTable<Slot> table_{slots_};
   Array<Site> sites_;
   Array<Record> records_;

@@ -46,8 +46,7 @@ class LabelAccumulator {
   }
 
   void add(NodeId label, Weight weight) {
-    add_each(
-        1, [&](std::size_t) { return label; }, [&](std::size_t) { return weight; });
+    add_each(1, [&](std::size_t) { return label; }, [&](std::size_t) { return weight; });
   }
 
   [[nodiscard]] Weight operator[](NodeId label) { return LabelTable<Slot>(slots_)[label].sum; }

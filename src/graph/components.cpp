@@ -56,8 +56,7 @@ Clustering connect(const Adjacency& graph, NodeId groups, const GroupOf& group_o
 }  // namespace
 
 Clustering components(const Adjacency& graph, const Context& context) {
-  return connect(
-      graph, 1, [](NodeId) { return NodeId{0}; }, context);
+  return connect(graph, 1, [](NodeId) { return NodeId{0}; }, context);
 }
 
 Clustering components_within(const Adjacency& graph, std::span<const NodeId> labels,
@@ -69,8 +68,7 @@ Clustering components_within(const Adjacency& graph, std::span<const NodeId> lab
   };
   const NodeId highest = reduce_chunks(context, labels.size(), kLightGrain, NodeId{0}, highest_of,
                                        [](NodeId a, NodeId b) { return std::max(a, b); });
-  return connect(
-      graph, highest + 1, [&](NodeId u) { return labels[u]; }, context);
+  return connect(graph, highest + 1, [&](NodeId u) { return labels[u]; }, context);
 }
 
 Array<NodeId> cluster_sizes(const Clustering& clustering, const Context& context) {

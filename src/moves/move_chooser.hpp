@@ -169,7 +169,8 @@ class MoveChooser {
     std::size_t listed = 0;
     double ahead = 0;
     for (const auto [v, weight] : view_.neighbors(u)) {
-      if ((ahead -= weight) >= 0 || listed == kMostListed) continue;
+      ahead -= weight;
+      if (ahead >= 0 || listed == kMostListed) continue;
       ahead = std::max(ahead + stride, 0.0);
       around_[listed++] = {add(table_, labels[v], weight), labels[v], weight};
     }

@@ -19,7 +19,7 @@ Points by_rank(const Values& values) {
 }
 
 // Logarithmic where that shows more.
-Axis axis_over(std::string title, const Points& points, double Point::*coordinate,
+Axis axis_over(std::string title, const Points& points, double Point::* coordinate,
                Scale plain = Scale::kLinear) {
   constexpr double kLogarithmicRatio = 12;
   Axis axis{std::move(title), Box::kFar, -Box::kFar, plain};

@@ -70,7 +70,7 @@ RecordList by_column(const std::vector<PartFigures>& parts) {
 
 }  // namespace
 
-const ScoreField& score_field(double Scores::*value) {
+const ScoreField& score_field(double Scores::* value) {
   return *std::find_if(kScoreFields.begin(), kScoreFields.end(),
                        [value](const ScoreField& field) { return field.value == value; });
 }

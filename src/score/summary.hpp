@@ -8,11 +8,11 @@ namespace cutset {
 struct ScoreField {
   const char* key;
   const char* name;
-  double Scores::*value;
+  double Scores::* value;
   const char* meaning;
 };
 
-[[nodiscard]] const ScoreField& score_field(double Scores::*value);
+[[nodiscard]] const ScoreField& score_field(double Scores::* value);
 
 /// What every partition's summary starts from: the keys `parts`, `sizes`, `scores` and `bound`, a
 /// plain headline, and each score with its meaning and its bound.

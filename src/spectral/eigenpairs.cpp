@@ -64,8 +64,8 @@ class Assembly {
       Eigenpairs& pairs = solved_.emplace_back();
       if (nodes.size() < 2) continue;
       for_each_index(context_, nodes.size(), [&](std::size_t i) { place[nodes[i]] = i; });
-      const Adjacency piece = induce(
-          problem_.graph, nodes, [&](NodeId u) { return place[u]; }, context_);
+      const Adjacency piece =
+          induce(problem_.graph, nodes, [&](NodeId u) { return place[u]; }, context_);
       const auto share_of = [&](std::span<const double> all) {
         return tabulate<double>(context_, nodes.size(),
                                 [&](std::size_t i) { return all[nodes[i]]; });

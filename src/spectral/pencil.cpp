@@ -12,9 +12,9 @@ namespace {
 
 // Sums over the nodes for one vector x, in the pencil's units.
 struct Moments {
-  double mean = 0;    // 1ᵀMx
-  double length = 0;  // xᵀMx
-  double energy = 0;  // 2xᵀLx, as a sum of squares, which is exact for the least eigenvalues too
+  double mean = 0;      // 1ᵀMx
+  double length = 0;    // xᵀMx
+  double energy = 0;    // 2xᵀLx, as a sum of squares, which is exact for the least eigenvalues too
   double residual = 0;  // ‖Lx − λMx‖² in the M⁻¹ norm
 };
 

@@ -103,11 +103,8 @@ TEST(MakeGraph, AMatrixIsDirectedUnlessSymmetric) {
   EXPECT_EQ(build({3, 1, 2, 2, 4}, {.directed = false}), std::pair(false, 12.0));
   EXPECT_EQ(build({3, 1, 2, 2, -3}, {.abs_weights = true}), std::pair(false, 6.0));
   EXPECT_EQ(build({3, 1, 2, 2, -4}, {.unweighted = true}), std::pair(false, 3.0));
-  EXPECT_THAT(
-      [&] {
-        build({3, 1, 2, 2, -4});
-      },
-      ThrowsMessage<InvalidArgument>(HasSubstr("entry 4")));
+  EXPECT_THAT([&] { build({3, 1, 2, 2, -4}); },
+              ThrowsMessage<InvalidArgument>(HasSubstr("entry 4")));
 }
 
 TEST(MakeGraph, RefusesWhatIsNoGraph) {

@@ -18,8 +18,7 @@ struct SizeLimit {
   [[nodiscard]] static Load load(NodeId /*u*/) { return 1; }
   [[nodiscard]] static double tolerance(NodeId /*u*/) { return 0; }
   [[nodiscard]] auto appraiser(NodeId /*u*/) const {
-    return
-        [most = most](NodeId, double tie, Load size) { return size < most ? tie : kForbidden; };
+    return [most = most](NodeId, double tie, Load size) { return size < most ? tie : kForbidden; };
   }
 };
 

@@ -73,9 +73,7 @@ TEST(Refiners, ImproveAndKeepTheirTotalsTrue) {
   const std::vector<std::function<void(Parts&)>> refiners{
       [&](Parts& parts) { anneal(parts, 6, 1, context); },
       [&](Parts& parts) { Refiner(context).search_borders(parts, intensity, 1); },
-      [&](Parts& parts) {
-        Refiner(context).flow_across_borders(parts, {3, 0.4, 1e6, 2});
-      }};
+      [&](Parts& parts) { Refiner(context).flow_across_borders(parts, {3, 0.4, 1e6, 2}); }};
   const Graph graph = reweighted(grid(30, 30), Weights::kReal, 3);
   const Array<double> mass = volumes(graph, context);
   for (const auto& refine : refiners)

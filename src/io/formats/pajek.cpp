@@ -188,8 +188,7 @@ class PajekReader {
   [[nodiscard]] Names texts_of(const NodeTexts& texts) const {
     std::vector<std::string_view> each(nodes_);
     for (const auto& [node, text] : texts) each[node] = text;
-    return make_names(
-        nodes_, [&](NodeId u) { return each[u]; }, reading_.context);
+    return make_names(nodes_, [&](NodeId u) { return each[u]; }, reading_.context);
   }
 
   [[nodiscard]] GraphData describe_nodes() const {

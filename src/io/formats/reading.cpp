@@ -77,8 +77,7 @@ void name_by_labels(GraphData& data, NodeId nodes, const Context& context) {
     const std::string label = (*data.labels)[u];
     if (names.add(label.empty() ? data.names[u] : label) != u) return;
   }
-  data.names = make_names(
-      nodes, [&](NodeId u) { return names[u]; }, context);
+  data.names = make_names(nodes, [&](NodeId u) { return names[u]; }, context);
   data.labels.reset();
 }
 

@@ -31,9 +31,9 @@ Sample& choose_delimiter(std::vector<Sample>& splits,
           (&sample != &spaces || (row.width == width && !row[0].ends_with(','))))
         return sample;
     fits.push_back(
-        width < 2 || &sample == &spaces ? 0 : count_rows(sample.rows, [](const SampleRow& row) {
-          return row.width > 1;
-        }));
+        width < 2 || &sample == &spaces
+            ? 0
+            : count_rows(sample.rows, [](const SampleRow& row) { return row.width > 1; }));
   }
   // A title may have a comma of its own, and so may the numbers between semicolons.
   const std::size_t best = *std::max_element(fits.begin(), fits.end());

@@ -124,8 +124,7 @@ Names NamedGraph::values_of(const Attribute& attribute, const Context& context) 
   for (const auto& [node, value] : attribute.values) each[node] = value;
   if (is_one_of(attribute.header.type, "boolean int integer long float double"))
     for (std::string_view& value : each) value = trimmed(value);
-  return make_names(
-      each.size(), [&](NodeId u) { return each[u]; }, context);
+  return make_names(each.size(), [&](NodeId u) { return each[u]; }, context);
 }
 
 void NamedGraph::give_labels(GraphData& data, const Context& context) {
@@ -173,8 +172,7 @@ GraphData NamedGraph::finish(Listing listing, const Reading& reading) {
 
 GraphData NamedGraph::finish(Records records, Listing listing, const Reading& reading) {
   GraphData data;
-  data.names = make_names(
-      nodes(), [&](NodeId u) { return name_of(u); }, reading.context);
+  data.names = make_names(nodes(), [&](NodeId u) { return name_of(u); }, reading.context);
   for (Attribute& attribute : attributes_) {
     if (attribute.values.empty() && attribute.default_value.empty()) continue;
     reading.context.check_cancelled();

@@ -235,8 +235,7 @@ class Joiner {
       text.add(value);
     };
     const Names texts = format_names(nodes(), add, context_);
-    return make_names(
-        nodes(), [&](NodeId u) { return texts.text(u); }, context_);
+    return make_names(nodes(), [&](NodeId u) { return texts.text(u); }, context_);
   }
 
   void add_nodes() {

@@ -39,9 +39,7 @@ class Ranks {
     };
     size_ = scan<NodeId>(
         context, size, [&](std::size_t i) { return std::popcount(joined(i)); },
-        [&](std::size_t i, NodeId before) {
-          words_[i] = {joined(i), before};
-        });
+        [&](std::size_t i, NodeId before) { words_[i] = {joined(i), before}; });
   }
 
   [[nodiscard]] NodeId size() const { return size_; }

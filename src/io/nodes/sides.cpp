@@ -110,8 +110,7 @@ NodeId split_sides(GraphData& data, Numbering ends, Records& records, const Side
   const NodeId nodes = checked_count(roles.size());
   if (nodes == ends.nodes && !sides.always_prefixed) {
     data.names = std::move(ends.names);
-    return mark_sides(
-        data, nodes, [&](NodeId u) { return roles[u] % 2; }, {}, context);
+    return mark_sides(data, nodes, [&](NodeId u) { return roles[u] % 2; }, {}, context);
   }
 
   const auto places =
@@ -134,8 +133,7 @@ NodeId split_sides(GraphData& data, Numbering ends, Records& records, const Side
     add_name(ends.names, role_of[u] / 2, text);
   };
   data.names = format_names(nodes, name, context);
-  return mark_sides(
-      data, nodes, [&](NodeId u) { return role_of[u] % 2; }, prefixes, context);
+  return mark_sides(data, nodes, [&](NodeId u) { return role_of[u] % 2; }, prefixes, context);
 }
 
 NodeId join_sides(GraphData& data, const Numbering& rows, const Numbering& columns,

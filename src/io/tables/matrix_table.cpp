@@ -55,9 +55,9 @@ class MatrixReader {
 
   GraphData finish(const Reading& reading) {
     const auto numbered = [&](const NameTable& names) {
-      return Numbering{names.size(),
-                       make_names(
-                           names.size(), [&](NodeId u) { return names[u]; }, reading.context)};
+      return Numbering{
+          names.size(),
+          make_names(names.size(), [&](NodeId u) { return names[u]; }, reading.context)};
     };
     GraphData data{.notes = {say("The table is {}, in which 0, NA or an empty cell is no edge.",
                                  kind_of(options_))}};

@@ -156,8 +156,8 @@ NodeValues values_of_attribute(const GraphData& other, std::string_view name, co
                                 : say(", only {}{}", shown(header.cells),
                                       name.empty() ? say("; {}", kind.advice) : ""));
   const NodeId nodes = other.adjacency.nodes();
-  const Names names = format_names(
-      nodes, [&](NodeId u, Text& text) { text.add(other.names[u]); }, context);
+  const Names names =
+      format_names(nodes, [&](NodeId u, Text& text) { text.add(other.names[u]); }, context);
   ValueRows rows;
   for (NodeId u = 0; u < nodes; ++u) {
     rows.names.push_back(names.text(u));

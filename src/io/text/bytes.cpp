@@ -42,7 +42,7 @@ class File {
       : name_(path == "-" ? "standard input" : path),
         descriptor_(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
     if (descriptor_ < 0) fail(std::strerror(errno));
-    struct stat status {};
+    struct stat status{};
     if (fstat(descriptor_, &status) == 0 && S_ISREG(status.st_mode)) size_ = status.st_size;
     start_ = lseek(descriptor_, 0, SEEK_CUR);
   }

@@ -14,8 +14,8 @@ namespace fs = std::filesystem;
 
 // Only a regular file can be lost; a terminal may well be both input and output.
 bool is_same_file(const std::string& input, const std::string& output) {
-  struct stat read {};
-  struct stat written {};
+  struct stat read{};
+  struct stat written{};
   return (input == "-" ? fstat(STDIN_FILENO, &read) : stat(input.c_str(), &read)) == 0 &&
          stat(output.c_str(), &written) == 0 && S_ISREG(read.st_mode) &&
          read.st_dev == written.st_dev && read.st_ino == written.st_ino;

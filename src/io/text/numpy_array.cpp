@@ -52,8 +52,7 @@ std::vector<std::uint64_t> parse_shape(std::string_view value) {
   if (!value.starts_with('(') || value.find(')') == value.npos) refuse_header();
   std::string lengths(value.substr(1, value.find(')') - 1));
   // Python 2 put an L after a long integer.
-  std::replace_if(
-      lengths.begin(), lengths.end(), [](char c) { return c == ',' || c == 'L'; }, ' ');
+  std::replace_if(lengths.begin(), lengths.end(), [](char c) { return c == ',' || c == 'L'; }, ' ');
   std::vector<std::uint64_t> shape;
   for (const std::string_view word : split_words(lengths)) {
     const std::int64_t length = plain_integer(word).value_or(-1);

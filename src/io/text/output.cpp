@@ -45,7 +45,7 @@ Output::Output(const std::string& path, const Context& context) : context_(conte
 }
 
 void Output::open_file() {
-  struct stat old {};
+  struct stat old{};
   const bool exists = stat(name_.c_str(), &old) == 0;
   // These may lead to a file that the shell has opened, which must not be replaced.
   const bool inherited = name_.starts_with("/dev/std") || name_.starts_with("/dev/fd/");

@@ -70,8 +70,7 @@ std::string shown(std::string_view text) {
   std::string start(text.substr(0, length));
   for (auto bad = start.begin(); (bad = utf8::find_invalid(bad, start.end())) != start.end();)
     *bad = '?';
-  std::replace_if(
-      start.begin(), start.end(), [](unsigned char c) { return c < ' '; }, '?');
+  std::replace_if(start.begin(), start.end(), [](unsigned char c) { return c < ' '; }, '?');
   return fmt::format("'{}{}'", start, length < text.size() ? "..." : "");
 }
 

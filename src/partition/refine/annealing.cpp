@@ -339,8 +339,7 @@ class Annealer {
     const NodeId from = parts_.labels[u];
     ties.add_row(view_, u, [labels = parts_.labels.data()](NodeId v) { return labels[v]; });
     typename View::Weight all = View::kWeighted ? 0 : view_.neighbor_count(u);
-    if constexpr (View::kWeighted)
-      ties.for_each([&](NodeId, double tie) { all += tie; });
+    if constexpr (View::kWeighted) ties.for_each([&](NodeId, double tie) { all += tie; });
     const double degree = all;
     const NodeId refuge = judge_.refuge(u);
     Wish wish{u, refuge == from ? kNoNode : refuge, {degree, static_cast<double>(ties[from])}};

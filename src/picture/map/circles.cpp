@@ -176,8 +176,8 @@ Map draw_parts(const Graph& graph, const Parts& parts, const Context& context) {
     radii.push_back(
         std::max(kLeastRadius, std::sqrt(1.0 * parts.size(part) / parts.size(drawn[0]))));
   }
-  const Adjacency ties = induce(
-      parts.ties, drawn, [&](NodeId part) { return number[part]; }, context);
+  const Adjacency ties =
+      induce(parts.ties, drawn, [&](NodeId part) { return number[part]; }, context);
 
   const std::vector<Link> links = links_to_draw(ties);
   const std::vector<NodeId> one_part(drawn.size());
