@@ -20,9 +20,9 @@ struct EdgeList {
 
 /// A square matrix in compressed rows, as SciPy keeps it. Columns may come in any order and more
 /// than once. Without values every entry is 1. A diagonal entry is the weight of a loop.
-template <class Index>
+template <class Index, class Offset = Index>
 struct MatrixView {
-  std::span<const Index> offsets;
+  std::span<const Offset> offsets;
   std::span<const Index> columns;
   std::span<const double> values;
 };
@@ -50,5 +50,13 @@ struct BuildOptions {
                                const BuildOptions& options = {}, const Execution& execution = {});
 [[nodiscard]] Graph make_graph(const MatrixView<std::int64_t>& matrix,
                                const BuildOptions& options = {}, const Execution& execution = {});
+
+/// The graph of `make_graph`, after the same checks, but without a copy of what is fit for use:
+/// 64-bit offsets, 32-bit columns and the values, if the rows ascend and hold no loop and no zero.
+/// The caller's arrays are never written to. They must outlive the graph and stay as they are.
+/// Each type is std::int32_t or std::int64_t, and Offset is at least as wide as Index.
+template <class Index, class Offset>
+[[nodiscard]] Graph borrow_graph(const MatrixView<Index, Offset>& matrix,
+                                 const BuildOptions& options = {}, const Execution& execution = {});
 
 }  // namespace cutset

@@ -61,7 +61,12 @@ struct GraphData {
 class Graph {
  public:
   Graph() = default;
-  explicit Graph(GraphData data);
+  explicit Graph(GraphData data, const Execution& execution = {.threads = 1});
+  /// A copy owns its data, and an assignment never writes to arrays that are borrowed.
+  Graph(const Graph&) = default;
+  Graph& operator=(const Graph& other) { return *this = Graph(other); }
+  Graph(Graph&&) = default;
+  Graph& operator=(Graph&&) = default;
 
   [[nodiscard]] NodeId nodes() const { return data_.adjacency.nodes(); }
   /// Distinct pairs (ordered when directed), loops and weights of 0 included.

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "cutset/array.hpp"
+#include "cutset/execution.hpp"
 
 namespace cutset {
 
@@ -32,7 +33,8 @@ class Names {
   [[nodiscard]] std::string_view text(NodeId node) const {
     return std::string_view(text_).substr(offsets_[node], offsets_[node + 1] - offsets_[node]);
   }
-  [[nodiscard]] Names subset(std::span<const NodeId> nodes) const;
+  [[nodiscard]] Names subset(std::span<const NodeId> nodes,
+                             const Execution& execution = {.threads = 1}) const;
 
  private:
   std::int64_t first_ = 0;

@@ -84,6 +84,7 @@ struct ScoredPartition : Partition {
 [[nodiscard]] Agreement agreement(std::span<const PartId> first, std::span<const PartId> second,
                                   const Execution& execution = {});
 
-[[nodiscard]] Summary summarize(const Graph& graph, const ScoredPartition& result);
+[[nodiscard]] Summary summarize(const Graph& graph, const ScoredPartition& result,
+                                const Execution& execution = {});
 
 }  // namespace cutset

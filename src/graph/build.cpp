@@ -67,9 +67,8 @@ Graph build(std::size_t nodes, std::string_view item, const BuildOptions& option
   return Graph(std::move(data));
 }
 
-template <class Index>
-Graph graph_of_matrix(const MatrixView<Index>& matrix, const BuildOptions& options,
-                      const Context& context) {
+template <class Matrix>
+Graph graph_of_matrix(const Matrix& matrix, const BuildOptions& options, const Context& context) {
   const auto& [offsets, columns, values] = matrix;
   require(!offsets.empty() && offsets.front() == 0 &&
               std::is_sorted(offsets.begin(), offsets.end()) &&
@@ -145,5 +144,15 @@ Graph make_graph(const MatrixView<std::int64_t>& matrix, const BuildOptions& opt
                  const Execution& execution) {
   return graph_of_matrix(matrix, options, Context(execution));
 }
+
+template <class Index, class Offset>
+Graph borrow_graph(const MatrixView<Index, Offset>& matrix, const BuildOptions& options,
+                   const Execution& execution) {
+  return graph_of_matrix(matrix, options, Context(execution));
+}
+template Graph borrow_graph(const MatrixView<std::int32_t>&, const BuildOptions&, const Execution&);
+template Graph borrow_graph(const MatrixView<std::int64_t>&, const BuildOptions&, const Execution&);
+template Graph borrow_graph(const MatrixView<std::int32_t, std::int64_t>&, const BuildOptions&,
+                            const Execution&);
 
 }  // namespace cutset

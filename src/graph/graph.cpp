@@ -1,22 +1,21 @@
 #include "cutset/graph.hpp"
 
-#include <numeric>
-
+#include "base/parallel.hpp"
 #include "base/require.hpp"
 
 namespace cutset {
 
-Graph::Graph(GraphData data) : data_(std::move(data)) {
+Graph::Graph(GraphData data, const Execution& execution) : data_(std::move(data)) {
+  const Context context(execution);
+  const auto sum = [&](const Array<double>& values) {
+    return sum_over<double>(context, values.size(), [&](std::size_t i) { return values[i]; });
+  };
   const Adjacency& listed = directed() ? *data_.arcs : data_.adjacency;
   const int ends = directed() ? 1 : 2;
-  edges_ = listed.entries() / ends + data_.weightless.size();
-  total_weight_ = listed.weighted() ? std::reduce(listed.weights.begin(), listed.weights.end())
-                                    : static_cast<double>(listed.entries());
-  total_weight_ /= ends;
-  for (const double weight : data_.loops) {
-    edges_ += weight > 0 ? 1 : 0;
-    total_weight_ += weight;
-  }
+  edges_ = listed.entries() / ends + data_.weightless.size() +
+           sum_over<EdgeId>(context, data_.loops.size(), [&](NodeId u) { return loop(u) > 0; });
+  total_weight_ = listed.weighted() ? sum(listed.weights) : static_cast<double>(listed.entries());
+  total_weight_ = total_weight_ / ends + sum(data_.loops);
   constexpr double kMaxTotalWeight = 1e300;  // Leaves room for volumes and their sums.
   require(total_weight_ <= kMaxTotalWeight, "the weights add up to more than {}; scale them down",
           kMaxTotalWeight);

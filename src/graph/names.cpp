@@ -1,4 +1,4 @@
-#include "cutset/names.hpp"
+#include "graph/names.hpp"
 
 namespace cutset {
 
@@ -31,16 +31,12 @@ std::string Names::operator[](NodeId node) const {
   return are_integers() ? std::to_string(integer(node)) : std::string(text(node));
 }
 
-Names Names::subset(std::span<const NodeId> nodes) const {
-  Names kept = are_integers() ? Names() : texts("", {0});
-  for (const NodeId node : nodes) {
-    if (are_integers()) {
-      kept.integers_.push_back(integer(node));
-    } else {
-      kept.offsets_.push_back(kept.text_.append(text(node)).size());
-    }
-  }
-  return kept;
+Names Names::subset(std::span<const NodeId> nodes, const Execution& execution) const {
+  const Context context(execution);
+  const auto text_of = [&](NodeId i) { return text(nodes[i]); };
+  const auto integer_of = [&](NodeId i) { return integer(nodes[i]); };
+  return are_integers() ? integers(tabulate<std::int64_t>(context, nodes.size(), integer_of))
+                        : join_texts(nodes.size(), text_of, context);
 }
 
 }  // namespace cutset

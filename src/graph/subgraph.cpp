@@ -13,6 +13,7 @@ Subgraph subgraph(const Graph& graph, Array<NodeId> nodes, const Context& contex
     return tabulate<double>(context, nodes.size(), [&](std::size_t i) { return values[nodes[i]]; });
   };
 
+  const Execution threads{.threads = context.threads()};
   const GraphData& whole = graph.data();
   GraphData part;
   part.adjacency = induce(whole.adjacency, nodes, renumber, context);
@@ -23,13 +24,13 @@ Subgraph subgraph(const Graph& graph, Array<NodeId> nodes, const Context& contex
       part.weightless.emplace_back(number[u], number[v]);
   for (const Array<double>& weights : whole.node_weights)
     part.node_weights.push_back(pick(weights));
-  part.names = whole.names.subset(nodes);
-  if (whole.labels) part.labels = whole.labels->subset(nodes);
+  part.names = whole.names.subset(nodes, threads);
+  if (whole.labels) part.labels = whole.labels->subset(nodes, threads);
   for (const auto& [name, type, values, visual] : whole.attributes)
-    part.attributes.push_back({name, type, values.subset(nodes), visual});
+    part.attributes.push_back({name, type, values.subset(nodes, threads), visual});
   part.notes = whole.notes;
   part.unread = whole.unread;
-  return {Graph(std::move(part)), std::move(nodes), graph.nodes()};
+  return {Graph(std::move(part), threads), std::move(nodes), graph.nodes()};
 }
 
 Subgraph largest_component(const Graph& graph, const Execution& execution) {
@@ -43,7 +44,7 @@ Subgraph largest_component(const Graph& graph, const Execution& execution) {
     GraphData data = std::move(kept.graph).release();
     data.notes.push_back("This is the largest of " + counted(pieces.count, "component") +
                          "; the others hold " + counted(left_out, "node") + ".");
-    kept.graph = Graph(std::move(data));
+    kept.graph = Graph(std::move(data), execution);
   }
   return kept;
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/containers.hpp"
 #include "base/wording.hpp"
 #include "score/leaders.hpp"
 
@@ -51,20 +52,22 @@ Summary::Table table_of_largest(const std::vector<PartFigures>& parts, std::size
   return table;
 }
 
-RecordList by_column(const std::vector<PartFigures>& parts) {
+RecordList by_column(const std::vector<PartFigures>& parts, const Context& context) {
   RecordList records;
-  const auto add = [&]<class T>(const char* key, auto field, std::vector<T> column) {
-    column.reserve(parts.size());
-    for (const PartFigures& part : parts) column.push_back(part.*field);
-    records.columns.emplace_back(key, std::move(column));
+  const auto add = [&]<class T, class Field>(const char* key, Field PartFigures::* field,
+                                             T /*type*/) {
+    records.columns.emplace_back(
+        key, make_vector<T>(context, parts.size(), [&](std::size_t i) { return parts[i].*field; }));
   };
-  add("name", &PartFigures::name, std::vector<std::string>());
-  add("size", &PartFigures::size, std::vector<std::int64_t>());
-  add("volume", &PartFigures::volume, std::vector<double>());
-  add("cut", &PartFigures::cut, std::vector<double>());
-  add("conductance", &PartFigures::conductance, std::vector<double>());
-  add("modularity", &PartFigures::modularity, std::vector<double>());
-  add("connected", &PartFigures::connected, std::vector<bool>());
+  add("name", &PartFigures::name, std::string());
+  add("size", &PartFigures::size, std::int64_t());
+  add("volume", &PartFigures::volume, double());
+  add("cut", &PartFigures::cut, double());
+  add("conductance", &PartFigures::conductance, double());
+  add("modularity", &PartFigures::modularity, double());
+  std::vector<bool> connected(parts.size());
+  for (std::size_t i = 0; i < parts.size(); ++i) connected[i] = parts[i].connected;
+  records.columns.emplace_back("connected", std::move(connected));
   return records;
 }
 
@@ -108,7 +111,8 @@ Summary summarize_partition(const Partition& result, std::string_view singular,
   return summary;
 }
 
-Summary summarize(const Graph& /*graph*/, const ScoredPartition& result) {
+Summary summarize(const Graph& /*graph*/, const ScoredPartition& result,
+                  const Execution& execution) {
   Summary summary = summarize_partition(result);
   if (const std::optional<Agreement>& truth = result.truth) {
     summary.facts.emplace_back(
@@ -119,7 +123,7 @@ Summary summarize(const Graph& /*graph*/, const ScoredPartition& result) {
     summary.figures.push_back({"mutual information", rounded(truth->normalized_mutual_information),
                                "normalized: 1 is equal, 0 is unrelated"});
   }
-  summary.facts.emplace_back("part_figures", by_column(result.part_figures));
+  summary.facts.emplace_back("part_figures", by_column(result.part_figures, Context(execution)));
 
   constexpr std::size_t kPartsShown = 20;
   summary.tables.push_back(table_of_largest(result.part_figures, kPartsShown));

@@ -1,0 +1,41 @@
+#pragma once
+
+// Large standard vectors, as public results have them.
+
+#include <sys/mman.h>
+
+#include <cstdint>
+#include <vector>
+
+#include "base/parallel.hpp"
+
+namespace cutset {
+
+/// A vector of this size. Its constructor alone would take each page fault in turn.
+template <class T>
+std::vector<T> make_sized(const Context& context, std::size_t size) {
+  constexpr std::size_t kPage = 4 << 10;
+  constexpr std::size_t kHugePage = 2 << 20;
+  std::vector<T> values;
+  values.reserve(size);
+  char* const start = reinterpret_cast<char*>(values.data());
+  const std::size_t bytes = size * sizeof(T);
+#ifdef MADV_HUGEPAGE
+  const std::size_t lead = -reinterpret_cast<std::uintptr_t>(start) % kHugePage;
+  if (bytes >= 4 * kHugePage) madvise(start + lead, (bytes - lead) & -kHugePage, MADV_HUGEPAGE);
+#endif
+  const auto touch = [&](std::size_t page) { start[page * kPage] = 0; };
+  if (context.threads() > 1) for_each_index(context, bytes / kPage, touch, kLightGrain / 256);
+  values.resize(size);
+  return values;
+}
+
+/// The vector of value_of(i).
+template <class T, class ValueOf>
+std::vector<T> make_vector(const Context& context, std::size_t size, const ValueOf& value_of) {
+  auto values = make_sized<T>(context, size);
+  for_each_index(context, size, [&](std::size_t i) { values[i] = value_of(i); });
+  return values;
+}
+
+}  // namespace cutset
