@@ -5,17 +5,10 @@
 #include "base/random.hpp"
 #include "community/faint.hpp"
 #include "community/leiden.hpp"
-#include "graph/grouping.hpp"
 #include "graph/view.hpp"
 
 namespace cutset::community {
 namespace {
-
-constexpr Diligence kThorough{.least_gain = 1e-4, .rework = false};
-constexpr int kIterations = 2;
-constexpr double kMostSharpness = 20;
-constexpr double kShareShaken = 0.15;
-constexpr double kShareMerged = 0.3;  // Of the shakes; the others split.
 
 // The groups of nodes that are together in both.
 Clustering overlay(const Clustering& first, const Clustering& second, const Context& context) {
@@ -44,50 +37,54 @@ class Breeder {
     const std::optional<Scored> found = find_faint(network_, {}, random_.bits(), context_);
     return found ? continued(found->communities) : fresh();
   }
-  Scored continued(const Clustering& start) { return polished(network_, start, kIterations); }
+  Scored continued(const Clustering& start) {
+    return polished(network_, start, kTuning.iterations_in_ensemble);
+  }
 
   /// A combination of runs[own] with another run, or with a shaken copy of itself.
   Scored child(const std::vector<Scored>& runs, std::size_t own) {
     const Scored& parent = runs[own];
     const Scored& other = runs[(own + 1 + random_.below(runs.size() - 1)) % runs.size()];
     const bool alike = std::abs(parent.quality - other.quality) < kQualityTolerance;
-    if (alike || random_.unit() < kShareShaken)
+    if (alike || random_.unit() < kTuning.share_shaken)
       return combined(parent.communities, shaken(parent.communities));
     return combined(parent.communities, other.communities);
   }
 
  private:
   Scored from_nothing(const Network& network) {
-    const double sharpness = 1 + kMostSharpness * std::pow(random_.unit(), 2);
-    const Leiden leiden(network, kThorough, context_);
-    return polished(network, leiden.find(sharpness, random_.bits()), kIterations);
+    const double sharpness = 1 + kTuning.most_random_sharpness * std::pow(random_.unit(), 2);
+    const Leiden leiden(network, kTuning.thorough, context_);
+    return polished(network, leiden.find(sharpness, random_.bits()),
+                    kTuning.iterations_in_ensemble);
   }
 
   // An iteration at another resolution splits or merges communities as no gaining move would.
   Clustering shaken(Clustering communities) {
-    Network other = network_;
+    Network other = network_.borrowed();
     const double factor = 1 + random_.unit();
-    other.resolution *= random_.unit() < kShareMerged ? 1 / factor : factor;
-    const Leiden leiden(other, kThorough, context_);
-    communities = leiden.improve(std::move(communities), random_.bits());
+    other.resolution *= random_.unit() < kTuning.share_merged ? 1 / factor : factor;
+    const Leiden leiden(other, kTuning.thorough, context_);
+    communities = leiden.improve(other, std::move(communities), random_.bits());
     return polished(network_, std::move(communities), 1).communities;
   }
 
   Scored combined(const Clustering& first, const Clustering& second) {
     const Clustering groups = overlay(first, second, context_);
     const Network coarse = contract(network_, groups, context_);
-    Scored best = polished(coarse, lift(first, groups, context_), kIterations);
-    best.keep_better(polished(coarse, lift(second, groups, context_), kIterations));
+    Scored best = polished(coarse, lift(first, groups, context_), kTuning.iterations_in_ensemble);
+    best.keep_better(
+        polished(coarse, lift(second, groups, context_), kTuning.iterations_in_ensemble));
     best.keep_better(from_nothing(coarse));
     return polished(network_, project(best.communities, groups, context_), 1);
   }
 
   Scored polished(const Network& network, Clustering communities, int iterations) {
-    const Leiden leiden(network, kThorough, context_);
+    const Leiden leiden(network, kTuning.thorough, context_);
     move_nodes(network, communities, {.most = 1}, random_.bits(), context_);
     Scored best;
     for (int i = 0; i < iterations; ++i) {
-      communities = leiden.improve(std::move(communities), random_.bits());
+      communities = leiden.improve(network, std::move(communities), random_.bits());
       best.keep_better(scored(network, communities, context_));
     }
     return best;
@@ -112,8 +109,9 @@ void keep_best(std::vector<Scored>& runs, std::size_t count) {
 Clustering best_of_ensemble(const Network& network, const EnsemblePlan& plan,
                             const Clustering* start, std::uint64_t seed, const Context& context) {
   std::vector<Scored> runs(2 * plan.pairs);
-  context.run(runs.size(), [&](std::size_t i, int) {
-    Breeder breeder(network, hash(seed, i), context.share(runs.size()));
+  const std::size_t bytes = network.search_bytes();
+  context.run_side_by_side(runs.size(), bytes, [&](std::size_t i, const Context& inner) {
+    Breeder breeder(network, hash(seed, i), inner);
     if (i == 0 && start) {
       runs[i] = breeder.continued(*start);
     } else {
@@ -126,9 +124,8 @@ Clustering best_of_ensemble(const Network& network, const EnsemblePlan& plan,
                    1 - std::pow(static_cast<double>(left) / (plan.generations + 1), 2));
     keep_best(runs, 2 * chunk_count(plan.pairs * left, plan.generations + 1));
     std::vector<Scored> children(runs.size());
-    context.run(runs.size(), [&](std::size_t i, int) {
-      children[i] =
-          Breeder(network, hash(seed, i, left), context.share(runs.size())).child(runs, i);
+    context.run_side_by_side(runs.size(), bytes, [&](std::size_t i, const Context& inner) {
+      children[i] = Breeder(network, hash(seed, i, left), inner).child(runs, i);
     });
     for (std::size_t i = 0; i < runs.size(); ++i)
       if (children[i].quality > runs[i].quality - kQualityTolerance)

@@ -4,24 +4,19 @@
 
 #include "community/invariants.hpp"
 #include "community/local_moves.hpp"
-#include "graph/components.hpp"
-#include "graph/contraction.hpp"
 #include "graph/view.hpp"
 
 namespace cutset::community {
 namespace {
-
-// Fragments have at most this share of the nodes of the average node's piece.
-constexpr double kFragmentShare = 1.0 / 64;
 
 // The members of the fragments, by piece; other pieces have none.
 Grouping fragments(const Network& network, const Clustering& pieces, const Context& context) {
   const Array<NodeId> sizes = cluster_sizes(pieces, context);
   const auto squares = sum_over<double>(
       context, pieces.count, [&](NodeId piece) { return 1.0 * sizes[piece] * sizes[piece]; });
-  const double most = std::max(1.0, kFragmentShare * squares / network.nodes());
+  const double most = std::max(1.0, kTuning.fragment_share * squares / network.nodes());
   if (std::ranges::min(sizes) > most) return {};
-  const View<false> view(*network.edges);
+  const View<false> view(network.edges);
   const Array<NodeId> small = select_indices(context, view.nodes(), [&](NodeId u) {
     return sizes[pieces.labels[u]] <= most && view.neighbor_count(u) > 0;
   });
@@ -36,13 +31,13 @@ Grouping fragments(const Network& network, const Clustering& pieces, const Conte
 // One round of joining. `rows` has a node for each piece, but only the fragments' edges.
 Clustering joined(const Network& network, const Clustering& pieces, Adjacency rows,
                   const Context& context) {
-  const Network coarse{std::make_shared<Adjacency>(std::move(rows)),
-                       sums_by_label(network.volumes, pieces), sums_by_label(network.skews, pieces),
-                       network.total, network.resolution};
+  const Network coarse{std::move(rows), sums_by_label(network.volumes, pieces, context),
+                       sums_by_label(network.skews, pieces, context), network.total,
+                       network.resolution};
   Clustering clusters = singletons(pieces.count, context);
   join_loners(coarse, clusters, 1, pieces.count, context);
   // In a wave, a fragment may follow a neighbour whose own move is then refused.
-  const View<false> view(*coarse.edges);
+  const View<false> view(coarse.edges);
   UnionFind touching(pieces.count, context);
   for_each_index(context, pieces.count, [&](NodeId piece) {
     for (const auto other : view.neighbors(piece))
@@ -62,7 +57,7 @@ Clustering without_fragments(const Network& network, const Clustering& found,
   while (true) {
     const Grouping members = fragments(network, pieces, context);
     if (members.members.empty()) return pieces;
-    Adjacency rows = cutset::contract(*network.edges, pieces.labels, members, context);
+    Adjacency rows = cutset::contract(network.edges, pieces.labels, members, context);
     if (rows.entries() == 0) return pieces;
     const Clustering fewer = joined(network, pieces, std::move(rows), context);
     if (fewer.count == pieces.count) return pieces;

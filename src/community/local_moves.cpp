@@ -4,17 +4,13 @@
 
 #include "community/invariants.hpp"
 #include "community/objectives.hpp"
-#include "graph/grouping.hpp"
 
 namespace cutset::community {
 namespace {
 
-// One spare label for so many nodes lets communities split at a fair pace.
-constexpr NodeId kNodesPerSpare = 8;
-
 template <class Kernel>
 void with_modularity(const Network& network, double sharpness, const Kernel& kernel) {
-  with_view(*network.edges, [&](const auto& view) {
+  with_view(network.edges, [&](const auto& view) {
     network.directed() ? kernel(view, Modularity<true>(network, sharpness))
                        : kernel(view, Modularity<false>(network, sharpness));
   });
@@ -27,11 +23,14 @@ auto loads_of_nodes(const Objective& objective, NodeId nodes, const Context& con
 }
 
 template <class Objective>
-auto loads_of_labels(const Objective& objective, std::span<const NodeId> labels, NodeId count) {
-  Array<typename Objective::Load> loads(count, typename Objective::Load{});
-  for (NodeId u = 0; u < labels.size(); ++u)
-    loads[labels[u]] = loads[labels[u]] + objective.load(u);
-  return loads;
+auto loads_of_labels(const Objective& objective, const Clustering& clusters, NodeId spares,
+                     const Context& context) {
+  using Load = typename Objective::Load;
+  const Array<Load> sums = sum_by_label<Load>(clusters.labels, clusters.count, context,
+                                              [&](NodeId u) { return objective.load(u); });
+  return tabulate<Load>(context, sums.size() + spares, [&](std::size_t label) {
+    return label < sums.size() ? sums[label] : Load{};
+  });
 }
 
 // Returns the gain in modularity. A first sweep from singletons would wake nearly every node.
@@ -52,7 +51,7 @@ double run_sweeps(Mover& mover, const Network& network, const SweepPlan& plan, b
 
 Array<std::uint8_t> on_border(const Network& network, const Clustering& communities,
                               const Context& context) {
-  const View<false> view(*network.edges);
+  const View<false> view(network.edges);
   const auto borders = [&, labels = communities.labels.data()](NodeId u) {
     for (const auto neighbor : view.neighbors(u))
       if (labels[neighbor.node] != labels[u]) return true;
@@ -94,7 +93,7 @@ Clustering gather(const Network& network, double sharpness, const SweepPlan& pla
 void grow(const Network& network, Clustering& clusters, double sharpness, const SweepPlan& plan,
           std::uint64_t seed, const Context& context) {
   with_modularity(network, sharpness, [&](const auto& view, const auto& modularity) {
-    auto loads = loads_of_labels(modularity, clusters.labels, clusters.count);
+    auto loads = loads_of_labels(modularity, clusters, 0, context);
     LabelMover mover(view, Moving{modularity}, clusters.labels, loads, context);
     run_sweeps(mover, network, plan, true, seed);
   });
@@ -104,7 +103,7 @@ void grow(const Network& network, Clustering& clusters, double sharpness, const 
 void join_loners(const Network& network, Clustering& clusters, double sharpness, std::uint64_t seed,
                  const Context& context) {
   with_modularity(network, sharpness, [&](const auto& view, const auto& modularity) {
-    auto loads = loads_of_labels(modularity, clusters.labels, clusters.count);
+    auto loads = loads_of_labels(modularity, clusters, 0, context);
     LabelMover(view, Merging{modularity}, clusters.labels, loads, context)
         .sweep_without_waking(seed);
   });
@@ -114,10 +113,11 @@ void join_loners(const Network& network, Clustering& clusters, double sharpness,
 void move_nodes(const Network& network, Clustering& communities, const SweepPlan& plan,
                 std::uint64_t seed, const Context& context) {
   [[maybe_unused]] const double before = kAsserting ? quality(network, communities, context) : 0;
-  const NodeId spares = plan.keep_count ? 0 : network.nodes() / kNodesPerSpare + kNodesPerSpare;
+  const NodeId spares =
+      plan.keep_count ? 0 : network.nodes() / kTuning.nodes_per_spare + kTuning.nodes_per_spare;
   double gain = 0;
   with_modularity(network, 1, [&](const auto& view, const auto& modularity) {
-    auto loads = loads_of_labels(modularity, communities.labels, communities.count + spares);
+    auto loads = loads_of_labels(modularity, communities, spares, context);
     LabelMover mover(view, Moving{modularity, communities.count, spares, plan.keep_count},
                      communities.labels, loads, context);
     gain = run_sweeps(mover, network, plan, false, seed);
@@ -141,21 +141,21 @@ Clustering refine(const Network& network, const Clustering& communities, std::ui
   return clusters;
 }
 
-Settled settle(const Network& network, const Level& coarse, const SweepPlan& plan,
-               std::uint64_t seed, const Context& context) {
-  Settled settled{project(coarse.communities, coarse.clusters, context)};
+Settled settle(const Hierarchy<Network>& levels, const Clustering& communities,
+               const SweepPlan& plan, std::uint64_t seed, const Context& context) {
+  const Network& network = levels.level(levels.depth() - 1);
+  Settled settled{project(communities, levels.clusters(), context)};
   [[maybe_unused]] const double before =
       kAsserting ? quality(network, settled.communities, context) : 0;
-  const Array<std::uint8_t> border = on_border(coarse.network, coarse.communities, context);
-  with_modularity(
-      network, 1, [&]<bool Directed>(const auto& view, Modularity<Directed> modularity) {
-        auto loads = loads_of_labels(Modularity<Directed>(coarse.network, 1),
-                                     coarse.communities.labels, coarse.communities.count);
-        LabelMover mover(view, Moving{modularity}, settled.communities.labels, loads, context);
-        mover.wake_where([border = border.data(), cluster = coarse.clusters.labels.data()](
-                             NodeId u) { return border[cluster[u]]; });
-        settled.gain = run_sweeps(mover, network, plan, false, seed);
-      });
+  const Array<std::uint8_t> border = on_border(levels.coarsest(), communities, context);
+  with_modularity(network, 1, [&]<class Objective>(const auto& view, const Objective& modularity) {
+    auto loads = loads_of_labels(Objective(levels.coarsest(), 1), communities, 0, context);
+    LabelMover mover(view, Moving{modularity}, settled.communities.labels, loads, context);
+    mover.wake_where([border = border.data(), cluster = levels.clusters().labels.data()](NodeId u) {
+      return border[cluster[u]];
+    });
+    settled.gain = run_sweeps(mover, network, plan, false, seed);
+  });
   assert(gained(network, settled.communities, before, settled.gain, context));
   return settled;
 }

@@ -1,30 +1,40 @@
 #pragma once
 
 #include <limits>
-#include <memory>
 
-#include "graph/union_find.hpp"
+#include "community/tuning.hpp"
+#include "graph/hierarchy.hpp"
 
 namespace cutset::community {
 
 /// What modularity needs of a graph, or of a contraction or a part of one. A community whose
 /// volumes add up to K and whose skews add up to S costs resolution (K² - S²) / total².
 struct Network {
-  std::shared_ptr<const Adjacency> edges;
+  Adjacency edges;
   Array<double> volumes;
   Array<double> skews;  ///< Out-degree less in-degree; empty when undirected.
   double total = 0;     ///< The whole graph's volume.
   double resolution = 1;
 
-  [[nodiscard]] NodeId nodes() const { return edges->nodes(); }
+  [[nodiscard]] NodeId nodes() const { return edges.nodes(); }
   /// What one pass costs.
-  [[nodiscard]] std::size_t work() const { return edges->entries() + nodes(); }
+  [[nodiscard]] std::size_t work() const { return edges.entries() + nodes(); }
   [[nodiscard]] bool directed() const { return !skews.empty(); }
+  /// What a search on it holds, at most.
+  [[nodiscard]] std::size_t search_bytes() const { return 24 * edges.entries() + 64UL * nodes(); }
+
+  /// The same without a copy.
+  [[nodiscard]] Network borrowed() const {
+    return {edges.borrowed(), borrow<double>(volumes), borrow<double>(skews), total, resolution};
+  }
+  [[nodiscard]] Network merged(const Merger& merger) const {
+    return {merger.edges(edges), merger.sums(volumes), merger.sums(skews), total, resolution};
+  }
 };
 
 /// Of a network's volumes or skews; empty if those are.
 [[nodiscard]] Array<double> sums_by_label(const Array<double>& values,
-                                          const Clustering& communities);
+                                          const Clustering& communities, const Context& context);
 
 /// Borrows the graph's edges.
 [[nodiscard]] Network network_of(const Graph& graph, double resolution, const Context& context);
@@ -33,14 +43,13 @@ struct Network {
 [[nodiscard]] Network contract(const Network& network, const Clustering& clusters,
                                const Context& context);
 
-/// The same nodes, with only the edges inside the groups.
+/// The same nodes, with only the edges inside the groups. It borrows their figures.
 [[nodiscard]] Network inside(const Network& network, const Clustering& groups,
                              const Context& context);
 
 /// Whether contracting these clusters is worth a level.
 inline bool shrinks(const Clustering& clusters) {
-  constexpr double kMostKept = 0.9;
-  return clusters.count < kMostKept * static_cast<double>(clusters.labels.size());
+  return clusters.count < kTuning.most_kept * static_cast<double>(clusters.labels.size());
 }
 
 /// Qualities closer than this are equal, so that rounding decides nothing.

@@ -17,9 +17,8 @@ struct Overlap {
 
 Array<NodeId> largest_first(const Clustering& communities, const Context& context) {
   Array<NodeId> keys = cluster_sizes(communities, context);
-  if (keys.empty()) return {};
-  const NodeId largest = *std::max_element(keys.begin(), keys.end());
-  for (NodeId& key : keys) key = largest - key;
+  const NodeId largest = highest_of(keys, context);
+  for_each_index(context, keys.size(), [&](std::size_t i) { keys[i] = largest - keys[i]; });
   return group_by(keys, largest + 1, context).members;
 }
 
@@ -42,8 +41,8 @@ std::vector<Overlap> overlaps(const Clustering& communities, const Clustering& e
 
 Array<NodeId> numbers_by_size(const Clustering& communities, const Context& context) {
   Array<NodeId> numbers(communities.count);
-  NodeId next = 0;
-  for (const NodeId community : largest_first(communities, context)) numbers[community] = next++;
+  const Array<NodeId> order = largest_first(communities, context);
+  for_each_index(context, communities.count, [&](NodeId rank) { numbers[order[rank]] = rank; });
   return numbers;
 }
 

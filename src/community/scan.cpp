@@ -48,10 +48,10 @@ std::vector<ScanRow> scan_resolutions(const Graph& graph, const Search& search,
     context.report("scanning resolutions", static_cast<double>(rows.size()) / kResolutions.size());
     network.resolution = resolution;
     std::array<Clustering, kSeeds> runs;
-    context.run(kSeeds, [&](std::size_t i, int) {
-      runs[i] = Search{search.effort, search.seed + i, search.whole_work}.run(
-          network, context.share(kSeeds));
-    });
+    const auto run_seed = [&](std::size_t i, const Context& inner) {
+      runs[i] = Search{search.effort, search.seed + i, search.whole_work}.run(network, inner);
+    };
+    context.run_side_by_side(kSeeds, network.search_bytes(), run_seed);
     const Partition shown = make_partition(graph, runs[0].labels, runs[0].count, context);
     ScanRow row{resolution, shown.parts, shown.scores.modularity, mean_agreement(runs, context)};
 

@@ -34,9 +34,10 @@ Significance against_rewirings(const Graph& graph, const Graph& to_rewire, doubl
       .modularity = modularity_found(graph, resolution, seed, context)};
   std::vector<double> random(result.samples);
   std::atomic<int> done = 0;
-  context.run(random.size(), [&](std::size_t i, int) {
+  constexpr std::size_t kBytesPerItem = 48;  // Of a rewiring, and of the search on it.
+  const std::size_t bytes = kBytesPerItem * (graph.adjacency().entries() + graph.nodes());
+  context.run_side_by_side(random.size(), bytes, [&](std::size_t i, const Context& inner) {
     Recycling recycling;
-    const Context inner = context.share(random.size());
     const Graph sample = rewired(to_rewire, hash(seed, i, 0), inner);
     random[i] = modularity_found(sample, resolution, hash(seed, i, 1), inner);
     context.report("rewiring", static_cast<double>(++done) / result.samples);

@@ -13,13 +13,6 @@ namespace cutset::community {
 namespace {
 
 constexpr int kGroups = 16;  // A node's vector fills one cache line.
-constexpr int kSoftSweeps = 10;
-constexpr int kHardeningSweeps = 6;
-// A node steps past its best vector, away from its last, and so needs fewer sweeps.
-constexpr float kOvershoot = 0.75F;
-// So much modularity after so few sweeps leaves no doubt about the structure.
-constexpr double kPlainModularity = 0.6;
-constexpr int kSweepsIfPlain = 4;
 
 // Runs of nodes are dealt out to waves in turn. The nodes of a wave see the vectors at its start.
 constexpr NodeId kRun = 16;
@@ -77,11 +70,11 @@ class SoftMover {
  public:
   SoftMover(const Network& network, std::uint64_t seed, const Context& context)
       : network_(network),
-        view_(*network.edges),
+        view_(network.edges),
         context_(context),
         runs_(chunk_count(network.nodes(), kRun)),
         waves_(waves_for(network)),
-        shares_(network.edges->weights.size()),
+        shares_(network.edges.weights.size()),
         vectors_(network.nodes()),
         moved_(chunk_count(runs_, waves_) * kRun) {
     loads_ = reduce_chunks(context, network.nodes(), kNodeGrain, Loads{}, [&](const Chunk& chunk) {
@@ -137,7 +130,7 @@ class SoftMover {
       loads.skews[group] += static_cast<float>(network_.skews[u] / network_.total);
     if (shares_.empty()) return;
     for (EdgeId edge = view_.begin(u); edge < view_.end(u); ++edge)
-      shares_[edge] = static_cast<float>(network_.edges->weights[edge] / network_.volumes[u]);
+      shares_[edge] = static_cast<float>(network_.edges.weights[edge] / network_.volumes[u]);
   }
 
   // As shares of the node's volume.
@@ -223,14 +216,16 @@ class SoftMover {
 std::optional<Clustering> soft_groups(const Network& network, std::uint64_t seed,
                                       const Context& context) {
   SoftMover mover(network, seed, context);
-  for (int sweep = 0; sweep < kSoftSweeps; ++sweep) {
-    context.report("looking for faint communities", 1.0 * sweep / (kSoftSweeps + kHardeningSweeps));
-    const double reached = mover.sweep({.overshoot = kOvershoot});
-    if (sweep < kSweepsIfPlain && reached > kPlainModularity) return std::nullopt;
+  for (int sweep = 0; sweep < kTuning.soft_sweeps; ++sweep) {
+    context.report("looking for faint communities",
+                   1.0 * sweep / (kTuning.soft_sweeps + kTuning.hardening_sweeps));
+    const double reached = mover.sweep({.overshoot = kTuning.overshoot});
+    if (sweep < kTuning.sweeps_if_plain && reached > kTuning.plain_modularity) return std::nullopt;
   }
-  for (int sweep = 1; sweep <= kHardeningSweeps; ++sweep) {
+  for (int sweep = 1; sweep <= kTuning.hardening_sweeps; ++sweep) {
     const auto done = static_cast<float>(sweep);
-    mover.sweep({kOvershoot * (1 - done / kHardeningSweeps), done / (kHardeningSweeps + 1)});
+    mover.sweep({kTuning.overshoot * (1 - done / kTuning.hardening_sweeps),
+                 done / (kTuning.hardening_sweeps + 1)});
   }
   Clustering groups{
       tabulate<NodeId>(context, network.nodes(), [&](NodeId u) { return mover.choice(u); })};

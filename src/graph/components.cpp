@@ -31,18 +31,24 @@ Clustering connect(const Adjacency& graph, NodeId groups, const GroupOf& group_o
     if (view.neighbor_count(u) > 1) join_edge(u, view.end(u) - 1);
   });
 
-  // A majority vote over a sample picks each group's set; any choice gives the same components.
+  // A majority vote over a sample picks each group's set. Any choice gives the same components, so
+  // a vote that another thread overwrites does no harm.
   constexpr NodeId kSamplesPerGroup = 32;
-  struct Vote {
-    NodeId root = kNoNode;
-    NodeId lead = 0;
+  constexpr std::size_t kVotesPerTask = 512;
+  struct alignas(8) Vote {
+    NodeId root;
+    NodeId lead;
   };
-  std::vector<Vote> votes(groups);
-  for (NodeId u = 0; u < nodes; u += nodes / kSamplesPerGroup / groups + 1) {
-    Vote& vote = votes[group_of(u)];
-    if (vote.lead == 0) vote.root = sets.find(u);
-    vote.lead += vote.root == sets.find(u) ? 1 : -1;
-  }
+  Array<Vote> votes = filled(context, groups, Vote{kNoNode, 0});
+  const NodeId stride = nodes / kSamplesPerGroup / groups + 1;
+  const auto cast_vote = [&](NodeId sample) {
+    const std::atomic_ref vote(votes[group_of(sample * stride)]);
+    const auto [root, lead] = vote.load(std::memory_order_relaxed);
+    const NodeId own = sets.find(sample * stride);
+    vote.store(lead == 0 || root == own ? Vote{own, lead + 1} : Vote{root, lead - 1},
+               std::memory_order_relaxed);
+  };
+  for_each_index(context, nodes / stride, cast_vote, kVotesPerTask);
   const auto join_rest = [&](NodeId u) {
     if (view.neighbor_count(u) <= 2) return;
     const NodeId chosen = votes[group_of(u)].root;
@@ -61,39 +67,19 @@ Clustering components(const Adjacency& graph, const Context& context) {
 
 Clustering components_within(const Adjacency& graph, std::span<const NodeId> labels,
                              const Context& context) {
-  const auto highest_of = [&](const Chunk& chunk) {
-    NodeId highest = 0;
-    for (std::size_t u = chunk.begin; u < chunk.end; ++u) highest = std::max(highest, labels[u]);
-    return highest;
-  };
-  const NodeId highest = reduce_chunks(context, labels.size(), kLightGrain, NodeId{0}, highest_of,
-                                       [](NodeId a, NodeId b) { return std::max(a, b); });
-  return connect(graph, highest + 1, [&](NodeId u) { return labels[u]; }, context);
+  return connect(
+      graph, highest_of(labels, context) + 1, [&](NodeId u) { return labels[u]; }, context);
 }
 
 Array<NodeId> cluster_sizes(const Clustering& clustering, const Context& context) {
-  const Array<NodeId>& labels = clustering.labels;
-  const NodeId count = clustering.count;
-  if (count == 1) return {static_cast<NodeId>(labels.size())};
-  // Each chunk counts into a table of its own, so there are fewer chunks when tables are long.
-  const std::size_t grain = std::max(kLightGrain, std::size_t{4} * count);
-  const std::size_t tables = chunk_count(labels.size(), grain);
-  Array<NodeId> counts(tables * count);
-  for_chunks(context, labels.size(), grain, [&](const Chunk& chunk) {
-    NodeId* const table = &counts[chunk.index * count];
-    std::fill_n(table, count, 0);
-    for (std::size_t u = chunk.begin; u < chunk.end; ++u) ++table[labels[u]];
-  });
-  return tabulate<NodeId>(context, count, [&](NodeId cluster) {
-    NodeId size = 0;
-    for (std::size_t i = cluster; i < counts.size(); i += count) size += counts[i];
-    return size;
-  });
+  if (clustering.count == 1) return {static_cast<NodeId>(clustering.labels.size())};
+  return sum_by_label<NodeId>(clustering.labels, clustering.count, context,
+                              [](NodeId) { return 1; });
 }
 
 NodeId largest_cluster(const Clustering& clustering, const Context& context) {
   const Array<NodeId> sizes = cluster_sizes(clustering, context);
-  return std::max_element(sizes.begin(), sizes.end()) - sizes.begin();
+  return std::ranges::find(sizes, highest_of(sizes, context)) - sizes.begin();
 }
 
 }  // namespace cutset

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <atomic>
 #include <span>
 
-#include "base/parallel.hpp"
+#include "graph/grouping.hpp"
 #include "graph/union_find.hpp"
 
 namespace cutset {
@@ -24,13 +23,9 @@ namespace cutset {
 template <class T>
 Array<T> values_by_cluster(std::span<const NodeId> cluster_of, NodeId clusters,
                            std::span<const T> values, const Context& context) {
-  Array<T> shared = tabulate<T>(context, clusters, [](NodeId) { return T{}; });
-  for_each_index(context, values.size(), [&](std::size_t u) {
-    // A store would take the cache line from the other cores.
-    const std::atomic_ref value(shared[cluster_of[u]]);
-    if (value.load(std::memory_order_relaxed) != values[u])
-      value.store(values[u], std::memory_order_relaxed);
-  });
+  Array<T> shared = filled(context, clusters, T{});
+  for_each_index(context, values.size(),
+                 [&](std::size_t u) { store_shared(shared[cluster_of[u]], values[u]); });
   return shared;
 }
 

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstring>
+#include <ranges>
 
 #include "graph/accumulator.hpp"
 #include "graph/view.hpp"
@@ -9,19 +10,28 @@
 namespace cutset {
 namespace {
 
-constexpr EdgeId kEntriesPerTask = 16384;
-constexpr std::size_t kTasksPerWorker = 12;  // In a round, whose rows then still fit in the cache.
+constexpr EdgeId kEntriesPerTask = 8192;
+// In a round, whose rows then fit in the cache and take little memory for each thread.
+constexpr std::size_t kTasksPerWorker = 8;
 constexpr NodeId kPrefetchDistance = 6;
 
-// One worker's rows of this round, in the order in which it made them.
+// A task's rows, until it is known where they go.
+struct alignas(64) Batch {
+  Array<NodeId> targets;
+  Array<double> weights;
+  EdgeId used = 0;
+  EdgeId place = 0;
+  NodeId first_group = 0;
+  NodeId end_group = 0;
+};
+
 template <class Sum, class View>
 class RowMaker {
  public:
   RowMaker(const View& view, std::span<const NodeId> labels, const Grouping& grouping)
       : view_(view), labels_(labels.data()), grouping_(grouping), ties_(grouping.groups()) {}
 
-  /// Appends the group's row and returns its length.
-  EdgeId append_row(NodeId group) {
+  void append_row(NodeId group, Batch& batch) {
     const Array<NodeId>& members = grouping_.members;
     for (std::size_t i = grouping_.offsets[group]; i < grouping_.offsets[group + 1]; ++i) {
       if (i + 2 * kPrefetchDistance < members.size()) {
@@ -31,28 +41,20 @@ class RowMaker {
       add(members[i]);
     }
     flush();
-    make_room(ties_.size());
-    NodeId* const row_targets = targets.data() + used;
-    double* const row_weights = weights.data() + used;
-    EdgeId length = 0;
+    if (batch.used + ties_.size() > batch.targets.size()) {
+      batch.targets.resize(batch.used + ties_.size());
+      batch.weights.resize(batch.targets.size());
+    }
+    NodeId* const targets = batch.targets.data();
+    double* const weights = batch.weights.data();
+    EdgeId used = batch.used;
     ties_.drain([&](NodeId other, Sum weight) {
-      row_targets[length] = other;
-      row_weights[length] = weight;
-      length += other != group;
+      targets[used] = other;
+      weights[used] = weight;
+      used += other != group;
     });
-    used += length;
-    return length;
+    batch.used = used;
   }
-
-  void make_room(EdgeId entries) {
-    if (used + entries <= targets.size()) return;
-    targets.resize(std::max(2 * used, used + entries));
-    weights.resize(targets.size());
-  }
-
-  Array<NodeId> targets;
-  Array<double> weights;
-  EdgeId used = 0;
 
  private:
   static constexpr std::size_t kShortRow = 12;
@@ -108,61 +110,50 @@ template <class Sum, class View>
 Adjacency contract_with(const View& view, std::span<const NodeId> labels, const Grouping& grouping,
                         const Context& context) {
   const NodeId groups = grouping.groups();
-  const std::size_t tasks = view.entries() / kEntriesPerTask + 1;
-  // Tasks take equal numbers of members, since groups can differ wildly in size.
+  const std::size_t members = grouping.offsets.back();
+  const double degree = static_cast<double>(view.entries()) / std::max<NodeId>(view.nodes(), 1);
+  const auto tasks = static_cast<std::size_t>((members * degree + groups) / kEntriesPerTask + 1);
+  // Tasks take equal numbers of members and rows, since groups can differ wildly in size.
   const auto first_group = [&](std::size_t task) {
-    if (task == tasks) return groups;
-    const auto start = grouping.offsets.begin();
-    return static_cast<NodeId>(
-        std::lower_bound(start, start + groups, labels.size() * task / tasks) - start);
+    const auto before = [&](NodeId group) {
+      return grouping.offsets[group] * degree + group < static_cast<double>(task * kEntriesPerTask);
+    };
+    const auto all = std::views::iota(NodeId{0}, groups);
+    return static_cast<NodeId>(std::ranges::partition_point(all, before) - all.begin());
   };
 
-  struct Rows {
-    int worker;
-    EdgeId from;
-    EdgeId count;
-    EdgeId to;
-  };
   // Few groups make few rows, and rounds would only keep workers waiting for a large group.
   const EdgeId most = std::min(view.entries(), EdgeId{groups} * groups);
-  const std::size_t per_round = kTasksPerWorker * context.threads();
-  const std::size_t rounds = chunk_count(most / kEntriesPerTask + 1, per_round);
+  const std::size_t rounds =
+      chunk_count(std::min(most / kEntriesPerTask + 1, tasks), kTasksPerWorker * context.threads());
   PerWorker<RowMaker<Sum, View>> makers(context);
-  const auto maker_of = [&](int worker) -> auto& {
-    return makers.get(worker, view, labels, grouping);
-  };
-  // Made on this thread, which may have recycled memory.
-  const int workers = static_cast<int>(std::min<std::size_t>(tasks, context.threads()));
-  for (int worker = 0; worker < workers; ++worker)
-    maker_of(worker).make_room(most / rounds / workers + 1);
+  std::vector<Batch> batches(chunk_count(tasks, rounds));
   Adjacency coarse;
   coarse.offsets.resize(std::size_t{groups} + 1);
-  for (std::size_t round = 0; round < rounds; ++round) {
-    const std::size_t first_task = tasks * round / rounds;
-    std::vector<Rows> made(tasks * (round + 1) / rounds - first_task);
+  for (std::size_t first = 0; first < tasks; first += batches.size()) {
+    const std::span made(batches.data(), std::min(batches.size(), tasks - first));
     context.run(made.size(), [&](std::size_t i, int worker) {
-      auto& maker = maker_of(worker);
-      Rows rows{worker, maker.used};
-      for (NodeId group = first_group(first_task + i), end = first_group(first_task + i + 1);
-           group < end; ++group) {
-        coarse.offsets[group] = rows.count;
-        rows.count += maker.append_row(group);
+      auto& maker = makers.get(worker, view, labels, grouping);
+      Batch& batch = made[i];
+      batch.used = 0;
+      batch.first_group = first_group(first + i);
+      batch.end_group = first_group(first + i + 1);
+      for (NodeId group = batch.first_group; group < batch.end_group; ++group) {
+        coarse.offsets[group] = batch.used;
+        maker.append_row(group, batch);
       }
-      made[i] = rows;
     });
 
     EdgeId entries = coarse.entries();
-    for (Rows& rows : made) rows.to = std::exchange(entries, entries + rows.count);
-    resize_entries(coarse, entries, (round + 1.0) / rounds, most);
+    for (Batch& batch : made) batch.place = std::exchange(entries, entries + batch.used);
+    resize_entries(coarse, entries, static_cast<double>(first + made.size()) / tasks, most);
     context.run(made.size(), [&](std::size_t i, int) {
-      const auto [worker, from, count, to] = made[i];
-      std::copy_n(maker_of(worker).targets.data() + from, count, coarse.targets.data() + to);
-      std::copy_n(maker_of(worker).weights.data() + from, count, coarse.weights.data() + to);
-      for (NodeId group = first_group(first_task + i), end = first_group(first_task + i + 1);
-           group < end; ++group)
-        coarse.offsets[group] += to;
+      const Batch& batch = made[i];
+      std::copy_n(batch.targets.data(), batch.used, coarse.targets.data() + batch.place);
+      std::copy_n(batch.weights.data(), batch.used, coarse.weights.data() + batch.place);
+      for (NodeId group = batch.first_group; group < batch.end_group; ++group)
+        coarse.offsets[group] += batch.place;
     });
-    for (const Rows& rows : made) maker_of(rows.worker).used = 0;
   }
   coarse.offsets[groups] = coarse.entries();
   return coarse;

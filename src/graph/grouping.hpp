@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <span>
 
 #include "base/parallel.hpp"
@@ -25,16 +26,66 @@ struct Grouping {
 /// Renumbers labels below `limit` to 0, 1, ... in their own order, and returns how many there are.
 NodeId compact_labels(std::span<NodeId> labels, NodeId limit, const Context& context);
 
-/// The sum of value_of(member) for each group, in the order of the members.
+/// 0 if there are none.
+[[nodiscard]] NodeId highest_of(std::span<const NodeId> values, const Context& context);
+
+/// For a place that many tasks give the same value. A store would take the cache line from the
+/// other cores, so there is none if the value is there.
+template <class T>
+void store_shared(T& place, std::type_identity_t<T> value) {
+  T astray{};
+  T* const targets[] = {&astray, &place};  // A branch could not be predicted.
+  const bool differs = std::atomic_ref(place).load(std::memory_order_relaxed) != value;
+  std::atomic_ref(*targets[differs]).store(value, std::memory_order_relaxed);
+}
+
+/// Each group's sum of value_of(member). Chunks of the members divide the work evenly, whether the
+/// groups are two or millions.
 template <class T, class ValueOf>
-Array<T> sum_by_group(const Grouping& grouping, const Context& context, const ValueOf& value_of) {
-  const auto sum_of = [&](NodeId group) {
+Array<T> sum_by_group(const Grouping& grouping, const Context& context, const ValueOf& value_of,
+                      std::size_t grain = kLightGrain) {
+  const Array<NodeId>& offsets = grouping.offsets;
+  Array<T> sums = filled(context, grouping.groups(), T{});
+  // Of each chunk's first group, which earlier chunks may have some of.
+  std::vector<std::pair<NodeId, T>> firsts(chunk_count(offsets.back(), grain));
+  for_chunks(context, offsets.back(), grain, [&](const Chunk& chunk) {
+    NodeId group = std::ranges::upper_bound(offsets, chunk.begin) - offsets.begin() - 1;
+    firsts[chunk.index].first = group;
+    T* to = &firsts[chunk.index].second;
+    for (std::size_t at = chunk.begin; at < chunk.end; to = sums.data() + ++group) {
+      T sum{};
+      for (const auto end = std::min<std::size_t>(offsets[group + 1], chunk.end); at < end; ++at)
+        sum = sum + value_of(grouping.members[at]);
+      *to = sum;
+    }
+  });
+  for (const auto& [group, sum] : firsts) sums[group] = sums[group] + sum;
+  return sums;
+}
+
+/// The sum of value_of(node) for each label below `count`.
+template <class T, class ValueOf>
+Array<T> sum_by_label(std::span<const NodeId> labels, NodeId count, const Context& context,
+                      const ValueOf& value_of) {
+  // Each chunk adds into a table of its own, unless those would be few and long.
+  constexpr std::size_t kEnoughTables = 64;
+  const std::size_t grain = std::max(kLightGrain, std::size_t{4} * count);
+  const std::size_t tables = chunk_count(labels.size(), grain);
+  if (tables < std::min(kEnoughTables, labels.size() / (2 * kLightGrain)))
+    return sum_by_group<T>(group_by(labels, count, context), context, value_of);
+  Array<T> partial(tables * count);
+  for_chunks(context, labels.size(), grain, [&](const Chunk& chunk) {
+    T* const table = &partial[chunk.index * count];
+    std::fill_n(table, count, T{});
+    for (NodeId u = chunk.begin; u < chunk.end; ++u)
+      table[labels[u]] = table[labels[u]] + value_of(u);
+  });
+  const auto sum_of = [&](NodeId label) {
     T sum{};
-    for (const NodeId member : grouping[group]) sum += value_of(member);
+    for (std::size_t i = label; i < partial.size(); i += count) sum = sum + partial[i];
     return sum;
   };
-  const std::size_t mean_size = grouping.members.size() / (grouping.groups() + 1) + 1;
-  return tabulate<T>(context, grouping.groups(), sum_of, kLightGrain / mean_size + 1);
+  return tabulate<T>(context, count, sum_of, kLightGrain / (tables + 1) + 1);
 }
 
 /// Labels that are not negative, as the group numbers that the kernels take.

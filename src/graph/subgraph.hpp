@@ -7,38 +7,44 @@
 
 namespace cutset {
 
-/// The graph whose node i is nodes[i]. `renumber` gives a node's new number, or kNoNode for one
-/// that is left out. With every node listed, this reorders the graph.
-template <class Renumber>
-Adjacency induce(const Adjacency& graph, std::span<const NodeId> nodes, const Renumber& renumber,
-                 const Context& context) {
+/// The graph whose row i is that of node_at(i), with target_of(node, neighbour) for each neighbour,
+/// or no edge where that is kNoNode.
+template <class NodeAt, class TargetOf>
+Adjacency select_edges(const Adjacency& graph, NodeId rows, const NodeAt& node_at,
+                       const TargetOf& target_of, const Context& context) {
   const View<false> view(graph);
   Adjacency part;
-  part.offsets.resize(nodes.size() + 1);
-  const auto count_row = [&](std::size_t i) {
-    if (nodes.size() == view.nodes()) {
-      part.offsets[i] = view.neighbor_count(nodes[i]);
-      return;
-    }
+  part.offsets.resize(std::size_t{rows} + 1);
+  const auto count_row = [&](NodeId i) {
+    const NodeId u = node_at(i);
     EdgeId kept = 0;
-    for (const auto neighbor : view.neighbors(nodes[i])) kept += renumber(neighbor.node) != kNoNode;
+    for (const auto neighbor : view.neighbors(u)) kept += target_of(u, neighbor.node) != kNoNode;
     part.offsets[i] = kept;
   };
-  for_each_index(context, nodes.size(), count_row, kNodeGrain);
+  for_each_index(context, rows, count_row, kNodeGrain);
   counts_to_offsets(context, part.offsets);
   part.targets.resize(part.offsets.back());
   part.weights.resize(graph.weighted() ? part.offsets.back() : 0);
-  const auto copy_row = [&](std::size_t i) {
-    EdgeId to = part.offsets[i];
-    for (EdgeId edge = view.begin(nodes[i]); to < part.offsets[i + 1]; ++edge) {
-      const NodeId target = renumber(view.target(edge));
-      part.targets[to] = target;
+  const auto copy_row = [&](NodeId i) {
+    const NodeId u = node_at(i);
+    for (EdgeId edge = view.begin(u), to = part.offsets[i]; to < part.offsets[i + 1]; ++edge) {
+      const NodeId target = part.targets[to] = target_of(u, view.target(edge));
       if (graph.weighted()) part.weights[to] = graph.weights[edge];
       to += target != kNoNode;
     }
   };
-  for_each_index(context, nodes.size(), copy_row, kNodeGrain);
+  for_each_index(context, rows, copy_row, kNodeGrain);
   return part;
+}
+
+/// The graph whose node i is nodes[i]. `renumber` gives a node's new number, or kNoNode for one
+/// that is left out.
+template <class Renumber>
+Adjacency induce(const Adjacency& graph, std::span<const NodeId> nodes, const Renumber& renumber,
+                 const Context& context) {
+  return select_edges(
+      graph, nodes.size(), [&](NodeId i) { return nodes[i]; },
+      [&](NodeId, NodeId v) { return renumber(v); }, context);
 }
 
 /// The subgraph on ascending `nodes`, with their names, loops, arcs and weights.
