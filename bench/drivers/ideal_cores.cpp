@@ -31,7 +31,8 @@ namespace {
 
 // To start and end a loop, for each doubling of its workers: 6 microseconds on 16 cores, 9 on 64.
 constexpr double kBarrier = 1.5e-6;
-constexpr double kHandOver = 1e-6;  // From a step taken in turn to the next.
+constexpr double kHandOver = 1e-6;      // From a step taken in turn to the next.
+constexpr double kThreadStart = 40e-6;  // The pool starts its threads one after another.
 constexpr int kSampleMicroseconds = 500;
 
 double processor_time() {
@@ -84,6 +85,8 @@ class Clock {
     using Free = std::pair<double, int>;
     std::priority_queue<Free, std::vector<Free>, std::greater<>> free;
     const std::size_t first_sample = sampled_;
+    shift_ += kThreadStart * std::max(workers - threads_, 0);
+    threads_ = std::max(threads_, workers);
     Free last{work() + shift_, 0};
     for (int worker = 0; worker < workers; ++worker) free.emplace(last.first, worker);
     for (bool more = true; more;) {
@@ -132,6 +135,7 @@ class Clock {
   double last_sample_ = 0;
   double shift_ = 0;  // The time of the worker in hand, less all the work so far.
   std::size_t loops_ = 0;
+  int threads_ = 1;
   std::map<const void*, double> gates_;
 };
 

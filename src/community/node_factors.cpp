@@ -83,9 +83,10 @@ Records exponentiated(Records edges, double spread, double total, const Context&
 Evened without_node_factors(const Graph& graph, const Context& context) {
   Records edges;
   const View<true> view(own_rows(graph));
-  for (NodeId u = 0; u < view.nodes(); ++u)
+  edges.append(view.nodes(), context, [&](NodeId u, const auto& add) {
     for (const auto [v, weight] : view.neighbors(u))
-      if (graph.directed() || u < v) edges.add(u, v, weight);
+      if (graph.directed() || u < v) add(u, v, weight);
+  });
   const NodeId first_target = graph.directed() ? graph.nodes() : 0;
   const Fit fit = graph.directed() ? fit_terms_of_arcs(edges, graph.nodes(), context)
                                    : fit_terms(graph.adjacency(), context);
@@ -97,7 +98,7 @@ Evened without_node_factors(const Graph& graph, const Context& context) {
                        fit.terms[first_target + edges.targets[i]];
   });
   const auto with_spread = [&](double spread) {
-    return exponentiated(edges, spread, total, context).in_place_of(graph, context.threads());
+    return exponentiated(edges, spread, total, context).in_place_of(graph, context);
   };
   // The k rests at a node add up to 0, so they differ from each other as independent ones would
   // with k / (k - 1) times their variance. The nodes have two ends of each edge.

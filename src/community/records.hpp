@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/parallel.hpp"
 #include "cutset/build.hpp"
 #include "graph/view.hpp"
 
@@ -16,19 +17,35 @@ struct Records {
   Array<NodeId> targets;
   Array<double> weights;
 
-  void add(NodeId source, NodeId target, double weight) {
-    sources.push_back(source);
-    targets.push_back(target);
-    weights.push_back(weight);
+  [[nodiscard]] std::size_t size() const { return sources.size(); }
+
+  /// Calls list(u, add) for each node, more than once. It calls add(source, target, weight).
+  template <class List>
+  void append(NodeId nodes, const Context& context, const List& list) {
+    Array<EdgeId> starts = filled<EdgeId>(context, nodes + 1, 0);
+    const auto count = [&](NodeId u) { list(u, [&](NodeId, NodeId, double) { ++starts[u]; }); };
+    for_each_index(context, nodes, count, kNodeGrain);
+    counts_to_offsets(context, starts);
+    const std::size_t before = size();
+    for (Array<NodeId>* ends : {&sources, &targets}) ends->resize(before + starts.back());
+    weights.resize(size());
+    const auto fill = [&](NodeId u) {
+      list(u, [&](NodeId source, NodeId target, double weight) {
+        const std::size_t i = before + starts[u]++;
+        std::tie(sources[i], targets[i], weights[i]) = std::tuple(source, target, weight);
+      });
+    };
+    for_each_index(context, nodes, fill, kNodeGrain);
   }
 
   /// With the nodes, the loops and the directedness of `original`.
-  [[nodiscard]] Graph in_place_of(const Graph& original, int threads) && {
-    for (NodeId u = 0; u < original.nodes(); ++u)
+  [[nodiscard]] Graph in_place_of(const Graph& original, const Context& context) && {
+    append(original.data().loops.size(), context, [&](NodeId u, const auto& add) {
       if (original.loop(u) > 0) add(u, u, original.loop(u));
+    });
     return make_graph({original.nodes(), sources, targets, weights},
                       {.directed = original.directed(), .repeats = Repeats::kSum},
-                      {.threads = threads});
+                      {.threads = context.threads()});
   }
 };
 

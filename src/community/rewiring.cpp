@@ -2,105 +2,152 @@
 
 #include <array>
 #include <bit>
+#include <numeric>
 
-#include "base/parallel.hpp"
 #include "base/random.hpp"
 #include "community/records.hpp"
+#include "graph/grouping.hpp"
 
 namespace cutset::community {
 namespace {
 
 // In a round each edge is offered one swap, so it takes part in two.
 constexpr int kRounds = 5;
-constexpr std::size_t kBatch = 32;
+// The offers of a batch do not see each other, so they are a small share of the edges.
+constexpr std::size_t kLeastBatches = 16;
+constexpr std::size_t kLargestBatch = 32768;
+constexpr std::size_t kOffersPerTask = 256;
 
-// Counts unordered pairs of nodes by a hash. It never misses a pair that is there, and takes up to
-// one in sixteen others for such a one. That only forbids a swap, and since each rewiring has a
-// hash of its own, it favours no graph.
-class PairFilter {
+// Edges exchange their targets, unless that makes a loop or repeats an edge.
+//
+// Pairs of nodes are counted by a hash. That never misses a pair that is there, and takes up to one
+// in sixteen others for such a one. This only forbids a swap, and since each rewiring has a hash of
+// its own, it favours no graph. Where offers of one batch would make the same pair, the last wins.
+class Swapper {
  public:
-  PairFilter(std::size_t pairs, std::uint64_t salt)
-      : counts_(std::bit_ceil(kSlotsPerPair * pairs + kLeastSlots), 0), salt_(salt) {}
+  Swapper(Records& edges, std::size_t pairs, std::uint64_t seed, const Context& context)
+      : sources_(edges.sources),
+        targets_(edges.targets),
+        random_(seed),
+        context_(context),
+        counts_(
+            filled<std::uint8_t>(context, std::bit_ceil(kSlotsPerPair * pairs + kLeastSlots), 0)),
+        offers_(std::clamp<std::size_t>(pairs / kLeastBatches, 1, kLargestBatch)),
+        claims_(filled<std::uint64_t>(context, std::bit_ceil(kSlotsPerPair * offers_.size()), 0)) {
+    for_each_index(context, pairs, [&](std::size_t i) { count(slot_of(i, i), 1); }, kNodeGrain);
+  }
 
-  std::uint8_t& count(NodeId u, NodeId v) {
-    const NodeId first = std::min(u, v);
-    const std::uint64_t key = std::uint64_t{first} << 32 | (u ^ v ^ first);
-    return counts_[mix(key ^ salt_) & (counts_.size() - 1)];
+  /// Offers each of these edges one swap with another of them.
+  void run_round(std::size_t begin, std::size_t size, bool directed) {
+    const std::size_t length = std::clamp<std::size_t>(size / kLeastBatches, 1, offers_.size());
+    for (std::size_t first = 0; first < size && size > 1; first += length) {
+      context_.check_cancelled();
+      const std::span batch(offers_.data(), std::min(length, size - first));
+      // Partners lie at random, even steps around the edges outside the batch, so none comes twice.
+      const std::size_t others = size - batch.size();
+      std::size_t step = 0;
+      do step = 1 + random_.below(others);
+      while (std::gcd(step, others) > 1);
+      const std::uint64_t bits = random_.bits();
+      for_chunks(context_, batch.size(), kOffersPerTask, [&](const Chunk& chunk) {
+        std::size_t other = (bits % others + chunk.begin * step) % others;
+        for (std::size_t i = chunk.begin; i < chunk.end; ++i) {
+          batch[i] = {begin + first + i, begin + other + (other < first ? 0 : batch.size())};
+          other += step - others * (other + step >= others);
+          if (!directed) turn_if(batch[i].edge, hash(bits, i) % 2);
+        }
+        claim(chunk);
+      });
+      for_each_index(context_, batch.size(), [&](std::size_t i) { settle(i); }, kOffersPerTask);
+      earlier_offers_ += batch.size();
+    }
   }
 
  private:
   static constexpr std::size_t kSlotsPerPair = 16;
   static constexpr std::size_t kLeastSlots = 16384;
 
-  Array<std::uint8_t> counts_;
-  std::uint64_t salt_;
-};
-
-// The pairs of nodes that are linked in one manner: by an edge, by one arc, or by an arc each way.
-struct Links {
-  Array<NodeId> sources;
-  Array<NodeId> targets;
-  std::vector<std::array<double, 2>> weights;  ///< There and back; empty if all are 1.
-};
-
-// Edges that exchange their targets, unless that makes a loop or repeats an edge. Each step reads
-// five places far apart in memory, so a batch of steps asks for them all before it takes the first.
-class Swapper {
- public:
-  Swapper(Links& links, bool directed, PairFilter& present)
-      : sources_(links.sources), targets_(links.targets), directed_(directed), present_(present) {
-    for (std::size_t i = 0; i < sources_.size(); ++i) ++count(i, i);
-  }
-
-  /// Offers each edge one swap.
-  void run_round(Random& random, const Context& context) {
-    for (std::size_t first = 0; first < sources_.size(); first += kBatch) {
-      if (first % kLightGrain == 0) context.check_cancelled();
-      offer_swaps(first, std::min(kBatch, sources_.size() - first), random);
-    }
-  }
-
- private:
-  // Offers each of at most kBatch edges a swap with a random one.
-  void offer_swaps(std::size_t first, std::size_t edges, Random& random) {
-    std::array<std::size_t, kBatch> partners;
-    for (std::size_t i = 0; i < edges; ++i) {
-      partners[i] = random.below(sources_.size());
-      __builtin_prefetch(&sources_[partners[i]]);
-      __builtin_prefetch(&targets_[partners[i]]);
-      if (!directed_) turn_at_random(first + i, random);
-    }
-    for (std::size_t i = 0; i < edges; ++i)
-      for (const std::size_t from : {first + i, partners[i]})
-        for (const std::size_t to : {first + i, partners[i]}) __builtin_prefetch(&count(from, to));
-    for (std::size_t i = 0; i < edges; ++i) try_swap(first + i, partners[i]);
-  }
+  struct Offer {
+    std::size_t edge;
+    std::size_t partner;
+    std::array<std::size_t, 2> made;  // The slots of the pairs that the swap would make.
+    std::array<std::size_t, 2> ended;
+    bool allowed;
+  };
 
   // Of the pair that one edge's source makes with another's target.
-  std::uint8_t& count(std::size_t from, std::size_t to) {
-    return present_.count(sources_[from], targets_[to]);
+  [[nodiscard]] std::size_t slot_of(std::size_t from, std::size_t to) const {
+    const auto [low, high] = std::minmax(sources_[from], targets_[to]);
+    return mix((std::uint64_t{low} << 32 | high) ^ salt_) & (counts_.size() - 1);
   }
+  void count(std::size_t slot, int change) {
+    std::atomic_ref(counts_[slot]).fetch_add(change, std::memory_order_relaxed);
+  }
+  std::uint64_t& claim_on(std::size_t slot) { return claims_[slot & (claims_.size() - 1)]; }
 
-  void turn_at_random(std::size_t edge, Random& random) {
-    const NodeId change = (sources_[edge] ^ targets_[edge]) * random.below(NodeId{2});
+  void turn_if(std::size_t edge, NodeId turn) {
+    const NodeId change = (sources_[edge] ^ targets_[edge]) * turn;
     sources_[edge] ^= change;
     targets_[edge] ^= change;
   }
 
-  void try_swap(std::size_t i, std::size_t j) {
-    if (sources_[i] == targets_[j] || sources_[j] == targets_[i] || count(i, j) > 0 ||
-        count(j, i) > 0)
-      return;
-    for (const std::size_t edge : {i, j}) --count(edge, edge);
-    std::swap(targets_[i], targets_[j]);
-    for (const std::size_t edge : {i, j}) ++count(edge, edge);
+  // The places are far apart in memory, so all are asked for before the first is used.
+  void claim(const Chunk& chunk) {
+    for (Offer& offer : std::span(offers_).subspan(chunk.begin, chunk.end - chunk.begin)) {
+      const std::size_t i = offer.edge;
+      const std::size_t j = offer.partner;
+      offer.made = {slot_of(i, j), slot_of(j, i)};
+      offer.ended = {slot_of(i, i), slot_of(j, j)};
+      offer.allowed = (sources_[i] != targets_[j]) & (sources_[j] != targets_[i]);
+      for (const std::size_t slot : offer.made) __builtin_prefetch(&counts_[slot]);
+    }
+    for (std::size_t i = chunk.begin; i < chunk.end; ++i) {
+      Offer& offer = offers_[i];
+      offer.allowed &= counts_[offer.made[0]] + counts_[offer.made[1]] == 0;
+      if (!offer.allowed) continue;
+      for (const std::size_t slot : offer.ended) __builtin_prefetch(&counts_[slot]);
+      for (const std::size_t slot : offer.made) {
+        const std::atomic_ref highest(claim_on(slot));
+        std::uint64_t seen = highest.load(std::memory_order_relaxed);
+        while (seen < earlier_offers_ + i &&
+               !highest.compare_exchange_weak(seen, earlier_offers_ + i));
+      }
+    }
+  }
+
+  void settle(std::size_t i) {
+    const Offer& offer = offers_[i];
+    const auto is_own = [&](std::size_t slot) { return claim_on(slot) == earlier_offers_ + i; };
+    if (!offer.allowed || !std::ranges::all_of(offer.made, is_own)) return;
+    for (const std::size_t slot : offer.made) ++counts_[slot];
+    for (const std::size_t slot : offer.ended) count(slot, -1);
+    std::swap(targets_[offer.edge], targets_[offer.partner]);
   }
 
   std::span<NodeId> sources_;
   std::span<NodeId> targets_;
-  bool directed_;
-  PairFilter& present_;
+  Random random_;
+  const Context& context_;
+  std::uint64_t salt_ = random_.bits();
+  Array<std::uint8_t> counts_;
+  Array<Offer> offers_;
+  Array<std::uint64_t> claims_;  // The number of the last offer that asked for one of these slots.
+  std::uint64_t earlier_offers_ = 0;
 };
+
+// Deals the weights out at random, and shuffles each hand. One seed always gives the same order.
+void shuffle(std::span<double> weights, std::uint64_t seed, const Context& context) {
+  const NodeId hands = weights.size() / kLightGrain + 1;
+  const auto hand_of = [&](std::size_t i) { return Random(hash(seed, i)).below(hands); };
+  const Grouping dealt =
+      group_by(tabulate<NodeId>(context, weights.size(), hand_of), hands, context);
+  const auto before = tabulate<double>(context, weights.size(), [&](auto i) { return weights[i]; });
+  context.run(hands, [&](std::size_t hand, int) {
+    const std::span own = weights.subspan(dealt.offsets[hand], dealt[hand].size());
+    std::ranges::transform(dealt[hand], own.begin(), [&](NodeId i) { return before[i]; });
+    Random(hash(seed, hand, 0)).shuffle(own);
+  });
+}
 
 // 0 if there is no such arc.
 template <class View>
@@ -110,57 +157,48 @@ double weight_between(const View& view, NodeId u, NodeId v) {
   return found != end && *found == v ? view.weight(found - view.targets()) : 0;
 }
 
-// An undirected edge counts as returned.
-struct Wiring {
-  Links returned;
-  Links one_way;
-};
+// An undirected edge counts as an arc that is returned, and has no record for its way back.
+enum class Arc { kOneWay, kThere, kBack };
 
-Wiring wiring_of(const Graph& graph) {
-  Wiring wiring;
+std::size_t append(Records& records, const Graph& graph, Arc kind, const Context& context) {
+  const std::size_t before = records.size();
+  if (!graph.directed() && kind != Arc::kThere) return 0;
   with_view(own_rows(graph), [&](const auto& view) {
-    for (NodeId u = 0; u < view.nodes(); ++u)
+    records.append(view.nodes(), context, [&](NodeId u, const auto& add) {
       for (const auto [v, weight] : view.neighbors(u)) {
         const double back = graph.directed() ? weight_between(view, v, u) : weight;
-        if (back > 0 && v < u) continue;
-        Links& links = back > 0 ? wiring.returned : wiring.one_way;
-        links.sources.push_back(u);
-        links.targets.push_back(v);
-        if (view.kWeighted) links.weights.push_back({1.0 * weight, back});
+        if (kind == Arc::kOneWay ? back == 0 : back > 0 && u < v)
+          add(u, v, kind == Arc::kBack ? back : weight);
       }
+    });
   });
-  return wiring;
-}
-
-void shuffle(Wiring& wiring, Random random, const Context& context) {
-  PairFilter present(wiring.returned.sources.size() + wiring.one_way.sources.size(), random.bits());
-  std::array swappers{Swapper(wiring.returned, false, present),
-                      Swapper(wiring.one_way, true, present)};
-  for (int round = 0; round < kRounds; ++round)
-    for (Swapper& swapper : swappers) swapper.run_round(random, context);
-  random.shuffle(wiring.returned.weights);
-  random.shuffle(wiring.one_way.weights);
-}
-
-Records records_of(const Wiring& wiring, bool directed) {
-  Records records;
-  for (const Links* links : {&wiring.returned, &wiring.one_way})
-    for (std::size_t i = 0; i < links->sources.size(); ++i) {
-      const auto [there, back] = links->weights.empty() ? std::array{1.0, 1.0} : links->weights[i];
-      records.add(links->sources[i], links->targets[i], there);
-      if (directed && links == &wiring.returned)
-        records.add(links->targets[i], links->sources[i], back);
-    }
-  return records;
+  return records.size() - before;
 }
 
 }  // namespace
 
 Graph rewired(const Graph& graph, std::uint64_t seed, const Context& context) {
-  Wiring wiring = wiring_of(graph);
-  shuffle(wiring, Random(seed), context);
-  Records records = records_of(std::exchange(wiring, {}), graph.directed());
-  return std::move(records).in_place_of(graph, 1);
+  Records records;
+  const std::size_t returned = append(records, graph, Arc::kThere, context);
+  const std::size_t one_way = append(records, graph, Arc::kOneWay, context);
+  const std::size_t back = append(records, graph, Arc::kBack, context);
+  {
+    Swapper swapper(records, returned + one_way, seed, context);
+    for (int round = 0; round < kRounds; ++round) {
+      swapper.run_round(0, returned, false);
+      swapper.run_round(returned, one_way, true);
+    }
+  }
+  for_each_index(context, back, [&](std::size_t i) {
+    records.sources[returned + one_way + i] = records.targets[i];
+    records.targets[returned + one_way + i] = records.sources[i];
+  });
+  if (const std::span weights(records.weights); own_rows(graph).weighted()) {
+    shuffle(weights.first(returned), hash(seed, 0), context);
+    shuffle(weights.subspan(returned, one_way), hash(seed, 1), context);
+    shuffle(weights.last(back), hash(seed, 0), context);
+  }
+  return std::move(records).in_place_of(graph, context);
 }
 
 }  // namespace cutset::community
