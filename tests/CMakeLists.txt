@@ -22,7 +22,8 @@ endforeach()
 # These need nothing but Python's own library; test_peers skips the peers that are absent.
 find_program(CUTSET_TEST_PYTHON python3)
 if(CUTSET_TEST_PYTHON)
-  foreach(script IN ITEMS cli/test_cli.py cli/test_terminal.py cli/test_threads.py io/test_options.py io/test_nodes.py
+  foreach(script IN ITEMS cli/test_cli.py cli/test_terminal.py cli/test_threads.py cli/test_memory.py
+                          io/test_options.py io/test_nodes.py
                           io/test_tables.py io/test_peers.py io/test_ambiguity.py
                           io/test_neighbor_lists.py io/test_node_link.py io/test_binary_files.py
                           io/test_dot.py io/test_formats.py test_layers.py)

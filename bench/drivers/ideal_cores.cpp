@@ -32,7 +32,7 @@ namespace {
 // To start and end a loop, for each doubling of its workers: 6 microseconds on 16 cores, 9 on 64.
 constexpr double kBarrier = 1.5e-6;
 constexpr double kHandOver = 1e-6;      // From a step taken in turn to the next.
-constexpr double kThreadStart = 40e-6;  // The pool starts its threads one after another.
+constexpr double kThreadStart = 30e-6;  // The pool starts its threads one after another.
 constexpr int kSampleMicroseconds = 500;
 
 double processor_time() {

@@ -1,5 +1,6 @@
 #include "support/graphs.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <set>
 
