@@ -158,8 +158,10 @@ void share_out(const SharedLoop& loop) {
   });
 }
 
-void io::Relay::run(const Context& context, FunctionRef<bool(std::size_t, int)> body) {
-  ideal.run_loop(context.threads(), [&](int worker) { return body(started_++, worker); });
+void io::Relay::run(const Context& context, std::size_t workers,
+                    FunctionRef<bool(std::size_t, int)> body) {
+  ideal.run_loop(static_cast<int>(std::clamp<std::size_t>(workers, 1, context.threads())),
+                 [&](int worker) { return body(started_++, worker); });
 }
 
 // NOLINTNEXTLINE(readability-convert-member-functions-to-static)

@@ -1,6 +1,6 @@
 #pragma once
 
-// Large standard vectors, as public results have them.
+// Large containers that all threads fill: the standard vectors of public results, and copies.
 
 #include <sys/mman.h>
 
@@ -36,6 +36,13 @@ std::vector<T> make_vector(const Context& context, std::size_t size, const Value
   auto values = make_sized<T>(context, size);
   for_each_index(context, size, [&](std::size_t i) { values[i] = value_of(i); });
   return values;
+}
+
+/// Replaces an Array that `borrow` made by a copy.
+template <class T>
+void own(Array<T>& values, const Context& context) {
+  if (values.get_allocator() != Array<T>().get_allocator())
+    values = tabulate<T>(context, values.size(), [&](std::size_t i) { return values[i]; });
 }
 
 }  // namespace cutset

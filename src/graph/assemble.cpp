@@ -1,14 +1,10 @@
 #include "graph/assemble.hpp"
 
 #include <algorithm>
-#include <array>
 
-#include "base/parallel.hpp"
 #include "base/require.hpp"
 #include "base/wording.hpp"
-#include "graph/freed_memory.hpp"
 #include "graph/mirrors.hpp"
-#include "graph/view.hpp"
 
 namespace cutset {
 namespace {
@@ -41,8 +37,7 @@ void set_edges(GraphData& data, NodeId nodes, Records records, Repeats repeats,
   Adjacency triangle = lower_triangle(nodes, std::move(records), context);
   keep_leftovers(data, tidy(triangle, repeats, context), repeats);
   undirect_weightless(data);
-  return_freed_memory(triangle.entries());
-  data.adjacency = with_transpose(std::move(triangle), context);
+  data.adjacency = with_transpose(triangle, context);
 }
 
 [[noreturn]] void refuse_nearly_mirrored(const Names& names, const RecordBlock& block,
@@ -57,22 +52,22 @@ void set_edges(GraphData& data, NodeId nodes, Records records, Repeats repeats,
 // Takes out the records for which leaves(block, i) holds, and returns them.
 template <class Leaves>
 Records split_off(Records& records, const Leaves& leaves, bool unweighted, const Context& context) {
-  std::array<RecordStore, 2> stores;
-  PerWorker<std::array<RecordBuffer, 2>> buffers(context);
-  context.run(records.size(), [&](std::size_t index, int worker) {
-    const RecordBlock block = std::move(records[index]);
-    auto& [kept, taken] = buffers.get(worker);
+  const auto copy = [&](const RecordBlock& block, bool leaving, RecordBuffer& buffer) {
     for (std::size_t i = 0; i < block.size(); ++i) {
-      RecordBuffer& buffer = leaves(block, i) ? taken : kept;
+      if (leaves(block, i) != leaving) continue;
       if (block.undirected.has(i)) buffer.undirected.add(buffer.size());
       buffer.add(block.source(i), block.target(i), unweighted ? 1 : block.weight(i),
                  block.lines[i]);
     }
-    stores[0].put(index, kept);
-    stores[1].put(index, taken);
-  });
-  records = stores[0].finish();
-  return stores[1].finish();
+  };
+  RecordStore taken;
+  const auto split = [&](std::size_t index, RecordBuffer& buffer) {
+    copy(records[index], true, buffer);
+    taken.put(index, buffer);
+    copy(std::exchange(records[index], {}), false, buffer);
+  };
+  records = make_records(records.size(), split, context);
+  return taken.finish();
 }
 
 // Gives each undirected record among arcs its mirror, unless the input already has them all.
@@ -86,15 +81,8 @@ void mirror_undirected(Records& records, const Names& names, Repeats repeats,
       repeats == Repeats::kAuto ? find_mirroring(edges, context) : Mirroring{};
   if (mirroring.nearly)
     refuse_nearly_mirrored(names, edges[mirroring.nearly->first], mirroring.nearly->second);
-  RecordStore mirrors;
-  for (RecordBlock& block : edges) {
-    context.check_cancelled();
-    for (std::size_t i = 0; i < block.size() && !mirroring.whole; ++i)
-      if (block.source(i) != block.target(i))
-        mirrors.add(block.target(i), block.source(i), block.weight(i), block.lines[i]);
-    records.push_back(std::move(block));
-  }
-  for (RecordBlock& block : mirrors.finish()) records.push_back(std::move(block));
+  if (!mirroring.whole) add_mirrors(edges, false, context);
+  std::ranges::move(edges, std::back_inserter(records));
 }
 
 // The nodes are numbered first, so that those of the dropped edges stay.
@@ -123,16 +111,18 @@ void check_build_options(const BuildOptions& options) {
                  flag("abs_weights"));
 }
 
-Records records_of(const Adjacency& rows, const Leftovers& leftovers) {
-  RecordStore store;
-  with_view(rows, [&](const auto& view) {
-    for (NodeId u = 0; u < view.nodes(); ++u)
-      for (const auto [v, weight] : view.neighbors(u)) store.add(u, v, weight, 0);
-  });
-  for (NodeId u = 0; u < leftovers.loops.size(); ++u)
-    if (leftovers.loops[u] > 0) store.add(u, u, leftovers.loops[u], 0);
-  for (const auto& [u, v] : leftovers.weightless) store.add(u, v, 0, 0);
-  return store.finish();
+Records records_of(const Adjacency& rows, const Leftovers& leftovers, const Context& context) {
+  const auto add_rows = [&](std::size_t index, RecordBuffer& buffer) {
+    const Chunk chunk = row_chunk(rows.offsets, index);
+    for (auto u = static_cast<NodeId>(chunk.begin); u < chunk.end; ++u) {
+      for (EdgeId i = rows.offsets[u]; i < rows.offsets[u + 1]; ++i)
+        buffer.add(u, rows.targets[i], rows.weighted() ? rows.weights[i] : 1);
+      if (!leftovers.loops.empty() && leftovers.loops[u] > 0) buffer.add(u, u, leftovers.loops[u]);
+    }
+    if (index == 0)
+      for (const auto& [u, v] : leftovers.weightless) buffer.add(u, v, 0);
+  };
+  return make_records(row_items(rows.offsets) / kRowGrain + 1, add_rows, context);
 }
 
 void undirect_weightless(GraphData& data) {
@@ -200,7 +190,8 @@ void assemble(GraphData& data, Adjacency rows, Leftovers leftovers, bool symmetr
     undirect_weightless(data);
     data.adjacency = std::move(rows);
   } else {
-    assemble(data, rows.nodes(), records_of(rows, leftovers), Listing::kEdges, options, context);
+    assemble(data, rows.nodes(), records_of(rows, leftovers, context), Listing::kEdges, options,
+             context);
   }
 }
 

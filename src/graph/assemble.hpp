@@ -54,7 +54,8 @@ void assemble(GraphData& data, Adjacency rows, Leftovers leftovers, bool symmetr
               const BuildOptions& options, const Context& context);
 
 /// A record for each entry of the rows, tidy or not, and for what was taken out of them.
-[[nodiscard]] Records records_of(const Adjacency& rows, const Leftovers& leftovers = {});
+[[nodiscard]] Records records_of(const Adjacency& rows, const Leftovers& leftovers,
+                                 const Context& context);
 
 /// Keeps each pair of weight 0 once: zeros on one side only do not make a matrix less symmetric.
 void undirect_weightless(GraphData& data);

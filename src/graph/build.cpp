@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/parallel.hpp"
+#include "base/containers.hpp"
 #include "base/require.hpp"
 #include "base/simd.hpp"
 #include "graph/assemble.hpp"
@@ -53,8 +53,8 @@ std::span<const double> check_weights(std::span<const double> weights, const Bui
 }
 
 template <class Fill>
-Graph build(std::size_t nodes, std::string_view item, const BuildOptions& options,
-            const Fill& fill) {
+GraphData build(std::size_t nodes, std::string_view item, const BuildOptions& options,
+                const Fill& fill) {
   check_build_options(options);
   require(nodes <= kMaxNodes, "a graph has at most {} nodes, not {}", kMaxNodes, nodes);
   GraphData data;
@@ -64,30 +64,38 @@ Graph build(std::size_t nodes, std::string_view item, const BuildOptions& option
     if (error.line() > 0) throw InvalidEdge(item, error.line() - 1, error.message());
     throw InvalidArgument(error.message());
   }
-  return Graph(std::move(data));
+  return data;
+}
+
+// The numbers as an Array of T, in place if they have its size.
+template <class T, class Number>
+Array<T> as_array(std::span<const Number> numbers, const Context& context) {
+  if (sizeof(T) == sizeof(Number))
+    return borrow<T>({reinterpret_cast<const T*>(numbers.data()), numbers.size()});
+  return tabulate<T>(context, numbers.size(), [&](std::size_t i) { return numbers[i]; });
 }
 
 template <class Matrix>
-Graph graph_of_matrix(const Matrix& matrix, const BuildOptions& options, const Context& context) {
+GraphData borrow_data(const Matrix& matrix, const BuildOptions& options, const Context& context) {
   const auto& [offsets, columns, values] = matrix;
-  require(!offsets.empty() && offsets.front() == 0 &&
-              std::is_sorted(offsets.begin(), offsets.end()) &&
+  const std::size_t nodes = offsets.size() - 1;
+  const auto falls = [at = offsets](std::size_t u) { return at[u] > at[u + 1]; };
+  require(!offsets.empty() && offsets.front() == 0 && first_where(nodes, falls, context) == nodes &&
               static_cast<std::size_t>(offsets.back()) == columns.size(),
           "the offsets must rise from 0 to the number of entries, {}", columns.size());
   require(values.empty() || values.size() == columns.size(), "{} entries have {} values",
           columns.size(), values.size());
-  return build(offsets.size() - 1, "entry", options, [&](GraphData& data) {
-    check_nodes(matrix.columns, matrix.offsets.size() - 1, context);
-    const std::span<const double> weights = check_weights(matrix.values, options, context);
-    Adjacency rows{tabulate<EdgeId>(context, matrix.offsets.size(),
-                                    [&](std::size_t u) { return matrix.offsets[u]; }),
-                   tabulate<NodeId>(context, matrix.columns.size(),
-                                    [&](std::size_t i) { return matrix.columns[i]; }),
-                   tabulate<double>(context, weights.size(), [&](std::size_t i) {
-                     return checked_weight(weights[i], options, 0);
-                   })};
+  return build(nodes, "entry", options, [&](GraphData& data) {
+    check_nodes(columns, nodes, context);
+    const std::span<const double> weights = check_weights(values, options, context);
+    const auto weight_of = [&](std::size_t i) { return checked_weight(weights[i], options, 0); };
+    Adjacency rows{as_array<EdgeId>(offsets, context), as_array<NodeId>(columns, context),
+                   options.abs_weights || options.positive
+                       ? tabulate<double>(context, weights.size(), weight_of)
+                       : borrow(weights)};
     if (options.positive)
-      return assemble(data, rows.nodes(), records_of(rows), Listing::kMatrix, options, context);
+      return assemble(data, nodes, records_of(rows, {}, context), Listing::kMatrix, options,
+                      context);
     Leftovers leftovers = tidy(rows, options.repeats, context);
     const bool symmetric = is_symmetric(rows, context);
     assemble(data, std::move(rows), std::move(leftovers), symmetric, options, context);
@@ -95,6 +103,14 @@ Graph graph_of_matrix(const Matrix& matrix, const BuildOptions& options, const C
 }
 
 }  // namespace
+
+Graph owning(GraphData data, const Context& context) {
+  Adjacency& rows = data.arcs ? *data.arcs : data.adjacency;
+  own(rows.offsets, context);
+  own(rows.targets, context);
+  own(rows.weights, context);
+  return Graph(std::move(data), {.threads = context.threads()});
+}
 
 Graph make_graph(const EdgeList& edges, FunctionRef<NodeId(GraphData&, Records&)> number,
                  const BuildOptions& options, const Context& context) {
@@ -108,26 +124,24 @@ Graph make_graph(const EdgeList& edges, FunctionRef<NodeId(GraphData&, Records&)
       options.directed == true ? edges.undirected : std::span<const bool>();
   const EdgeId undirected = std::count(marks.begin(), marks.end(), true);
   const DirectionCount directions{marks.size() - undirected, undirected};
-  return build(edges.nodes, "edge", options, [&](GraphData& data) {
+  const auto fill = [&](GraphData& data) {
     check_nodes(edges.sources, edges.nodes, context);
     check_nodes(edges.targets, edges.nodes, context);
     const std::span<const double> weights = check_weights(edges.weights, options, context);
-    RecordStore store;
-    PerWorker<RecordBuffer> buffers(context);
-    for_chunks(context, count, kLightGrain, [&](const Chunk& chunk) {
-      RecordBuffer& buffer = buffers.get(chunk.worker);
-      for (std::size_t i = chunk.begin; i < chunk.end; ++i)
+    const auto add_chunk = [&](std::size_t index, RecordBuffer& buffer) {
+      for (std::size_t i = index * kLightGrain; i < std::min(count, (index + 1) * kLightGrain);
+           ++i) {
+        if (undirected > 0 && marks[i]) buffer.undirected.add(buffer.size());
         buffer.add(edges.sources[i], edges.targets[i],
                    weights.empty() ? 1 : checked_weight(weights[i], options, 0), i + 1);
-      for (std::size_t i = chunk.begin; i < chunk.end && undirected > 0; ++i)
-        if (marks[i]) buffer.undirected.add(i - chunk.begin);
-      store.put(chunk.index, buffer);
-    });
-    Records records = store.finish();
+      }
+    };
+    Records records = make_records(chunk_count(count, kLightGrain), add_chunk, context);
     const NodeId nodes = number(data, records);
     assemble(data, nodes, std::move(records), directions.listing(Listing::kEdges), options,
              context);
-  });
+  };
+  return owning(build(edges.nodes, "edge", options, fill), context);
 }
 
 Graph make_graph(const EdgeList& edges, const BuildOptions& options, const Execution& execution) {
@@ -137,18 +151,18 @@ Graph make_graph(const EdgeList& edges, const BuildOptions& options, const Execu
 
 Graph make_graph(const MatrixView<std::int32_t>& matrix, const BuildOptions& options,
                  const Execution& execution) {
-  return graph_of_matrix(matrix, options, Context(execution));
+  return owning(borrow_data(matrix, options, Context(execution)), Context(execution));
 }
 
 Graph make_graph(const MatrixView<std::int64_t>& matrix, const BuildOptions& options,
                  const Execution& execution) {
-  return graph_of_matrix(matrix, options, Context(execution));
+  return owning(borrow_data(matrix, options, Context(execution)), Context(execution));
 }
 
 template <class Index, class Offset>
 Graph borrow_graph(const MatrixView<Index, Offset>& matrix, const BuildOptions& options,
                    const Execution& execution) {
-  return graph_of_matrix(matrix, options, Context(execution));
+  return Graph(borrow_data(matrix, options, Context(execution)), execution);
 }
 template Graph borrow_graph(const MatrixView<std::int32_t>&, const BuildOptions&, const Execution&);
 template Graph borrow_graph(const MatrixView<std::int64_t>&, const BuildOptions&, const Execution&);

@@ -4,11 +4,10 @@
 #include <atomic>
 #include <bit>
 #include <random>
-#include <tuple>
 
-#include "base/parallel.hpp"
 #include "base/random.hpp"
 #include "base/simd.hpp"
+#include "graph/radix_sort.hpp"
 #include "graph/rows.hpp"
 
 namespace cutset {
@@ -75,39 +74,6 @@ bool is_wholly_mirrored(const Records& records, const Context& context) {
   return sum_over<std::uint64_t>(context, records.size(), of_block, 1) == 0;
 }
 
-// Mirrors also cancel in the bucket that their hash picks, so what is left there lacks them.
-EdgeId least_unmatched(const Records& records, const Context& context) {
-  // With this many a bucket, a list without mirrors leaves 2% or more of its records uncancelled.
-  constexpr EdgeId kRecordsABucket = 1024;
-  constexpr EdgeId kFewestBuckets = 256;
-  const std::size_t buckets =
-      std::bit_ceil(count_records(records) / kRecordsABucket + kFewestBuckets);
-  struct alignas(64) Balance {
-    std::vector<std::int64_t> excess;
-    Array<std::uint32_t> picks;  // A bucket, and in the lowest two bits the direction plus 1.
-  };
-  std::vector<Balance> balances(context.threads());
-  context.run(records.size(), [&](std::size_t index, int worker) {
-    const RecordBlock& block = records[index];
-    auto& [excess, picks] = balances[worker];
-    excess.resize(buckets);
-    picks.resize(block.size());
-    const auto pick = [to = picks.data(), mask = buckets - 1](std::size_t i, std::uint64_t bits,
-                                                              NodeId u, NodeId v) {
-      to[i] = static_cast<std::uint32_t>(bits & mask) * 4 + direction(u, v) + 1;
-    };
-    vectorized(context,
-               [&] { hash_each(block.size(), ends_in(block), block.weights.data(), pick); });
-    for (const std::int64_t each : picks) excess[each / 4] += each % 4 - 1;
-  });
-  return sum_over<EdgeId>(context, buckets, [&](std::size_t bucket) {
-    std::int64_t sum = 0;
-    for (const Balance& balance : balances)
-      if (!balance.excess.empty()) sum += balance.excess[bucket];
-    return std::abs(sum);
-  });
-}
-
 // How many more records go up than down, or down than up: all these lack a mirror.
 EdgeId excess_of_one_direction(const Records& records, const Context& context) {
   const auto of_block = [&](std::size_t index) {
@@ -121,46 +87,53 @@ EdgeId excess_of_one_direction(const Records& records, const Context& context) {
   return std::abs(sum_over<std::int64_t>(context, records.size(), of_block, 1));
 }
 
-// Pairs the records off exactly, by sorting them.
-std::optional<Unmatched> nearly_mirrored(const Records& records, const Context& context) {
-  struct Entry {
-    std::tuple<NodeId, NodeId, double> edge;
-    bool reversed;
-    Unmatched place;
-  };
-  std::vector<Entry> entries;
-  for (std::size_t index = 0; index < records.size(); ++index) {
-    const RecordBlock& block = records[index];
-    for (std::size_t i = 0; i < block.size(); ++i) {
-      const auto [low, high] = std::minmax({block.source(i), block.target(i)});
-      if (low != high)
-        entries.push_back({{low, high, block.weight(i)}, block.source(i) == high, {index, i}});
-    }
-  }
-  std::sort(entries.begin(), entries.end(), [&, steps = 0U](const auto& a, const auto& b) mutable {
-    if (++steps % kLightGrain == 0) context.check_cancelled();
-    return std::tie(a.edge, a.reversed, a.place) < std::tie(b.edge, b.reversed, b.place);
-  });
+// The records that lack a mirror.
+struct Unpaired {
+  EdgeId count = 0;
+  Unmatched first{UINT32_MAX, 0};
+  EdgeId pairs = 0;
 
-  EdgeId unmatched = 0;
-  const Entry* first = nullptr;
-  for (auto run = entries.begin(); run != entries.end();) {
-    const auto end = std::find_if(run, entries.end(),
-                                  [&](const Entry& entry) { return entry.edge != run->edge; });
-    const auto back = std::find_if(run, end, [](const Entry& entry) { return entry.reversed; });
-    const auto pairs = std::min(back - run, end - back);
-    if (2 * pairs < end - run) {
-      unmatched += end - run - 2 * pairs;
-      const Entry& odd = back - run > pairs ? run[pairs] : back[pairs];
-      if (first == nullptr || odd.place < first->place) first = &odd;
-    }
-    run = end;
+  void operator+=(const Unpaired& more) { *this = *this + more; }
+  Unpaired operator+(const Unpaired& more) const {
+    return {count + more.count, std::min(first, more.first), pairs + more.pairs};
   }
-  // Where only loops are mirrored, both readings give the same graph.
-  if (first == nullptr || unmatched == entries.size() ||
-      unmatched * kNearly >= count_records(records))
-    return {};
-  return first->place;
+};
+
+// Pairs off the records whose hashes start with so many zeros. A mirror has the same hash.
+Unpaired pair_off(const Records& records, int zeros, const Context& context) {
+  struct Entry {
+    std::uint64_t hash;
+    std::uint32_t block;
+    std::uint32_t record : 31;
+    std::uint32_t reversed : 1;
+  };
+  const std::uint64_t most = UINT64_MAX >> zeros;
+  const auto with_each = [&](const auto& use) {
+    return [&, use](std::uint32_t index, std::size_t* next) {
+      const RecordBlock& block = records[index];
+      hash_each(block.size(), ends_in(block), block.weights.data(),
+                [&](std::uint32_t i, std::uint64_t bits, NodeId u, NodeId v) {
+                  if (bits <= most && u != v) use(Entry{bits, index, i, u > v}, (*next)++);
+                });
+    };
+  };
+  Buckets chosen(1, records.size(), with_each([](const Entry&, std::size_t) {}), context);
+  Array<Entry> entries(chosen.start(1));
+  chosen.fill(with_each([&](const Entry& entry, std::size_t at) { entries[at] = entry; }), context);
+  Array<Entry> spare;
+  radix_sort(entries, spare, 64 - zeros, std::mem_fn(&Entry::hash), context);
+
+  return sum_over<Unpaired>(context, entries.size(), [&](std::size_t i) -> Unpaired {
+    const std::uint64_t bits = entries[i].hash;
+    if (i > 0 && entries[i - 1].hash == bits) return {};
+    std::array<EdgeId, 2> counts{};
+    for (std::size_t j = i; j < entries.size() && entries[j].hash == bits; ++j)
+      ++counts[entries[j].reversed];
+    const auto [fewer, more] = std::ranges::minmax(counts);
+    if (fewer == more) return {.pairs = fewer};
+    for (EdgeId seen = 0; (seen += entries[i].reversed == (counts[1] == more)) <= fewer;) ++i;
+    return {more - fewer, {entries[i].block, +entries[i].record}, fewer};
+  });
 }
 
 }  // namespace
@@ -169,19 +142,18 @@ Mirroring find_mirroring(const Records& records, const Context& context) {
   const EdgeId count = count_records(records);
   const EdgeId excess = excess_of_one_direction(records, context);
   if (excess == 0 && is_wholly_mirrored(records, context)) return {.whole = true};
-  if (excess * kNearly >= count || least_unmatched(records, context) * kNearly >= count) return {};
-  return {.nearly = nearly_mirrored(records, context)};
+  Unpaired unpaired{excess};
+  // In most lists, a 64th of the records has enough without a mirror.
+  for (int zeros = 6; zeros >= 0 && unpaired.count * kNearly < count; zeros -= 3)
+    unpaired = pair_off(records, zeros, context);
+  // Where only loops are mirrored, both readings give the same graph.
+  if (unpaired.count * kNearly >= count || unpaired.pairs == 0) return {};
+  return {.nearly = unpaired.first};
 }
 
 Records without_mirrors(Records records, const Context& context) {
-  RecordStore store;
-  PerWorker<RecordBuffer> buffers(context);
-  // In order, so that the first slab is free by the time that the new records need a second.
-  std::atomic<std::size_t> next = 0;
-  context.run(records.size(), [&](std::size_t /*task*/, int worker) {
-    const std::size_t index = next++;
+  const auto keep_half = [&](std::size_t index, RecordBuffer& buffer) {
     const RecordBlock block = std::move(records[index]);
-    RecordBuffer& buffer = buffers.get(worker);
     buffer.ends.resize(block.ends.size());
     buffer.weights.resize(block.weights.size());
     std::size_t kept = 0;
@@ -195,23 +167,31 @@ Records without_mirrors(Records records, const Context& context) {
     }
     buffer.ends.resize(2 * kept);
     if (!block.weights.empty()) buffer.weights.resize(kept);
-    store.put(index, buffer);
-  });
-  return store.finish();
+  };
+  return make_records(records.size(), keep_half, context);
+}
+
+void add_mirrors(Records& records, bool negated, const Context& context) {
+  const auto mirror = [&](std::size_t index, RecordBuffer& buffer) {
+    const RecordBlock& block = records[index];
+    for (std::size_t i = 0; i < block.size(); ++i)
+      if (block.source(i) != block.target(i))
+        buffer.add(block.target(i), block.source(i),
+                   negated ? 0 - block.weight(i) : block.weight(i), block.lines[i]);
+  };
+  std::ranges::move(make_records(records.size(), mirror, context), std::back_inserter(records));
 }
 
 bool is_symmetric(const Adjacency& rows, const Context& context) {
-  PerWorker<Array<NodeId>> scratch(context);
   const auto of_chunk = [&](const Chunk& chunk) {
-    Array<NodeId>& owners = scratch.get(chunk.worker);
-    list_owners(rows, chunk.begin, chunk.end, owners, context);
+    const Array<NodeId> owners = owners_of(rows, chunk, context);
     const EdgeId begin = rows.offsets[chunk.begin];
     const auto ends_of = [sources = owners.data(), targets = rows.targets.data() + begin](
                              std::size_t i) { return std::pair(sources[i], targets[i]); };
     return imbalance(owners.size(), ends_of,
                      rows.weighted() ? rows.weights.data() + begin : nullptr, context);
   };
-  return reduce_chunks(context, rows.nodes(), row_grain(rows), std::uint64_t{0}, of_chunk) == 0;
+  return sum_rows(rows, context, of_chunk) == 0;
 }
 
 std::optional<std::pair<NodeId, NodeId>> first_unmirrored(const Adjacency& rows) {

@@ -26,6 +26,8 @@ struct Mirroring {
 
 /// Keeps one record of each mirrored pair.
 [[nodiscard]] Records without_mirrors(Records records, const Context& context);
+/// Adds the mirror of each record but the loops.
+void add_mirrors(Records& records, bool negated, const Context& context);
 
 /// For tidy rows.
 [[nodiscard]] bool is_symmetric(const Adjacency& rows, const Context& context);

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
+
+#include "base/parallel.hpp"
 
 namespace cutset {
 
@@ -31,7 +34,7 @@ std::pair<void*, std::shared_ptr<void>> Arena::take(std::size_t bytes) {
 std::uint64_t LineIndex::operator[](std::size_t item) const {
   const auto after = std::partition_point(jumps_.begin(), jumps_.end(),
                                           [&](const auto& jump) { return jump.first <= item; });
-  return item + (after == jumps_.begin() ? 0 : after[-1].second);
+  return after == jumps_.begin() ? 0 : item + after[-1].second;
 }
 
 EdgeId count_records(const Records& records) {
@@ -55,6 +58,20 @@ Records RecordStore::finish() {
   arena_.reset();
   std::erase_if(blocks_, [](const RecordBlock& block) { return block.size() == 0; });
   return std::move(blocks_);
+}
+
+Records make_records(std::size_t blocks, FunctionRef<void(std::size_t, RecordBuffer&)> add,
+                     const Context& context) {
+  RecordStore store;
+  PerWorker<RecordBuffer> buffers(context);
+  // In order, so that the slabs of older records that `add` frees go back one after another.
+  std::atomic<std::size_t> next = 0;
+  context.run(blocks, [&](std::size_t /*task*/, int worker) {
+    const std::size_t index = next++;
+    add(index, buffers.get(worker));
+    store.put(index, buffers.get(worker));
+  });
+  return store.finish();
 }
 
 }  // namespace cutset

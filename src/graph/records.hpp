@@ -10,6 +10,7 @@
 #include <span>
 #include <vector>
 
+#include "base/context.hpp"
 #include "base/say.hpp"
 #include "cutset/graph.hpp"
 
@@ -80,11 +81,13 @@ class Arena {
   std::size_t slabs_ = 0;
 };
 
-/// The line of each item of a sequence. Items on consecutive lines take no memory.
+/// The line of each item of a sequence. Items on consecutive lines take no memory, nor do those at
+/// the start that have the line 0, which is none.
 class LineIndex {
  public:
   void add(std::size_t item, std::uint64_t line) {
-    if (line - item != shift_) jumps_.emplace_back(item, shift_ = line - item);
+    if (jumps_.empty() ? line > 0 : line - item != shift_)
+      jumps_.emplace_back(item, shift_ = line - item);
   }
   [[nodiscard]] std::uint64_t operator[](std::size_t item) const;
 
@@ -125,7 +128,8 @@ struct RecordBuffer {
   EdgeMarks undirected;
 
   [[nodiscard]] std::size_t size() const { return ends.size() / 2; }
-  [[gnu::always_inline]] void add(NodeId source, NodeId target, double weight, std::uint64_t line) {
+  [[gnu::always_inline]] void add(NodeId source, NodeId target, double weight,
+                                  std::uint64_t line = 0) {
     lines.add(size(), line);
     append_weight(weights, size(), weight);
     ends.push_back(source);
@@ -170,5 +174,10 @@ class RecordStore {
   Records blocks_;
   RecordBuffer pending_;
 };
+
+/// The records that add(index, buffer) adds for each index below `blocks`, on all threads.
+[[nodiscard]] Records make_records(std::size_t blocks,
+                                   FunctionRef<void(std::size_t, RecordBuffer&)> add,
+                                   const Context& context);
 
 }  // namespace cutset

@@ -1,201 +1,150 @@
 #include "graph/rows.hpp"
 
 #include <algorithm>
+#include <bit>
 
-#include "base/parallel.hpp"
 #include "base/simd.hpp"
+#include "graph/radix_sort.hpp"
 
 namespace cutset {
 namespace {
 
-// Entries on their way to their rows.
-struct Batch {
-  std::span<const NodeId> rows;
-  const NodeId* targets;
-  const double* weights;  // Null if all are 1.
-};
-
-struct Scratch {
-  Array<NodeId> rows;
-  Array<NodeId> targets;
-};
-
+// Entries on their way to their rows. They come in batches.
 struct Entries {
   NodeId nodes;
   EdgeId count;
   bool weighted;
   std::size_t batches;
-  /// Need not give the targets and weights when `counting`.
-  FunctionRef<Batch(std::size_t index, bool counting, Scratch&)> batch;
-  /// Slice i of n starts at this batch.
-  FunctionRef<std::size_t(std::size_t i, std::size_t n)> first_batch;
-  /// If not null, each row starts with the one that it has here.
-  const Adjacency* leading;
-  /// Called once no batch and no leading row is needed, to free them before the last allocation.
-  FunctionRef<void()> release;
+  const Adjacency* leading;  // If not null, each row starts with the one that it has here.
+
+  [[nodiscard]] EdgeId leading_before(std::size_t row) const {
+    return leading == nullptr ? 0 : leading->offsets[row];
+  }
 };
 
-template <bool kWeighted, class Cursor>
-void place_batch(const Batch batch, Cursor* next, NodeId* targets, double* weights) {
-  constexpr std::size_t kAhead = 24;
-  for (std::size_t i = 0; i < batch.rows.size(); ++i) {
-    const Cursor soon = next[batch.rows[std::min(i + kAhead, batch.rows.size() - 1)]];
-    const Cursor place = next[batch.rows[i]]++;
-    __builtin_prefetch(targets + soon, 1);
-    targets[place] = batch.targets[i];
-    if constexpr (kWeighted) {
-      __builtin_prefetch(weights + soon, 1);
-      weights[place] = batch.weights == nullptr ? 1 : batch.weights[i];
+// Sorts the entries that lie at the start of the room of rows [first, last) into those rows. Theirs
+// are the rows first + own[i].
+void settle(const Entries& entries, std::size_t first, std::size_t last, EdgeId start,
+            std::span<const std::uint16_t> own, Adjacency& rows) {
+  NodeId* const targets = rows.targets.data();
+  double* const weights = rows.weights.data();
+  const std::vector<NodeId> own_targets(targets + start, targets + start + own.size());
+  std::vector<double> own_weights;
+  if (entries.weighted) own_weights.assign(weights + start, weights + start + own.size());
+  EdgeId* const next = &rows.offsets[first + 1];  // Each ends up at the end of its row.
+  std::fill_n(next, last - first, 0);
+  for (const std::size_t row : own) ++next[row];
+  for (std::size_t row = first; row < last; ++row) {
+    if (const Adjacency* const from = entries.leading) {
+      const EdgeId begin = from->offsets[row];
+      const EdgeId length = from->offsets[row + 1] - begin;
+      std::copy_n(from->targets.data() + begin, length, targets + start);
+      if (entries.weighted) std::copy_n(from->weights.data() + begin, length, weights + start);
+      start += length;
     }
+    start += std::exchange(next[row - first], start);
+  }
+  for (std::size_t i = 0; i < own.size(); ++i) {
+    const EdgeId place = next[own[i]]++;
+    targets[place] = own_targets[i];
+    if (!own_weights.empty()) weights[place] = own_weights[i];
   }
 }
 
-template <class Offset>
-void copy_rows(const Adjacency& from, Adjacency& to, const Offset& offset, const Context& context) {
-  const auto copy_row = [&](NodeId u) {
-    const EdgeId begin = from.offsets[u];
-    const EdgeId length = from.offsets[u + 1] - begin;
-    std::copy_n(from.targets.data() + begin, length, to.targets.data() + offset(u));
-    if (from.weighted())
-      std::copy_n(from.weights.data() + begin, length, to.weights.data() + offset(u));
-  };
-  for_each_index(context, from.nodes(), copy_row, row_grain(from));
-}
-
-// A stable counting sort into rows. The batches are cut into slices, one a thread, and each slice
-// has its own cursor for every row, so nothing is shared.
-template <class Cursor>
-Adjacency scatter_with(const Entries& entries, std::size_t slices, const Context& context) {
-  const NodeId nodes = entries.nodes;
-  Array<Cursor> cursors(slices * nodes);
-  const auto for_batches = [&](bool counting, const auto& use) {
-    context.run(slices, [&](std::size_t slice, int) {
-      Cursor* const own = cursors.data() + slice * nodes;
-      if (counting) std::fill_n(own, nodes, 0);
-      Scratch scratch;
-      const std::size_t end =
-          slice + 1 == slices ? entries.batches : entries.first_batch(slice + 1, slices);
-      for (std::size_t index = entries.first_batch(slice, slices); index < end; ++index) {
+// A stable counting sort in two steps, so that no thread needs a count for every row: into buckets
+// of rows that fit a cache, and then inside each. for_rows(batch, use) calls use(row) for each
+// entry, and take(batch, use) later calls use(row, target, weight).
+template <class ForRows, class Take>
+Adjacency scatter(const Entries& entries, const ForRows& for_rows, const Take& take,
+                  const Context& context) {
+  const EdgeId nodes = entries.nodes;
+  const int shift = std::bit_width(kRowGrain * nodes / (nodes + entries.count + 1));
+  const std::size_t count = chunk_count(nodes, 1 << shift);
+  const auto slices = std::min<std::size_t>(entries.batches, 2 * context.threads());
+  const auto with_batches = [&](const auto& use) {
+    return [&, use](std::size_t slice, std::size_t* counts) {
+      const std::size_t end = entries.batches * (slice + 1) / slices;
+      for (std::size_t batch = entries.batches * slice / slices; batch < end; ++batch) {
         context.check_cancelled();
-        use(entries.batch(index, counting, scratch), own);
+        use(batch, counts);
       }
+    };
+  };
+  const auto count_batch = [&](std::size_t batch, std::size_t* counts) {
+    for_rows(batch, [=](NodeId row) { ++counts[row >> shift]; });
+  };
+  Buckets buckets(count, slices, with_batches(count_batch), context);
+
+  const EdgeId size = entries.count + entries.leading_before(nodes);
+  Adjacency rows{Array<EdgeId>(nodes + 1), Array<NodeId>(size),
+                 Array<double>(entries.weighted ? size : 0)};
+  rows.offsets[0] = 0;
+  Array<std::uint16_t> own_rows(entries.count);
+  const auto ahead = tabulate<EdgeId>(
+      context, count, [&](std::size_t bucket) { return entries.leading_before(bucket << shift); });
+  const auto place_batch = [&](std::size_t batch, std::size_t* next) {
+    take(batch, [=, own = own_rows.data(), ahead = ahead.data(), targets = rows.targets.data(),
+                 weights = rows.weights.data()](NodeId row, NodeId target, double weight) {
+      const EdgeId place = next[row >> shift]++;
+      own[place] = row & ((1 << shift) - 1);
+      targets[place + ahead[row >> shift]] = target;
+      if (weights != nullptr) weights[place + ahead[row >> shift]] = weight;
     });
   };
-  for_batches(true, [](const Batch& batch, Cursor* counts) {
-    for (const NodeId row : batch.rows) ++counts[row];
+  buckets.fill(with_batches(place_batch), context);
+  for_chunks(context, nodes, 1 << shift, [&](const Chunk& chunk) {
+    const EdgeId start = buckets.start(chunk.index);
+    settle(entries, chunk.begin, chunk.end, start + ahead[chunk.index],
+           {own_rows.data() + start, own_rows.data() + buckets.start(chunk.index + 1)}, rows);
   });
-
-  const auto room = [leading = entries.leading](NodeId row) {
-    return leading == nullptr ? 0 : leading->offsets[row + 1] - leading->offsets[row];
-  };
-  const auto length = [=, counts = cursors.data()](NodeId row) {
-    EdgeId sum = room(row);
-    for (std::size_t slice = 0; slice < slices; ++slice) sum += counts[slice * nodes + row];
-    return sum;
-  };
-  const auto start_row = [=, counts = cursors.data()](NodeId row, EdgeId place) {
-    place += room(row);
-    for (std::size_t slice = 0; slice < slices; ++slice)
-      place += std::exchange(counts[slice * nodes + row], static_cast<Cursor>(place));
-  };
-  Adjacency rows;
-  rows.targets.resize(scan<EdgeId>(context, nodes, length, start_row));
-  if (entries.weighted) rows.weights.resize(rows.targets.size());
-  const auto place = entries.weighted ? place_batch<true, Cursor> : place_batch<false, Cursor>;
-  for_batches(false, [&](const Batch& batch, Cursor* next) {
-    place(batch, next, rows.targets.data(), rows.weights.data());
-  });
-
-  // The last slice's cursors have come to the ends of the rows.
-  const auto offset = [ends = cursors.data() + (slices - 1) * nodes](std::size_t row) {
-    return row == 0 ? 0 : ends[row - 1];
-  };
-  if (entries.leading != nullptr) copy_rows(*entries.leading, rows, offset, context);
-  entries.release();
-  rows.offsets = tabulate<EdgeId>(context, nodes + std::size_t{1}, offset);
   return rows;
 }
 
-Adjacency scatter(const Entries& entries, const Context& context) {
-  constexpr EdgeId kEntriesWorthASlice = 32768;
-  // The cursors of more slices than this would take over two bytes an entry.
-  const EdgeId affordable = std::max<EdgeId>(2, entries.count / 2 / (entries.nodes + EdgeId{1}));
-  const auto slices = std::min<EdgeId>(
-      {affordable, entries.count / kEntriesWorthASlice + 1, EdgeId(context.threads())});
-  if (2 * entries.count <= std::numeric_limits<std::uint32_t>::max())
-    return scatter_with<std::uint32_t>(entries, slices, context);
-  return scatter_with<EdgeId>(entries, slices, context);
-}
-
 Adjacency rows_of(NodeId nodes, Records records, bool lower, const Context& context) {
-  const auto batch = [&](std::size_t index, bool /*counting*/, Scratch& scratch) {
-    const RecordBlock& block = records[index];
-    scratch.rows.resize(block.size());
-    scratch.targets.resize(block.size());
-    vectorized(context, [ends = std::span(block.ends), rows = scratch.rows.data(),
-                         targets = scratch.targets.data(), lower] {
-      const NodeId mask = lower ? ~NodeId{0} : 0;
-      for (std::size_t i = 0; i < ends.size() / 2; ++i) {
-        const NodeId source = ends[2 * i];
-        const NodeId target = ends[2 * i + 1];
-        const NodeId row = std::max(source, target & mask);
-        rows[i] = row;
-        targets[i] = source ^ target ^ row;
-      }
-    });
-    return Batch{scratch.rows, scratch.targets.data(), block.weights.data()};
+  const auto for_each = [mask = lower ? ~NodeId{0} : 0](const RecordBlock& block, auto use) {
+    for (std::size_t i = 0; i < block.size(); ++i) {
+      const NodeId row = std::max(block.source(i), block.target(i) & mask);
+      use(row, block.source(i) ^ block.target(i) ^ row, block.weight(i));
+    }
   };
-  const auto first_batch = [&](std::size_t i, std::size_t n) { return records.size() * i / n; };
-  const auto has_weights = [](const RecordBlock& block) { return !block.weights.empty(); };
-  return scatter(
-      {nodes, count_records(records), std::any_of(records.begin(), records.end(), has_weights),
-       records.size(), batch, first_batch, nullptr, [&] { records.clear(); }},
-      context);
-}
-
-Adjacency add_transpose(const Adjacency& rows, FunctionRef<void()> release,
-                        const Context& context) {
-  const NodeId nodes = rows.nodes();
-  const std::size_t grain = row_grain(rows);
-  const EdgeId* const offsets = rows.offsets.data();
-  const auto batch = [&](std::size_t index, bool counting, Scratch& scratch) {
-    const std::size_t first = index * grain;
-    const std::size_t last = std::min<std::size_t>(first + grain, nodes);
-    if (!counting) list_owners(rows, first, last, scratch.targets, context);
-    return Batch{{rows.targets.data() + offsets[first], rows.targets.data() + offsets[last]},
-                 scratch.targets.data(),
-                 rows.weighted() ? rows.weights.data() + offsets[first] : nullptr};
+  const auto for_rows = [&](std::size_t index, auto use) {
+    for_each(records[index], [use](NodeId row, NodeId, double) { use(row); });
   };
-  const auto first_batch = [&](std::size_t i, std::size_t n) {
-    return (std::lower_bound(offsets, offsets + nodes, rows.entries() * i / n) - offsets) / grain;
+  const auto take = [&](std::size_t index, auto use) {
+    for_each(std::exchange(records[index], {}), use);
   };
-  return scatter({nodes, rows.entries(), rows.weighted(), chunk_count(nodes, grain), batch,
-                  first_batch, &rows, release},
+  const bool weighted =
+      std::ranges::any_of(records, [](const RecordBlock& block) { return !block.weights.empty(); });
+  return scatter({nodes, count_records(records), weighted, records.size(), nullptr}, for_rows, take,
                  context);
 }
 
 }  // namespace
 
-std::size_t row_grain(const Adjacency& rows) {
-  return kLightGrain / (rows.entries() / rows.offsets.size() + 1) + 1;
+Chunk row_chunk(std::span<const EdgeId> offsets, std::size_t index) {
+  const auto first_from = [&](std::size_t item) -> std::size_t {
+    const auto is_before = [&](const EdgeId& at) { return at + (&at - offsets.data()) < item; };
+    return std::partition_point(offsets.begin(), offsets.end() - 1, is_before) - offsets.begin();
+  };
+  return {first_from(index * kRowGrain), first_from((index + 1) * kRowGrain), index};
 }
 
-void list_owners(const Adjacency& rows, std::size_t first, std::size_t last, Array<NodeId>& owners,
-                 const Context& context) {
+Array<NodeId> owners_of(const Adjacency& rows, const Chunk& chunk, const Context& context) {
   // Each row is filled in whole runs, and the next row overwrites the excess.
   constexpr std::size_t kRun = 32;
   const EdgeId* const offsets = rows.offsets.data();
-  owners.resize(offsets[last] - offsets[first] + kRun);
+  const EdgeId begin = offsets[chunk.begin];
+  Array<NodeId> owners(offsets[chunk.end] - begin + kRun);
   vectorized(context, [=, next = owners.data()] {
-    for (std::size_t u = first; u < last; ++u) {
-      const EdgeId end = offsets[u + 1] - offsets[first];
-      EdgeId place = offsets[u] - offsets[first];
+    for (std::size_t u = chunk.begin; u < chunk.end; ++u) {
+      EdgeId place = offsets[u] - begin;
       do {
         for (std::size_t i = 0; i < kRun; ++i) next[place + i] = static_cast<NodeId>(u);
-      } while ((place += kRun) < end);
+      } while ((place += kRun) < offsets[u + 1] - begin);
     }
   });
   owners.resize(owners.size() - kRun);
+  return owners;
 }
 
 Adjacency rows_by_source(NodeId nodes, Records records, const Context& context) {
@@ -207,13 +156,21 @@ Adjacency lower_triangle(NodeId nodes, Records records, const Context& context) 
 }
 
 Adjacency with_transpose(const Adjacency& rows, const Context& context) {
-  const auto keep = [] {};
-  return add_transpose(rows, keep, context);
-}
-
-Adjacency with_transpose(Adjacency&& rows, const Context& context) {
-  const auto release = [&] { rows = {}; };
-  return add_transpose(rows, release, context);
+  const auto for_rows = [&](std::size_t index, auto use) {
+    const Chunk chunk = row_chunk(rows.offsets, index);
+    std::for_each(rows.targets.data() + rows.offsets[chunk.begin],
+                  rows.targets.data() + rows.offsets[chunk.end], use);
+  };
+  const auto take = [&](std::size_t index, auto use) {
+    const Chunk chunk = row_chunk(rows.offsets, index);
+    for (EdgeId i = rows.offsets[chunk.begin]; const NodeId u : owners_of(rows, chunk, context)) {
+      use(rows.targets[i], u, rows.weighted() ? rows.weights[i] : 1);
+      ++i;
+    }
+  };
+  return scatter({rows.nodes(), rows.entries(), rows.weighted(),
+                  chunk_count(row_items(rows.offsets), kRowGrain), &rows},
+                 for_rows, take, context);
 }
 
 }  // namespace cutset

@@ -6,18 +6,35 @@
 #include <utility>
 #include <vector>
 
-#include "base/context.hpp"
+#include "base/parallel.hpp"
 #include "cutset/build.hpp"
 #include "graph/records.hpp"
 
 namespace cutset {
 
-/// About as many rows as hold kLightGrain entries.
-[[nodiscard]] std::size_t row_grain(const Adjacency& rows);
-/// Sets `owners` to the row of each entry of rows [first, last). With it, a loop over entries need
-/// not stop at the end of each row, which a processor cannot foresee.
-void list_owners(const Adjacency& rows, std::size_t first, std::size_t last, Array<NodeId>& owners,
-                 const Context& context);
+/// A loop whose chunks take equal time counts both the rows and their entries, so many a chunk.
+constexpr std::size_t kRowGrain = 8192;
+[[nodiscard]] inline std::size_t row_items(std::span<const EdgeId> offsets) {
+  return offsets.size() - 1 + offsets.back();
+}
+/// The rows that start in the chunk of this index, which may be none.
+[[nodiscard]] Chunk row_chunk(std::span<const EdgeId> offsets, std::size_t index);
+
+/// The sum of of_rows(chunk) over those chunks.
+template <class OfRows>
+auto sum_rows(const Adjacency& rows, const Context& context, const OfRows& of_rows) {
+  const auto of_chunk = [&](const Chunk& items) {
+    const Chunk chunk = row_chunk(rows.offsets, items.index);
+    return of_rows(Chunk{chunk.begin, chunk.end, items.index, items.worker});
+  };
+  return reduce_chunks(context, row_items(rows.offsets), kRowGrain, decltype(of_chunk({})){},
+                       of_chunk);
+}
+
+/// The row of each entry of these rows. With it, a loop over entries need not stop at the end of
+/// each row, which a processor cannot foresee.
+[[nodiscard]] Array<NodeId> owners_of(const Adjacency& rows, const Chunk& chunk,
+                                      const Context& context);
 
 /// Each record in the row of its source.
 [[nodiscard]] Adjacency rows_by_source(NodeId nodes, Records records, const Context& context);
@@ -25,7 +42,6 @@ void list_owners(const Adjacency& rows, std::size_t first, std::size_t last, Arr
 [[nodiscard]] Adjacency lower_triangle(NodeId nodes, Records records, const Context& context);
 /// Each row, followed by the column of the same number. That of a tidy lower triangle is tidy.
 [[nodiscard]] Adjacency with_transpose(const Adjacency& rows, const Context& context);
-[[nodiscard]] Adjacency with_transpose(Adjacency&& rows, const Context& context);
 
 /// What `tidy` takes out of the rows.
 struct Leftovers {
@@ -35,7 +51,7 @@ struct Leftovers {
 };
 
 /// Sorts each row and merges its repeats, by their sum unless `Repeats::kMax`. Sums do not depend
-/// on the order of the entries.
+/// on the order of the entries. It does not write to arrays that are borrowed.
 Leftovers tidy(Adjacency& rows, Repeats repeats, const Context& context);
 
 }  // namespace cutset

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "base/parallel.hpp"
+#include "base/containers.hpp"
 #include "base/simd.hpp"
 #include "graph/radix_sort.hpp"
 #include "graph/rows.hpp"
@@ -21,42 +21,45 @@ struct WeightedEntry : UnitEntry {
 // Sorts a run of rows at once: all entries by their targets, and then back into their rows. That
 // takes no branches, and the same time for rows of any length.
 template <class Entry>
-class RowSorter {
- public:
-  void sort(Adjacency& rows, const Chunk& chunk, std::span<const NodeId> owners,
-            const Context& context) {
-    constexpr bool kWeighted = std::is_same_v<Entry, WeightedEntry>;
-    NodeId* const targets = rows.targets.data();
-    double* const weights = rows.weights.data();
-    const EdgeId begin = rows.offsets[chunk.begin];
-    entries_.resize(owners.size());
-    for (std::size_t i = 0; i < owners.size(); ++i) {
-      entries_[i].owner = owners[i];
-      entries_[i].target = targets[begin + i];
-      if constexpr (kWeighted) entries_[i].weight = weights[begin + i];
-    }
-    radix_sort(entries_, spare_, std::bit_width(rows.nodes()), std::mem_fn(&Entry::target),
-               context.serial());
-    next_.assign(&rows.offsets[chunk.begin], &rows.offsets[chunk.end]);
-    const std::size_t first = chunk.begin;
-    for (const Entry& entry : entries_) {
-      const EdgeId place = next_[entry.owner - first]++;
-      targets[place] = entry.target;
-      if constexpr (kWeighted) weights[place] = entry.weight;
-    }
+void sort_targets(Adjacency& rows, const Chunk& chunk, std::span<const NodeId> owners,
+                  const Context& context) {
+  constexpr bool kWeighted = std::is_same_v<Entry, WeightedEntry>;
+  NodeId* const targets = rows.targets.data();
+  double* const weights = rows.weights.data();
+  const EdgeId begin = rows.offsets[chunk.begin];
+  Array<Entry> entries(owners.size());
+  Array<Entry> spare;
+  for (std::size_t i = 0; i < owners.size(); ++i) {
+    entries[i].owner = owners[i] - chunk.begin;
+    entries[i].target = targets[begin + i];
+    if constexpr (kWeighted) entries[i].weight = weights[begin + i];
   }
+  radix_sort(entries, spare, std::bit_width(rows.nodes()), std::mem_fn(&Entry::target), context);
+  std::vector<EdgeId> next(&rows.offsets[chunk.begin], &rows.offsets[chunk.end]);
+  for (const Entry& entry : entries) {
+    const EdgeId place = next[entry.owner]++;
+    targets[place] = entry.target;
+    if constexpr (kWeighted) weights[place] = entry.weight;
+  }
+}
 
- private:
-  Array<Entry> entries_;
-  Array<Entry> spare_;
-  Array<EdgeId> next_;
-};
+template <class Holds>
+EdgeId count_where(std::size_t first, std::size_t end, const Holds& holds, const Context& context) {
+  return vectorized(context, [&] {
+    EdgeId sum = 0;
+    for (std::size_t i = first; i < end; ++i) sum += holds(i);
+    return sum;
+  });
+}
 
-struct Scratch {
-  Array<NodeId> owners;
-  RowSorter<UnitEntry> unit;
-  RowSorter<WeightedEntry> weighted;
-};
+// The targets that are in this relation to the one before them in their row.
+template <class Relation>
+EdgeId count_steps(std::span<const NodeId> owners, const NodeId* targets, const Context& context) {
+  const auto holds = [=](std::size_t i) {
+    return NodeId{owners[i - 1] == owners[i]} & NodeId{Relation()(targets[i], targets[i - 1])};
+  };
+  return count_where(1, owners.size(), holds, context);
+}
 
 // So that their sum does not depend on the order in which they came.
 void sort_weights_of_repeats(std::span<const NodeId> owners, const NodeId* targets,
@@ -70,42 +73,44 @@ void sort_weights_of_repeats(std::span<const NodeId> owners, const NodeId* targe
 
 // How many entries of a range of rows are out of the ordinary.
 struct Oddities {
-  EdgeId repeats = 0;
-  EdgeId loops = 0;
+  EdgeId falls = 0;  // Or repeats.
+  EdgeId loops = 0;  // That weigh more than 0.
   EdgeId zeros = 0;
+  EdgeId not_one = 0;
 
   Oddities operator+(const Oddities& other) const {
-    return {repeats + other.repeats, loops + other.loops, zeros + other.zeros};
+    return {falls + other.falls, loops + other.loops, zeros + other.zeros, not_one + other.not_one};
   }
 };
 
-Oddities sort_rows(Adjacency& rows, const Chunk& chunk, Scratch& scratch, const Context& context) {
-  list_owners(rows, chunk.begin, chunk.end, scratch.owners, context);
-  const std::span<const NodeId> owners = scratch.owners;
+Oddities survey(const Adjacency& rows, const Chunk& chunk, const Context& context) {
+  const Array<NodeId> owners = owners_of(rows, chunk, context);
   const NodeId* const targets = rows.targets.data() + rows.offsets[chunk.begin];
-  const auto count = [&](std::size_t first, const auto& holds) {
-    return vectorized(context, [&] {
-      EdgeId sum = 0;
-      for (std::size_t i = first; i < owners.size(); ++i) sum += holds(i);
-      return sum;
-    });
-  };
-  const auto count_neighbors = [&](const auto& relation) {
-    return count(1, [=](std::size_t i) {
-      return NodeId{owners[i - 1] == owners[i]} & NodeId{relation(targets[i - 1], targets[i])};
-    });
-  };
-  Oddities found{.loops = count(0, [=](std::size_t i) { return targets[i] == owners[i]; })};
-  if (count_neighbors(std::greater_equal<>()) > 0) {
-    rows.weighted() ? scratch.weighted.sort(rows, chunk, owners, context)
-                    : scratch.unit.sort(rows, chunk, owners, context);
-    found.repeats = count_neighbors(std::equal_to<>());
-  }
+  const auto count = [&](auto holds) { return count_where(0, owners.size(), holds, context); };
+  Oddities found{count_steps<std::less_equal<>>(owners, targets, context),
+                 count([&](std::size_t i) { return targets[i] == owners[i]; })};
   if (!rows.weighted()) return found;
-  double* const weights = rows.weights.data() + rows.offsets[chunk.begin];
-  found.zeros = count(0, [=](std::size_t i) { return weights[i] == 0; });
-  if (found.repeats > 0) sort_weights_of_repeats(owners, targets, weights);
+  const double* const weights = rows.weights.data() + rows.offsets[chunk.begin];
+  found.zeros = count([=](std::size_t i) { return weights[i] == 0; });
+  found.not_one = count([=](std::size_t i) { return weights[i] != 1; });
+  if (found.zeros > 0)
+    found.loops = count([&](std::size_t i) { return targets[i] == owners[i] && weights[i] > 0; });
   return found;
+}
+
+// Returns how many entries repeat the one before.
+EdgeId sort_rows(Adjacency& rows, const Chunk& chunk, const Context& context) {
+  const Array<NodeId> owners = owners_of(rows, chunk, context);
+  const EdgeId begin = rows.offsets[chunk.begin];
+  const NodeId* const targets = rows.targets.data() + begin;
+  if (count_steps<std::less<>>(owners, targets, context) > 0) {
+    const auto sort = rows.weighted() ? sort_targets<WeightedEntry> : sort_targets<UnitEntry>;
+    sort(rows, chunk, owners, context.serial());
+  }
+  const EdgeId repeats = count_steps<std::equal_to<>>(owners, targets, context);
+  if (repeats > 0 && rows.weighted())
+    sort_weights_of_repeats(owners, targets, &rows.weights[begin]);
+  return repeats;
 }
 
 // Calls visit(target, merged weight) for each run of equal targets in a sorted row.
@@ -121,13 +126,14 @@ void for_each_run(const View& view, NodeId u, Repeats repeats, const Visit& visi
 }
 
 template <class View>
-Adjacency merge_runs(const View& view, std::size_t grain, Repeats repeats, const Oddities& found,
-                     Leftovers& leftovers, const Context& context) {
+Adjacency merge_runs(const Adjacency& rows, const View& view, Repeats repeats,
+                     const Oddities& found, Leftovers& leftovers, const Context& context) {
   const NodeId nodes = view.nodes();
   Adjacency merged;
   merged.offsets.resize(nodes + std::size_t{1});
   if (found.loops > 0) leftovers.loops.resize(nodes);
-  std::vector<std::vector<std::pair<NodeId, NodeId>>> weightless(chunk_count(nodes, grain));
+  const std::size_t chunks = chunk_count(row_items(rows.offsets), kRowGrain);
+  std::vector<std::vector<std::pair<NodeId, NodeId>>> weightless(chunks);
   const auto count_chunk = [&](const Chunk& chunk) {
     EdgeId not_one = 0;
     for (auto u = static_cast<NodeId>(chunk.begin); u < chunk.end; ++u) {
@@ -147,46 +153,43 @@ Adjacency merge_runs(const View& view, std::size_t grain, Repeats repeats, const
     }
     return not_one;
   };
-  const bool weighted = reduce_chunks(context, nodes, grain, EdgeId{0}, count_chunk) > 0;
+  const bool weighted = sum_rows(rows, context, count_chunk) > 0;
   for (const auto& pairs : weightless)
     leftovers.weightless.insert(leftovers.weightless.end(), pairs.begin(), pairs.end());
 
   counts_to_offsets(context, merged.offsets);
   merged.targets.resize(merged.offsets.back());
   if (weighted) merged.weights.resize(merged.offsets.back());
-  const auto fill_row = [&](NodeId u) {
-    EdgeId next = merged.offsets[u];
-    for_each_run(view, u, repeats, [&](NodeId v, double weight) {
-      if (weight == 0 || v == u) return;
-      if (weighted) merged.weights[next] = weight;
-      merged.targets[next++] = v;
-    });
-  };
-  for_each_index(context, nodes, fill_row, grain);
+  context.run(chunks, [&](std::size_t index, int) {
+    const Chunk chunk = row_chunk(rows.offsets, index);
+    EdgeId next = merged.offsets[chunk.begin];
+    for (auto u = static_cast<NodeId>(chunk.begin); u < chunk.end; ++u)
+      for_each_run(view, u, repeats, [&](NodeId v, double weight) {
+        if (weight == 0 || v == u) return;
+        if (weighted) merged.weights[next] = weight;
+        merged.targets[next++] = v;
+      });
+  });
   return merged;
-}
-
-bool has_nonzero(const Array<double>& values) {
-  return std::any_of(values.begin(), values.end(), [](double value) { return value != 0; });
 }
 
 }  // namespace
 
 Leftovers tidy(Adjacency& rows, Repeats repeats, const Context& context) {
-  PerWorker<Scratch> scratch(context);
-  const auto sort_chunk = [&](const Chunk& chunk) {
-    return sort_rows(rows, chunk, scratch.get(chunk.worker), context);
-  };
   const Oddities found =
-      reduce_chunks(context, rows.nodes(), row_grain(rows), Oddities{}, sort_chunk);
-  Leftovers leftovers{.repeats = found.repeats};
-  if (found.repeats + found.loops + found.zeros > 0) {
+      sum_rows(rows, context, [&](const Chunk& chunk) { return survey(rows, chunk, context); });
+  Leftovers leftovers;
+  if (found.falls > 0) {
+    own(rows.targets, context);
+    own(rows.weights, context);
+    leftovers.repeats = sum_rows(
+        rows, context, [&](const Chunk& chunk) { return sort_rows(rows, chunk, context); });
+  }
+  if (leftovers.repeats + found.loops + found.zeros > 0) {
     rows = with_view(rows, [&](const auto& view) {
-      return merge_runs(view, row_grain(rows), repeats, found, leftovers, context);
+      return merge_runs(rows, view, repeats, found, leftovers, context);
     });
-    if (!has_nonzero(leftovers.loops)) leftovers.loops = Array<double>();
-  } else if (std::all_of(rows.weights.begin(), rows.weights.end(),
-                         [](double weight) { return weight == 1; })) {
+  } else if (found.not_one == 0) {
     rows.weights = Array<double>();
   }
   return leftovers;

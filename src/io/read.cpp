@@ -122,7 +122,7 @@ io::GraphFile io::read_graph_file(const std::string& path, const ReadOptions& op
              flag("two_mode"), info.title, kSideAttribute);
     const bool only_edges = info.holds != 0 && (info.holds & kIsolatedNodes) == 0;
     try {
-      return GraphFile{Graph(std::move(data)),
+      return GraphFile{Graph(std::move(data), {.threads = context.threads()}),
                        only_edges ? NodeOrder::kOfList : NodeOrder::kOfGraph};
     } catch (const InvalidArgument& error) {
       throw BadRecord(0, error.message());
@@ -162,7 +162,7 @@ Graph io::with_node_weights(Graph graph, const ReadOptions& options, const Conte
   if (!data.node_weights.empty())
     data.notes.push_back(say("{} replaces the file's own node weights.", Option{"node_weights"}));
   data.node_weights = {std::move(weights)};
-  return Graph(std::move(data));
+  return Graph(std::move(data), {.threads = context.threads()});
 }
 
 Graph io::read_within(const Limits& limits, const std::string& path, const ReadOptions& options,

@@ -217,7 +217,7 @@ Notes write_laplacian(const std::string& path, const Graph& graph, Laplacian kin
   const NodeId nodes = graph.nodes();
   output.write("%%MatrixMarket matrix coordinate real symmetric\n% The ", name_of(kind),
                " Laplacian.\n", nodes, ' ', nodes, ' ', (matrix.columns.size() + nodes) / 2, '\n');
-  output.write_nodes(nodes, matrix.columns.size(), [&](NodeId u, Text& text) {
+  output.write_rows(matrix.offsets, [&](NodeId u, Text& text) {
     for (EdgeId i = matrix.offsets[u]; i < matrix.offsets[u + 1]; ++i)
       if (matrix.columns[i] >= u)
         text.add(matrix.columns[i] + 1, ' ', u + 1, ' ', matrix.values[i], '\n');

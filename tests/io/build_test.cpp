@@ -71,6 +71,37 @@ TEST(MakeGraph, AgreesWithAMapOfPairs) {
   }
 }
 
+// Enough nodes and edges for many buckets of rows, and a hub that fills more than one.
+TEST(MakeGraph, LargeListsAgreeWithAMapOnAnyThreads) {
+  for (const NodeId nodes : {3'000U, 200'000U}) {
+    for (const bool directed : {false, true}) {
+      Random random(nodes);
+      List list{nodes};
+      Entries expected;
+      for (int edge = 0; edge < 60'000; ++edge) {
+        const NodeId u = edge % 3 == 0 ? nodes / 2 : random.below(nodes);
+        const NodeId v = random.below(nodes);
+        const double weight = edge < 40'000 || directed ? 1 : 1 + random.below(4);
+        list.add(u, v, weight);
+        if (u != v) expected[{v, u}] = expected[{u, v}] += weight;
+      }
+      for (const int threads : {1, 7})
+        EXPECT_TRUE(entries_of(list.build({directed}, threads).adjacency()) == expected) << nodes;
+    }
+  }
+}
+
+TEST(MakeGraph, NamesTheFirstEdgeWithoutAMirrorOnAnyThreads) {
+  List list{50'000};
+  for (NodeId u = 1; u < list.nodes; ++u) list.add(u, u - 1, 1 + u % 5);
+  for (NodeId u = 1; u < list.nodes; ++u) list.add(u - 1, u, 1 + u % 5);
+  list.add(8, 7, 4);  // Now twice one way, and once the other.
+  list.add(7, 30'000, 1);
+  for (const int threads : {1, 7})
+    EXPECT_THAT([&] { return list.build({}, threads); },
+                ThrowsMessage<InvalidArgument>(HasSubstr("edge 99998: over 99%")));
+}
+
 TEST(MakeGraph, MirrorsCountOnceAndNearMirrorsAreRefused) {
   List list{3000};
   for (NodeId u = 1; u < list.nodes; ++u) {
@@ -105,6 +136,65 @@ TEST(MakeGraph, AMatrixIsDirectedUnlessSymmetric) {
   EXPECT_EQ(build({3, 1, 2, 2, -4}, {.unweighted = true}), std::pair(false, 3.0));
   EXPECT_THAT([&] { build({3, 1, 2, 2, -4}); },
               ThrowsMessage<InvalidArgument>(HasSubstr("entry 4")));
+}
+
+struct Matrix {
+  std::vector<std::int64_t> offsets;
+  std::vector<std::int32_t> columns;
+  std::vector<double> values;
+
+  [[nodiscard]] MatrixView<std::int32_t, std::int64_t> view() const {
+    return {offsets, columns, values};
+  }
+  bool operator==(const Matrix&) const = default;
+};
+const Matrix kStar{{0, 2, 3, 4}, {1, 2, 0, 0}, {2, 3, 2, 3}};
+
+TEST(BorrowGraph, UsesTheCallersArrays) {
+  const Graph graph = borrow_graph(kStar.view());
+  const Adjacency& rows = graph.adjacency();
+  EXPECT_EQ(static_cast<const void*>(rows.offsets.data()), kStar.offsets.data());
+  EXPECT_EQ(static_cast<const void*>(rows.targets.data()), kStar.columns.data());
+  EXPECT_EQ(rows.weights.data(), kStar.values.data());
+  EXPECT_EQ(graph.total_weight(), 5);
+}
+
+TEST(BorrowGraph, CopiesAndMakeGraphOwnTheirData) {
+  Matrix matrix = kStar;
+  const std::vector<std::int32_t> offsets(matrix.offsets.begin(), matrix.offsets.end());
+  const MatrixView<std::int32_t> view{offsets, matrix.columns, matrix.values};
+  Graph borrowing = borrow_graph(view);
+  const Entries expected = entries_of(borrowing.adjacency());
+  const std::array owners{borrowing, make_graph(view), make_graph(view, {.directed = true})};
+  const Graph other = List{2, {0}, {1}, {9}}.build();
+  borrowing = other;
+  EXPECT_EQ(matrix, kStar);
+  std::ranges::fill(matrix.columns, 0);
+  std::ranges::fill(matrix.values, 0);
+  for (const Graph& graph : owners)
+    EXPECT_EQ(entries_of(graph.directed() ? *graph.data().arcs : graph.adjacency()), expected);
+}
+
+TEST(BorrowGraph, CopiesWhatItMustChange) {
+  const Entries expected = entries_of(borrow_graph(kStar.view()).adjacency());
+  const auto check = [&](const Matrix& given, const BuildOptions& options = {}) {
+    Matrix matrix = given;
+    EXPECT_EQ(entries_of(borrow_graph(matrix.view(), options).adjacency()), expected);
+    EXPECT_EQ(matrix, given);
+  };
+  check({{0, 2, 3, 4}, {2, 1, 0, 0}, {3, 2, 2, 3}});
+  check({{0, 3, 4, 5}, {1, 1, 2, 0, 0}, {1.5, 0.5, 3, 2, 3}});
+  check({{0, 3, 4, 5}, {0, 1, 2, 0, 0}, {7, 2, 3, 2, 3}});
+  check({{0, 2, 4, 5}, {1, 2, 0, 2, 0}, {2, 3, 2, 0, 3}});
+  check({{0, 2, 2, 2}, {1, 2}, {2, 3}});
+  check({{0, 2, 3, 4}, {1, 2, 0, 0}, {-2, 3, -2, 3}}, {.abs_weights = true});
+  check({{0, 2, 4, 6}, {1, 2, 0, 2, 0, 1}, {2, 3, 2, -1, 3, -1}}, {.positive = true});
+}
+
+TEST(BorrowGraph, RefusesWhatIsNoGraph) {
+  for (const Matrix& matrix : {Matrix{{0, 1}, {1}}, Matrix{{0, 1}, {-1}}, Matrix{{0, 2, 1}, {0}},
+                               Matrix{{0, 1}, {0}, {-1}}, Matrix{}})
+    EXPECT_THROW((void)borrow_graph(matrix.view()), InvalidArgument);
 }
 
 TEST(MakeGraph, RefusesWhatIsNoGraph) {

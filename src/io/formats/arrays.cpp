@@ -215,18 +215,18 @@ class EdgeReader {
   }
 
   Records pair_up(NamePool& pool) {
-    PerWorker<NamePool::Batch> batches(reading_.context);
     const auto add = [&](const Chunk& chunk, RecordBuffer& buffer) {
       for (std::size_t i = chunk.begin; i < chunk.end; ++i)
         buffer.add(ends_[0][i], ends_[1][i], weights_.empty() ? 1 : weights_[i], i);
       if (texts_.size() == 0) return;
-      NamePool::Batch& batch = batches.get(chunk.worker);
+      NamePool::Batch batch;
       for (std::size_t i = 0; i < buffer.ends.size(); ++i)
         if (NodeId& end = buffer.ends[i]; end >= kPooled)
           end = token_of(texts_[end - kPooled], i, batch);
       pool.resolve(batch, buffer.ends, position_of(buffer.lines));
     };
-    Records records = make_records(ends_[0].size(), kLightGrain, add, reading_.context);
+    Records records =
+        make_records(ends_[0].size(), NamePool::kBatchNames / 2, add, reading_.context);
     ends_ = {};
     weights_ = Array<double>();
     return records;

@@ -133,21 +133,6 @@ Records read_array(const Reading& reading, const Header& header) {
   return store.finish();
 }
 
-// Adds the triangle that a matrix with symmetry leaves out.
-void add_mirrors(Records& records, bool negated, const Context& context) {
-  RecordStore store;
-  context.run(records.size(), [&](std::size_t index, int) {
-    const RecordBlock& block = records[index];
-    RecordBuffer mirrors;
-    for (std::size_t i = 0; i < block.size(); ++i)
-      if (block.source(i) != block.target(i))
-        mirrors.add(block.target(i), block.source(i),
-                    negated ? 0 - block.weight(i) : block.weight(i), block.lines[i]);
-    store.put(index, mirrors);
-  });
-  for (RecordBlock& block : store.finish()) records.push_back(std::move(block));
-}
-
 }  // namespace
 
 GraphData read_matrix_market(const Reading& reading) {

@@ -1,12 +1,15 @@
 // The graph file of the METIS manual, section 4.1.1: a header "nodes edges [fmt [ncon]]", then a
 // line for each node with its size, its weights, and its neighbours with theirs, as fmt says.
 
+#include <deque>
+
 #include "base/parallel.hpp"
 #include "base/require.hpp"
 #include "base/wording.hpp"
 #include "graph/mirrors.hpp"
 #include "graph/view.hpp"
 #include "io/formats/writing.hpp"
+#include "io/text/relay.hpp"
 #include "io/text/scanner.hpp"
 
 namespace cutset::io {
@@ -47,7 +50,7 @@ Header read_header(Input& input) {
 // The rows of one chunk; which nodes they belong to is known once those before it are counted.
 template <template <class> class Values>
 struct Rows {
-  Values<EdgeId> ends;
+  Values<std::uint32_t> ends;
   Values<NodeId> targets;
   Values<double> weights;
   Values<double> node_weights;
@@ -76,10 +79,11 @@ Block parse_chunk(const TextChunk& chunk, const Header& header, const ReadOption
   rows.ends.clear();
   rows.weights.clear();
   rows.node_weights.clear();
+  rows.targets.clear();
   rows.targets.resize(chunk.text.size() / 2);
   NodeId* const targets = rows.targets.data();
   const NodeId nodes = header.nodes;
-  EdgeId count = 0;
+  std::uint32_t count = 0;
   for (Scanner scanner(chunk); !scanner.done(); scanner.next_line()) {
     if (scanner.peek() == '%') continue;
     block.lines.add(rows.ends.size(), scanner.line());
@@ -107,41 +111,53 @@ Block parse_chunk(const TextChunk& chunk, const Header& header, const ReadOption
   return block;
 }
 
-// The blocks with their nodes, and without the blank lines after the last. Counts the entries.
-std::vector<Block> parse_blocks(const Reading& reading, const Header& header, EdgeId& entries) {
-  std::vector<Block> blocks;
-  NodeId nodes = 0;
+// A block for each chunk, or an empty one. No chunk waits for the count of the nodes before it.
+std::deque<Block> parse_blocks(const Reading& reading, const Header& header) {
+  std::deque<Block> blocks;
+  std::uint64_t rows = 0;
+  std::mutex mutex;
   Arena arena;
   PerWorker<Rows<Growing>> scratch(reading.context);
-  PerWorker<Block> parsed(reading.context);
-  const auto parse = [&](const TextChunk& chunk, int worker) {
-    parsed.get(worker) = parse_chunk(chunk, header, reading.options, scratch.get(worker), arena);
-  };
-  const auto place = [&](const TextChunk& /*chunk*/, int worker) {
-    Block block = std::move(parsed.get(worker));
+  reading.input.for_chunks([&](const TextChunk& chunk, int worker) {
+    Block block = parse_chunk(chunk, header, reading.options, scratch.get(worker), arena);
+    const std::lock_guard lock(mutex);
+    if (chunk.index >= blocks.size()) {
+      if (rows >= header.nodes && block.filled == 0) return;  // Blank lines after the last node.
+      blocks.resize(chunk.index + 1);
+    }
+    rows += block.ends.size();
+    blocks[chunk.index] = std::move(block);
+  });
+  return blocks;
+}
+
+// Gives the blocks their nodes, drops the blank lines after the last, and counts the entries.
+EdgeId place_blocks(std::deque<Block>& blocks, const Header& header, std::uint64_t last_line) {
+  NodeId nodes = 0;
+  EdgeId entries = 0;
+  for (Block& block : blocks) {
     const std::size_t own = std::min<std::size_t>(block.ends.size(), header.nodes - nodes);
     if (block.filled > own)
       refuse(block.lines[block.filled - 1], "line {} declares {}, but the file has lines for more",
              header.line, counted(header.nodes, "node"));
     if (block.first_blank < own && (header.node_weights > 0 || header.sizes))
       refuse(block.lines[block.first_blank], "the line is blank, but fmt gives each node a weight");
-    static_cast<std::span<EdgeId>&>(block.ends) = block.ends.first(own);
+    static_cast<std::span<std::uint32_t>&>(block.ends) = block.ends.first(own);
     block.first_node = std::exchange(nodes, nodes + own);
     block.first_entry = std::exchange(entries, entries + block.targets.size());
-    if (own > 0) blocks.push_back(std::move(block));
-  };
-  reading.input.for_chunks(parse, kWholeLines, place);
+  }
   if (nodes < header.nodes)
-    refuse(reading.input.line() - 1, "the file ends after {} of the {} that line {} declares",
-           with_commas(nodes), counted(header.nodes, "node"), header.line);
-  return blocks;
+    refuse(last_line, "the file ends after {} of the {} that line {} declares", with_commas(nodes),
+           counted(header.nodes, "node"), header.line);
+  return entries;
 }
 
 // Moves the blocks' values out, and leaves their lines.
-Adjacency join_blocks(std::vector<Block>& blocks, const Header& header, EdgeId entries,
+Adjacency join_blocks(std::deque<Block>& blocks, const Header& header, EdgeId entries,
                       GraphData& data, const Context& context) {
   Adjacency rows;
   rows.offsets.resize(header.nodes + std::size_t{1});
+  rows.offsets[0] = 0;
   rows.targets.resize(entries);
   if (std::any_of(blocks.begin(), blocks.end(), [](const Block& b) { return !b.weights.empty(); }))
     rows.weights.resize(entries);
@@ -166,7 +182,7 @@ Adjacency join_blocks(std::vector<Block>& blocks, const Header& header, EdgeId e
   return rows;
 }
 
-[[noreturn]] void refuse_one_way(const Adjacency& rows, const std::vector<Block>& blocks) {
+[[noreturn]] void refuse_one_way(const Adjacency& rows, const std::deque<Block>& blocks) {
   const auto line_of = [&](NodeId u) {
     const Block& block = std::partition_point(
         blocks.begin(), blocks.end(), [&](const Block& each) { return each.first_node <= u; })[-1];
@@ -192,23 +208,25 @@ void check_edge_count(const Header& header, EdgeId entries, const Leftovers& lef
            rounded(static_cast<double>(entries) / 2));
 }
 
-void require_whole(const Array<double>& weights, const Message& advice) {
+void require_whole(const Array<double>& weights, const Message& advice, const Context& context) {
   constexpr double kLargest = std::numeric_limits<std::int32_t>::max();
-  for (const double weight : weights)
-    require(weight == std::floor(weight) && weight <= kLargest,
-            "METIS holds only whole weights below 2^31, not {}; {}", weight, advice);
+  for_runs(context, weights.size(), kLightGrain, [&](std::size_t begin, std::size_t end) {
+    for (const double weight : std::span(weights).subspan(begin, end - begin))
+      require(weight == std::floor(weight) && weight <= kLargest,
+              "METIS holds only whole weights below 2^31, not {}; {}", weight, advice);
+  });
 }
 
 }  // namespace
 
 GraphData read_metis(const Reading& reading) {
   const Header header = read_header(reading.input);
-  EdgeId entries = 0;
-  std::vector<Block> blocks = parse_blocks(reading, header, entries);
+  std::deque<Block> blocks = parse_blocks(reading, header);
+  const EdgeId entries = place_blocks(blocks, header, reading.input.line() - 1);
   GraphData data{.names = Names::counting_from(1)};
   if (header.sizes) data.unread.emplace_back("the node sizes");
   Adjacency rows = join_blocks(blocks, header, entries, data, reading.context);
-  Records with_signs = reading.options.positive ? records_of(rows) : Records();
+  Records with_signs = reading.options.positive ? records_of(rows, {}, reading.context) : Records();
   Leftovers leftovers = tidy(rows, reading.options.repeats, reading.context);
   if (!is_symmetric(rows, reading.context)) refuse_one_way(rows, blocks);
   check_edge_count(header, entries, leftovers);
@@ -222,9 +240,10 @@ GraphData read_metis(const Reading& reading) {
 void write_metis(Writing& writing) {
   const GraphData& data = writing.graph.data();
   const Adjacency& rows = data.adjacency;
-  require_whole(rows.weights, say("write .mtx instead, or use {}", flag("unweighted")));
+  require_whole(rows.weights, say("write .mtx instead, or use {}", flag("unweighted")),
+                writing.context);
   for (const Array<double>& weights : data.node_weights)
-    require_whole(weights, "scale the node weights");
+    require_whole(weights, "scale the node weights", writing.context);
   if (!data.loops.empty())
     writing.notes.emplace_back("METIS cannot hold loops; they are left out.");
   if (!data.weightless.empty())
@@ -235,7 +254,7 @@ void write_metis(Writing& writing) {
     writing.output.write(" 0", int{!data.node_weights.empty()}, int{rows.weighted()});
   if (data.node_weights.size() > 1) writing.output.write(' ', data.node_weights.size());
   writing.output.write('\n');
-  writing.output.write_nodes(rows.nodes(), rows.entries(), [&](NodeId u, Text& text) {
+  writing.output.write_rows(rows.offsets, [&](NodeId u, Text& text) {
     bool first = true;
     const auto add = [&](NodeId number) {
       if (!std::exchange(first, false)) text.add(' ');

@@ -256,7 +256,7 @@ class RowsReader {
   Records edges(bool by_type) {
     const auto add = [&](const Chunk& chunk, RecordBuffer& buffer) {
       for_rows(chunk.index, [&](std::span<const NodeId> row, NodeId type) {
-        for (const NodeId v : row.subspan(1)) add_record(buffer, row[0], v, by_type ? type + 1 : 1);
+        for (const NodeId v : row.subspan(1)) buffer.add(row[0], v, by_type ? type + 1 : 1);
         return true;
       });
       names_[chunk.index] = {};
@@ -270,7 +270,7 @@ class RowsReader {
     const auto each_type = [](NodeId u, NodeId v, std::span<const double> types,
                               RecordBuffer& buffer) {
       for (std::size_t i = 0; i < types.size(); ++i)
-        if (i == 0 || types[i] != types[i - 1]) add_record(buffer, u, v, 1);
+        if (i == 0 || types[i] != types[i - 1]) buffer.add(u, v, 1);
     };
     const auto to_rows = reading_.options.directed == true ? rows_by_source : lower_triangle;
     records = merge_pairs(to_rows(nodes, std::move(records), context_), each_type, context_);

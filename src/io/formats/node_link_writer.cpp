@@ -74,7 +74,7 @@ void write_node_link(Writing& writing) {
   writing.output.write("\n],\n\"edges\": [");
   const bool weighted = is_weighted(graph);
   const NodeId first = first_node_with_edge(writing);
-  writing.output.write_nodes(graph.nodes(), graph.edges(), [&](NodeId node, Text& text) {
+  writing.output.write_rows(writing.listed_rows().offsets, [&](NodeId node, Text& text) {
     bool follows = node != first;
     writing.edges_from(node, [&](NodeId u, NodeId v, double weight) {
       text.add(std::exchange(follows, true) ? ",\n" : "\n", "  {\"source\": ");

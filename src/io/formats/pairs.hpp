@@ -10,29 +10,21 @@
 
 namespace cutset::io {
 
-/// Adds a record that has no line. The numbers that stand in for lines take no memory.
-inline void add_record(RecordBuffer& buffer, NodeId source, NodeId target, double weight) {
-  buffer.add(source, target, weight, buffer.size());
-}
-
 /// The records that add(chunk, buffer) adds for the chunks of [0, size), on all threads.
 template <class Add>
 Records make_records(std::size_t size, std::size_t grain, const Add& add, const Context& context) {
-  RecordStore store;
-  PerWorker<RecordBuffer> buffers(context);
-  for_chunks(context, size, grain, [&](const Chunk& chunk) {
-    RecordBuffer& buffer = buffers.get(chunk.worker);
-    add(chunk, buffer);
-    store.put(chunk.index, buffer);
-  });
-  return store.finish();
+  const auto add_chunk = [&](std::size_t index, RecordBuffer& buffer) {
+    add(Chunk{index * grain, std::min(size, (index + 1) * grain), index}, buffer);
+  };
+  return cutset::make_records(chunk_count(size, grain), add_chunk, context);
 }
 
 /// For a format with its own rule for repeats: the records that merge(u, v, values, buffer) adds
 /// for each pair in `rows`. Values that are equal lie side by side.
 template <class Merge>
 Records merge_pairs(const Adjacency& rows, const Merge& merge, const Context& context) {
-  const auto add = [&](const Chunk& chunk, RecordBuffer& buffer) {
+  const auto add = [&](const Chunk& items, RecordBuffer& buffer) {
+    const Chunk chunk = row_chunk(rows.offsets, items.index);
     std::vector<std::pair<NodeId, std::uint64_t>> row;
     std::vector<double> values;
     for (std::size_t u = chunk.begin; u < chunk.end; ++u) {
@@ -49,7 +41,7 @@ Records merge_pairs(const Adjacency& rows, const Merge& merge, const Context& co
       }
     }
   };
-  return make_records(rows.nodes(), row_grain(rows), add, context);
+  return make_records(row_items(rows.offsets), kRowGrain, add, context);
 }
 
 }  // namespace cutset::io

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "base/parallel.hpp"
 #include "base/wording.hpp"
 #include "io/formats/formats.hpp"
 #include "io/nodes/make_names.hpp"
@@ -10,16 +11,18 @@ namespace cutset::io {
 namespace {
 
 // A matrix that was computed in floating point is symmetric only up to rounding.
-void undirect_if_rounded(GraphData& data) {
+void undirect_if_rounded(GraphData& data, const Context& context) {
   constexpr double kRounding = 1e-6;
   Adjacency& sums = data.adjacency;
   // With as many entries as A + Aᵀ, A has the same ones.
   if (!data.arcs || !data.arcs->weighted() || data.arcs->entries() != sums.entries()) return;
   Array<double>& weights = data.arcs->weights;
   const auto mean = [&](EdgeId i) { return (sums.weighted() ? sums.weights[i] : 1) / 2; };
-  for (EdgeId i = 0; i < weights.size(); ++i)
-    if (2 * std::abs(weights[i] - mean(i)) > kRounding * weights[i]) return;
-  for (EdgeId i = 0; i < weights.size(); ++i) weights[i] = mean(i);
+  const auto is_off = [&](EdgeId i) {
+    return 2 * std::abs(weights[i] - mean(i)) > kRounding * weights[i];
+  };
+  if (sum_over<EdgeId>(context, weights.size(), is_off) > 0) return;
+  for_each_index(context, weights.size(), [&](EdgeId i) { weights[i] = mean(i); });
   sums.weights = std::move(weights);
   data.arcs.reset();
   undirect_weightless(data);
@@ -30,7 +33,7 @@ void undirect_if_rounded(GraphData& data) {
 
 GraphData Reading::finish(GraphData data, NodeId nodes, Records records, Listing listing) const {
   assemble(data, nodes, std::move(records), listing, build_options(), context);
-  if (listing == Listing::kMatrix && !options.directed) undirect_if_rounded(data);
+  if (listing == Listing::kMatrix && !options.directed) undirect_if_rounded(data, context);
   return data;
 }
 

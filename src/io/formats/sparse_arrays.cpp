@@ -120,7 +120,7 @@ class SparseReader {
           refuse(0, "an entry lies outside the matrix of {} by {}", matrix_.rows(),
                  matrix_.columns());
         if (value != 0)
-          add_record(buffer, row, column, distinct ? matrix_.weight(row, column, value) : value);
+          buffer.add(row, column, distinct ? matrix_.weight(row, column, value) : value);
       });
     };
     Records records = make_records(size, grain, add, context_);
@@ -129,7 +129,7 @@ class SparseReader {
     const auto add_sum = [&](NodeId u, NodeId v, std::span<const double> values,
                              RecordBuffer& buffer) {
       if (const double sum = sum_as(data_.array().type(), values); sum != 0)
-        add_record(buffer, u, v, matrix_.weight(u, v, sum));
+        buffer.add(u, v, matrix_.weight(u, v, sum));
     };
     const NodeId nodes = std::max(matrix_.rows(), matrix_.columns());
     return merge_pairs(rows_by_source(nodes, std::move(records), context_), add_sum, context_);

@@ -50,12 +50,16 @@ struct Writing {
     output.write_nodes(graph.nodes(), graph.nodes() * (attributes.size() + 1), format);
   }
 
+  [[nodiscard]] const Adjacency& listed_rows() const {
+    return graph.directed() ? *graph.data().arcs : graph.adjacency();
+  }
+
   /// Calls visit(u, target, weight) for each edge or arc, loops and weights of 0 included. An edge
   /// comes once, from its lower end.
   template <class Visit>
   void edges_from(NodeId u, const Visit& visit) const {
     const GraphData& data = graph.data();
-    const Adjacency& rows = data.arcs ? *data.arcs : data.adjacency;
+    const Adjacency& rows = listed_rows();
     if (graph.loop(u) > 0) visit(u, u, graph.loop(u));
     for (EdgeId i = rows.offsets[u]; i < rows.offsets[u + 1]; ++i)
       if (data.arcs || rows.targets[i] > u)
@@ -67,7 +71,7 @@ struct Writing {
   /// Writes what format(source, target, weight, text) adds for each of these.
   template <class Format>
   void edges(const Format& format) const {
-    output.write_nodes(graph.nodes(), graph.edges(), [&](NodeId node, Text& text) {
+    output.write_rows(listed_rows().offsets, [&](NodeId node, Text& text) {
       edges_from(node, [&](NodeId u, NodeId v, double weight) { format(u, v, weight, text); });
     });
   }

@@ -1,23 +1,10 @@
 #include "io/nodes/make_names.hpp"
 
-#include "base/parallel.hpp"
+#include "graph/names.hpp"
 #include "io/text/relay.hpp"
 #include "io/text/strings.hpp"
 
 namespace cutset::io {
-namespace {
-
-template <class NameOf>
-Names join_texts(NodeId nodes, const NameOf& name_of, const Context& context) {
-  Array<std::uint64_t> offsets(nodes + std::size_t{1});
-  for_each_index(context, nodes, [&](NodeId u) { offsets[u] = name_of(u).size(); });
-  counts_to_offsets(context, offsets);
-  std::string text(offsets.back(), '\0');
-  for_each_index(context, nodes, [&](NodeId u) { name_of(u).copy(&text[offsets[u]], text.npos); });
-  return Names::texts(std::move(text), std::move(offsets));
-}
-
-}  // namespace
 
 Names make_names(NodeId nodes, FunctionRef<std::string_view(NodeId)> name_of,
                  const Context& context) {
@@ -41,7 +28,7 @@ Names format_names(NodeId nodes, FunctionRef<void(NodeId, Text&)> add, const Con
     std::vector<std::size_t> ends = {0};
   };
   std::vector<Run> runs(chunk_count(nodes, kNodeGrain));
-  for_runs(context, nodes, kNodeGrain, [&](std::size_t begin, std::size_t end, int /*worker*/) {
+  for_runs(context, nodes, kNodeGrain, [&](std::size_t begin, std::size_t end) {
     Run run;
     for (auto u = static_cast<NodeId>(begin); u < end; ++u) {
       add(u, run.text);

@@ -4,6 +4,7 @@
 #include <mutex>
 #include <vector>
 
+#include "base/context.hpp"
 #include "io/nodes/name_table.hpp"
 
 namespace cutset::io {
@@ -14,8 +15,10 @@ constexpr NodeId kPooled = NodeId{1} << 31;
 /// Gives each distinct name a token, for many threads at once. Which one depends on their timing.
 class NamePool {
  public:
-  static constexpr int kShardBits = 6;
+  static constexpr int kShardBits = 8;  // Far more shards than threads that want one at a time.
   static constexpr NodeId kShards = 1 << kShardBits;
+  /// A batch of so many is worth the locks, and small enough for each thread to have one.
+  static constexpr std::size_t kBatchNames = 8192;
 
   /// One thread's names that wait for their tokens.
   class Batch {
@@ -24,12 +27,17 @@ class NamePool {
     void add(std::string_view name, std::size_t index) {
       const NameKey key(name);
       const std::uint64_t hash = key.hash();
-      waiting_[hash >> (64 - kShardBits)].emplace_back(key, hash, index);
+      waiting_.emplace_back(key, hash, index);
+      before_.push_back(std::exchange(last_[hash >> (64 - kShardBits)], waiting_.size()));
     }
+    [[nodiscard]] bool is_full() const { return waiting_.size() >= kBatchNames; }
 
    private:
     friend NamePool;
-    std::array<std::vector<NameTable::Lookup>, kShards> waiting_;
+    std::vector<NameTable::Lookup> waiting_;
+    // A chain through the names of each shard, which count from 1 here.
+    std::array<std::uint32_t, kShards> last_{};
+    std::vector<std::uint32_t> before_;
   };
 
   struct Shard {
@@ -40,7 +48,7 @@ class NamePool {
   /// Empties the batch. Its names stand in the input at `position` plus their index.
   void resolve(Batch& batch, std::span<NodeId> tokens, std::uint64_t position);
   /// Frees what only `resolve` and the positions need.
-  void keep_only_names();
+  void keep_only_names(const Context& context);
 
   /// Name i of shard s has the place i * kShards + s. All are below this.
   [[nodiscard]] NodeId places() const;
@@ -58,7 +66,7 @@ class NamePool {
   void resolve_in(NodeId index, std::span<const NameTable::Lookup> names, std::span<NodeId> tokens,
                   std::uint64_t position);
 
-  std::array<LockedShard, kShards> shards_;
+  std::vector<LockedShard> shards_ = std::vector<LockedShard>(kShards);
 };
 
 }  // namespace cutset::io

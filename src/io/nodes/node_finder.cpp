@@ -21,7 +21,7 @@ void NodeFinder::fill_pool(const Context& context) {
   if (filled_) return;
   Array<NodeId> tokens(graph_.nodes());
   PerWorker<NamePool::Batch> batches(context);
-  for_chunks(context, tokens.size(), kLightGrain, [&](const Chunk& chunk) {
+  for_chunks(context, tokens.size(), NamePool::kBatchNames / 2, [&](const Chunk& chunk) {
     std::vector<std::string> names;
     for (auto u = static_cast<NodeId>(chunk.begin); u < chunk.end; ++u)
       names.push_back(by_label_ ? graph_.label(u) : graph_.names()[u]);
@@ -51,8 +51,11 @@ std::vector<NodeId> NodeFinder::find(std::span<const std::string_view> names,
 
   fill_pool(context);
   NamePool::Batch batch;
-  for (std::size_t i = found; i < names.size(); ++i) batch.add(names[i], i);
-  pool_.resolve(batch, nodes, graph_.nodes() + likely_first);
+  for (std::size_t i = found; i < names.size(); ++i) {
+    batch.add(names[i], i);
+    if (batch.is_full() || i + 1 == names.size())
+      pool_.resolve(batch, nodes, graph_.nodes() + likely_first);
+  }
   for (NodeId& node : std::span(nodes).subspan(found))
     node = node - kPooled < node_at_.size() ? node_at_[node - kPooled] : kNoNode;
   return nodes;

@@ -3,8 +3,9 @@
 #include <charconv>
 #include <numeric>
 
-#include "graph/freed_memory.hpp"
+#include "base/simd.hpp"
 #include "graph/radix_sort.hpp"
+#include "io/nodes/freed_memory.hpp"
 #include "io/nodes/make_names.hpp"
 #include "io/nodes/ranks.hpp"
 
@@ -55,14 +56,19 @@ void pool_integers(Records& records, NamePool& pool, const Context& context) {
     if (std::reduce(ends.begin(), ends.end(), kPooled, std::bit_and<>()) != 0) return;
     NamePool::Batch& batch = batches.get(worker);
     Array<char>& digits = texts.get(worker);
-    digits.resize(kDigits * ends.size());
+    digits.resize(kDigits * NamePool::kBatchNames);
     char* next = digits.data();
+    const auto resolve = [&] {
+      pool.resolve(batch, ends, position_of(records[index].lines));
+      next = digits.data();
+    };
     for (std::size_t i = 0; i < ends.size(); ++i) {
       if (ends[i] >= kPooled) continue;
       char* const start = std::exchange(next, std::to_chars(next, next + kDigits, ends[i]).ptr);
       batch.add({start, next}, i);
+      if (batch.is_full()) resolve();
     }
-    pool.resolve(batch, ends, position_of(records[index].lines));
+    resolve();
   });
 }
 
@@ -144,7 +150,7 @@ Numbering number_by_pool(Records& records, NamePool& pool, const Context& contex
   const Array<NodeId> order = has_only_integers(pool, context)
                                   ? ascending_places(pool, context)
                                   : places_by_appearance(pool, records, context);
-  pool.keep_only_names();
+  pool.keep_only_names(context);
   return_freed_memory(count_records(records));
   const auto nodes = static_cast<NodeId>(order.size());
   {
@@ -190,7 +196,8 @@ Numberer::Numberer(Records& records, std::unique_ptr<NamePool> pool, const Conte
     : context_(context), largest_token_(largest_token(records, context)) {
   // Up to here the ranks take a few bytes a record.
   const EdgeId dense_limit = std::min<EdgeId>(kMaxNodes, 16 * count_records(records) + 65536);
-  if (largest_token_ >= dense_limit) numbering_ = number_by_pool(records, *pool, context);
+  if (largest_token_ < dense_limit) return;
+  numbering_ = number_by_pool(records, *pool, context);
   pool.reset();
   return_freed_memory(count_records(records));
 }

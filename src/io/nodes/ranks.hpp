@@ -1,12 +1,11 @@
 #pragma once
 
-#include <algorithm>
+#include <atomic>
 #include <bit>
 #include <cstdint>
 #include <span>
 
 #include "base/parallel.hpp"
-#include "base/simd.hpp"
 #include "cutset/names.hpp"
 
 namespace cutset::io {
@@ -18,28 +17,19 @@ class Ranks {
   /// The set of the values in list_of(0) to list_of(lists - 1).
   template <class ListOf>
   Ranks(std::uint64_t largest, std::size_t lists, const ListOf& list_of, const Context& context)
-      : words_(largest / kBits + 1) {
-    // A few threads mark a bitmap each, since one that they shared would be slow.
-    constexpr std::size_t kMostBitmaps = 16;
-    const std::size_t bitmaps = std::min({kMostBitmaps, lists, std::size_t(context.threads())});
-    const std::size_t size = words_.size();
-    Array<std::uint32_t> marks(bitmaps * size);
-    context.run(bitmaps, [&](std::size_t bitmap, int) {
-      std::uint32_t* const own = &marks[bitmap * size];
-      std::fill_n(own, size, 0);
-      for (std::size_t list = bitmap; list < lists; list += bitmaps) {
-        context.check_cancelled();
-        vectorized(context, [&] { mark(list_of(list), own); });
+      : words_(tabulate<Word>(context, largest / kBits + 1, [](auto) { return Word{}; })) {
+    context.run(lists, [&, words = words_.data()](std::size_t list, int) {
+      for (const auto value : list_of(list)) {
+        // Most bits are set already, and a look leaves their cache line with the other cores.
+        const std::atomic_ref bits(words[value / kBits].bits);
+        const std::uint32_t bit = 1U << value % kBits;
+        if ((bits.load(std::memory_order_relaxed) & bit) == 0)
+          bits.fetch_or(bit, std::memory_order_relaxed);
       }
     });
-    const auto joined = [&](std::size_t i) {
-      std::uint32_t bits = 0;
-      for (std::size_t bitmap = 0; bitmap < bitmaps; ++bitmap) bits |= marks[bitmap * size + i];
-      return bits;
-    };
     size_ = scan<NodeId>(
-        context, size, [&](std::size_t i) { return std::popcount(joined(i)); },
-        [&](std::size_t i, NodeId before) { words_[i] = {joined(i), before}; });
+        context, words_.size(), [&](std::size_t i) { return std::popcount(words_[i].bits); },
+        [&](std::size_t i, NodeId before) { words_[i].before = before; });
   }
 
   [[nodiscard]] NodeId size() const { return size_; }
@@ -66,19 +56,6 @@ class Ranks {
     std::uint32_t bits;
     NodeId before;
   };
-
-  // Neighbours in a sorted list are in one word and would wait for each other, so several stretches
-  // of the list take turns.
-  template <class Value>
-  static void mark(std::span<Value> values, std::uint32_t* bitmap) {
-    constexpr std::size_t kStretches = 4;
-    const auto set = [&](Value value) { bitmap[value / kBits] |= 1U << value % kBits; };
-    const std::size_t length = values.size() / kStretches;
-    for (std::size_t i = 0; i < length; ++i)
-      for (std::size_t stretch = 0; stretch < kStretches; ++stretch)
-        set(values[stretch * length + i]);
-    for (const Value value : values.subspan(kStretches * length)) set(value);
-  }
 
   Array<Word> words_;
   NodeId size_ = 0;

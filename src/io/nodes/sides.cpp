@@ -115,9 +115,12 @@ NodeId split_sides(GraphData& data, Numbering ends, Records& records, const Side
 
   const auto places =
       tabulate<std::uint64_t>(context, nodes, [&](NodeId i) { return firsts[roles[i]]; });
-  const Ranks ranks(
-      2 * count_records(records) + ends.nodes, 1, [&](std::size_t) { return std::span(places); },
-      context);
+  const auto run_of = [&](std::size_t run) {
+    const auto rest = std::span(places).subspan(run * kLightGrain);
+    return rest.first(std::min(rest.size(), kLightGrain));
+  };
+  const Ranks ranks(2 * count_records(records) + ends.nodes, chunk_count(nodes, kLightGrain),
+                    run_of, context);
   Array<NodeId> role_of(nodes);
   Array<NodeId> node_of(firsts.size());
   for_each_index(context, nodes,

@@ -57,8 +57,9 @@ RecordBuffer& EdgeParser::parse(const TextChunk& chunk, NamePool& pool) {
     const std::uint64_t line = reader.line();
     if (read_row(reader) && cells_are_names && reader.line() == line + 1)
       read_like_rows({start, reader.position()}, like, reader);
+    if (names_.is_full() || reader.done())
+      pool.resolve(names_, records_.ends, position_of(records_.lines));
   }
-  pool.resolve(names_, records_.ends, position_of(records_.lines));
   return records_;
 }
 

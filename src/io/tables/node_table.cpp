@@ -180,29 +180,41 @@ class NodeTableReader {
   void read_chunks(FunctionRef<void(RowReader&, ValueRows&)> read, NodeFinder* nodes,
                    WholeRecords whole) {
     struct Result {
-      RowReader reader;  // Holds the names that had quotes inside.
       ValueRows rows;
       std::optional<BadRecord> fault;
     };
-    std::vector<std::unique_ptr<Result>> results(context_.threads());
+    PerWorker<Result> results(context_);
     const std::uint64_t first_line = input_.line();
     const auto parse = [&](const TextChunk& chunk, int worker) {
-      results[worker] = std::make_unique<Result>(
-          Result{RowReader(chunk.text, chunk.first_line, sample_.delimiter)});
-      auto& [reader, rows, fault] = *results[worker];
-      try {
+      Result& result = results.get(worker) = {};
+      ValueRows& rows = result.rows;
+      const auto attempt = [&](const auto& step) {
+        try {
+          step();
+        } catch (const BadRecord& error) {
+          result.fault = error;
+        }
+      };
+      // It holds the names that had quotes inside.
+      RowReader reader(chunk.text, chunk.first_line, sample_.delimiter);
+      attempt([&] {
         check_utf8(chunk.text, chunk.first_line);
         read(reader, rows);
-      } catch (const BadRecord& error) {
-        fault = error;
-      }
-      if (nodes != nullptr)
-        rows.nodes = nodes->find(rows.names, chunk.first_line - first_line, context_.serial());
+      });
+      if (nodes == nullptr) return;
+      rows.nodes = nodes->find(rows.names, chunk.first_line - first_line, context_.serial());
+      attempt([&] { values_.check(rows); });
     };
-    input_.for_chunks(parse, whole, [&](const TextChunk& /*chunk*/, int worker) {
-      values_.take(std::move(results[worker]->rows));
-      if (results[worker]->fault) throw BadRecord(*results[worker]->fault);
-    });
+    try {
+      input_.for_chunks(parse, whole, [&](const TextChunk& /*chunk*/, int worker) {
+        auto& [rows, fault] = results.get(worker);
+        values_.take(std::move(rows));
+        if (fault) throw BadRecord(*fault);
+      });
+    } catch (const BadRecord&) {
+      values_.place();
+      throw;
+    }
   }
 
   void read_rows() {

@@ -1,9 +1,10 @@
 #include "io/tables/node_values.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <unordered_map>
 
-#include "base/parallel.hpp"
+#include "base/containers.hpp"
 #include "base/wording.hpp"
 #include "io/nodes/make_names.hpp"
 #include "io/nodes/node_finder.hpp"
@@ -52,37 +53,66 @@ bool NodeValues::is_needed(NodeId node) const {
          std::binary_search(wanted_.needed.begin(), wanted_.needed.end(), node);
 }
 
-void NodeValues::take_row(const ValueRows& rows, std::size_t row) {
-  const NodeId node = rows.nodes[row];
-  const std::string_view noun = wanted_.kind.noun;
-  if (node == kNoNode) {
-    if (!wanted_.partial)
-      refuse(rows.lines[row], "the graph has no node {}", shown(rows.names[row]));
-    ++unknown_;
-  } else if (rows.values[row] == kNoNode) {
-    if (!wanted_.partial && is_needed(node))
-      refuse(rows.lines[row], "the node {} has no {}", shown(wanted_.graph.names()[node]), noun);
-  } else {
-    const NodeId own = texts_ + rows.values[row];
-    const NodeId earlier = std::exchange(text_of_[node], own);
-    if (earlier != kNoNode && text(earlier) != text(own))
-      refuse(rows.lines[row], "the node {} has the {} {} here, but {} above",
-             shown(rows.names[row]), noun, shown(text(own)), shown(text(earlier)));
+void NodeValues::check(ValueRows& rows) const {
+  const std::vector<std::string_view> names = std::exchange(rows.names, {});
+  for (std::size_t row = 0; row < rows.nodes.size() && !wanted_.partial; ++row) {
+    const NodeId node = rows.nodes[row];
+    if (node != kNoNode && (rows.values[row] != kNoNode || !is_needed(node))) continue;
+    rows.nodes.resize(row);
+    rows.values.resize(row);
+    if (node == kNoNode) refuse(rows.lines[row], "the graph has no node {}", shown(names[row]));
+    refuse(rows.lines[row], "the node {} has no {}", shown(wanted_.graph.names()[node]),
+           wanted_.kind.noun);
   }
 }
 
 void NodeValues::take(ValueRows rows) {
-  const NodeId texts = rows.texts.size();
   if (texts_ > kMaxNodes) refuse(0, "there are more values than the limit of {}", kMaxNodes);
-  blocks_.push_back({texts_, std::move(rows.texts), std::move(rows.first_lines)});
-  for (std::size_t row = 0; row < rows.nodes.size(); ++row) take_row(rows, row);
-  for (std::size_t row = rows.nodes.size(); row < rows.values.size(); ++row) {
-    if (listed_ == text_of_.size())
-      refuse(rows.lines[row], "the file has one {} a line, but more lines than the graph's {}",
-             wanted_.kind.noun, counted(listed_, "node"));
-    text_of_[listed_++] = rows.values[row] == kNoNode ? kNoNode : texts_ + rows.values[row];
+  const std::size_t listed = rows.values.size() - rows.nodes.size();
+  if (listed_ + listed > text_of_.size())
+    refuse(rows.lines[text_of_.size() - listed_],
+           "the file has one {} a line, but more lines than the graph's {}", wanted_.kind.noun,
+           counted(text_of_.size(), "node"));
+  const Block& block = blocks_.emplace_back(Block{std::move(rows), texts_, listed_});
+  texts_ += block.texts.size();
+  listed_ += listed;
+}
+
+void NodeValues::place() {
+  const auto for_values = [](const Block& block, const auto& use) {
+    for (NodeId row = 0; row < block.values.size(); ++row) {
+      const NodeId node = block.nodes.empty() ? block.first_listed + row : block.nodes[row];
+      if (node != kNoNode && block.values[row] != kNoNode)
+        use(row, node, block.first_text + block.values[row]);
+    }
+  };
+  const auto place_block = [&](std::size_t index) {
+    std::uint64_t placed = 0;
+    for_values(blocks_[index], [&](NodeId /*row*/, NodeId node, NodeId own) {
+      std::atomic_ref(text_of_[node]).store(own, std::memory_order_relaxed);
+      ++placed;
+    });
+    return placed;
+  };
+  const auto count_unknown = [&](std::size_t i) {
+    return std::ranges::count(blocks_[i].nodes, kNoNode);
+  };
+  const auto has_value = [&](std::size_t u) { return text_of_[u] != kNoNode; };
+  unknown_ = sum_over<std::uint64_t>(context_, blocks_.size(), count_unknown, 1);
+  const auto placed = sum_over<std::uint64_t>(context_, blocks_.size(), place_block, 1);
+  if (placed == sum_over<NodeId>(context_, text_of_.size(), has_value)) return;
+
+  // Some node has several rows, which must agree.
+  std::ranges::fill(text_of_, kNoNode);
+  for (const Block& block : blocks_) {
+    for_values(block, [&](NodeId row, NodeId node, NodeId own) {
+      const NodeId earlier = std::exchange(text_of_[node], own);
+      if (earlier != kNoNode && text(earlier) != text(own))
+        refuse(block.lines[row], "the node {} has the {} {} here, but {} above",
+               shown(wanted_.graph.names()[node]), wanted_.kind.noun, shown(text(own)),
+               shown(text(earlier)));
+    });
   }
-  texts_ += texts;
 }
 
 NodeId NodeValues::count_missing() const {
@@ -91,6 +121,7 @@ NodeId NodeValues::count_missing() const {
 }
 
 void NodeValues::finish(std::uint64_t last_line) {
+  place();
   // A list of another length than that of the needed nodes is one of all nodes.
   const bool short_list = listed_ > 0 && listed_ < text_of_.size();
   if (short_list && listed_ == wanted_.needed.size()) {
@@ -108,20 +139,41 @@ void NodeValues::finish(std::uint64_t last_line) {
          missing > 1 ? " and " + counted(missing - 1, "other") : "");
 }
 
+// Plain integers need no table to tell which texts are the same label.
+std::optional<Array<PartId>> NodeValues::plain_numbers() const {
+  Array<PartId> numbers(texts_);
+  const auto has_others = [&](std::size_t index) {
+    const Block& block = blocks_[index];
+    for (NodeId i = 0; i < block.texts.size(); ++i) {
+      constexpr std::int64_t kLargest = std::numeric_limits<PartId>::max();
+      const std::optional<std::int64_t> number = plain_integer(block.texts[i]);
+      if (!number || *number > kLargest || *number < -kLargest) return true;
+      numbers[block.first_text + i] = static_cast<PartId>(*number);
+    }
+    return false;
+  };
+  if (sum_over<std::size_t>(context_, blocks_.size(), has_others, 1) > 0) return {};
+  return numbers;
+}
+
 Labelling NodeValues::to_labelling() const {
-  NameTable labels;
-  std::vector<NodeId> label_of;
-  for (const Block& block : blocks_)
-    for (NodeId i = 0; i < block.texts.size(); ++i) label_of.push_back(labels.add(block.texts[i]));
-  const std::vector<PartId> numbers = as_numbers(labels);
-  Labelling result{std::vector<PartId>(text_of_.size()), {}, count_missing(), unknown_};
-  if (!numbers.empty()) result.highest = std::ranges::max(numbers);
-  for (NodeId i = 0; numbers.empty() && i < labels.size(); ++i)
-    result.names.emplace_back(labels[i]);
-  for_each_index(context_, text_of_.size(), [&](std::size_t u) {
-    result.labels[u] = text_of_[u] == kNoNode ? -1
-                       : numbers.empty()      ? static_cast<PartId>(label_of[text_of_[u]])
-                                              : numbers[label_of[text_of_[u]]];
+  Labelling result{.missing = count_missing(), .unknown = unknown_};
+  std::optional<Array<PartId>> label_of = plain_numbers();
+  if (!label_of) {
+    NameTable labels;
+    label_of.emplace();
+    for (const Block& block : blocks_)
+      for (NodeId i = 0; i < block.texts.size(); ++i)
+        label_of->push_back(static_cast<PartId>(labels.add(block.texts[i])));
+    if (const std::vector<PartId> numbers = as_numbers(labels); !numbers.empty()) {
+      for (PartId& label : *label_of) label = numbers[label];
+    } else {
+      for (NodeId i = 0; i < labels.size(); ++i) result.names.emplace_back(labels[i]);
+    }
+  }
+  if (result.names.empty() && texts_ > 0) result.highest = std::ranges::max(*label_of);
+  result.labels = make_vector<PartId>(context_, text_of_.size(), [&](std::size_t u) {
+    return text_of_[u] == kNoNode ? -1 : (*label_of)[text_of_[u]];
   });
   return result;
 }
@@ -130,12 +182,13 @@ Array<double> NodeValues::to_weights(TableNumbers numbers) const {
   for (const Block& block : blocks_)
     for (NodeId i = 0; i < block.texts.size(); ++i) numbers.observe(block.texts[i]);
   Array<double> values(texts_);
-  for_runs(context_, blocks_.size(), 1, [&](std::size_t index, std::size_t, int) {
-    const auto& [first, texts, lines] = blocks_[index];
-    for (NodeId i = 0; i < texts.size(); ++i) {
-      const double weight = numbers.parse(texts[i], lines[i]);
-      if (weight < 0) refuse(lines[i], "the node weight {} is negative", weight);
-      values[first + i] = checked_weight(weight, BuildOptions{}, lines[i]);
+  for_runs(context_, blocks_.size(), 1, [&](std::size_t index, std::size_t /*end*/) {
+    const Block& block = blocks_[index];
+    for (NodeId i = 0; i < block.texts.size(); ++i) {
+      const std::uint64_t line = block.first_lines[i];
+      const double weight = numbers.parse(block.texts[i], line);
+      if (weight < 0) refuse(line, "the node weight {} is negative", weight);
+      values[block.first_text + i] = checked_weight(weight, BuildOptions{}, line);
     }
   });
   return tabulate<double>(context_, text_of_.size(),
@@ -165,6 +218,7 @@ NodeValues values_of_attribute(const GraphData& other, std::string_view name, co
   }
   rows.nodes = NodeFinder(wanted.graph, false).find(rows.names, 0, context);
   NodeValues values(wanted, context);
+  values.check(rows);
   values.take(std::move(rows));
   values.finish(0);
   return values;

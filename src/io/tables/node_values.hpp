@@ -53,8 +53,13 @@ class NodeValues {
  public:
   NodeValues(const Wanted& wanted, const Context& context);
 
+  /// Throws BadRecord for the first row that is wrong in itself, and drops the rows from there on.
+  /// Any thread may call it.
+  void check(ValueRows& rows) const;
   /// Takes the next rows of the file. Without nodes they are those of a list, in node order.
   void take(ValueRows rows);
+  /// Gives the nodes the values that were taken. Throws BadRecord if one gets two.
+  void place();
   /// Throws BadRecord if a node is missing.
   void finish(std::uint64_t last_line);
 
@@ -63,16 +68,15 @@ class NodeValues {
 
  private:
   // Texts are numbered through all blocks, and distinct only inside each.
-  struct Block {
+  struct Block : ValueRows {
     NodeId first_text;
-    NameTable texts;
-    std::vector<std::uint64_t> first_lines;
+    NodeId first_listed;
   };
 
   [[nodiscard]] std::string_view text(NodeId number) const;
   [[nodiscard]] bool is_needed(NodeId node) const;
   [[nodiscard]] NodeId count_missing() const;
-  void take_row(const ValueRows& rows, std::size_t row);
+  [[nodiscard]] std::optional<Array<PartId>> plain_numbers() const;
 
   Wanted wanted_;
   const Context& context_;

@@ -64,6 +64,7 @@ class File {
         pread(descriptor_, buffer.data(), buffer.size(), start_ + static_cast<off_t>(position)));
   }
 
+  [[nodiscard]] std::uint64_t size() const { return size_; }
   [[nodiscard]] std::uint64_t consumed() const { return consumed_; }
   [[nodiscard]] double share(std::uint64_t bytes) const {
     return size_ > 0 ? static_cast<double>(bytes) / static_cast<double>(size_) : 0;
@@ -219,6 +220,13 @@ std::size_t ByteSource::read_ahead(std::uint64_t skipped, std::span<char> buffer
 double ByteSource::progress(std::uint64_t skipped) const {
   const File& file = decompressor_->file();
   return file.share(plain_ ? position_ + skipped : file.consumed());
+}
+
+std::optional<std::uint64_t> ByteSource::guess_rest() const {
+  constexpr std::uint64_t kUsualCompression = 8;
+  const File& file = decompressor_->file();
+  if (!file.is_regular()) return {};
+  return plain_ ? file.size() - std::min(file.size(), position_) : kUsualCompression * file.size();
 }
 
 }  // namespace cutset::io

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -21,6 +22,8 @@ class ByteSource {
   std::size_t read_ahead(std::uint64_t skipped, std::span<char> buffer) const;
   /// The share of the file that lies before the same place, or 0 for a pipe.
   [[nodiscard]] double progress(std::uint64_t skipped) const;
+  /// About how many bytes are still to come, unless this is a pipe.
+  [[nodiscard]] std::optional<std::uint64_t> guess_rest() const;
 
  private:
   class Decompressor;

@@ -149,14 +149,21 @@ bool Input::next(TextChunk& chunk, WholeRecords whole) {
   return true;
 }
 
+std::size_t Input::useful_workers() const {
+  // A stream is read in turn, which keeps no more than these busy.
+  constexpr std::size_t kMostForStream = 16;
+  const std::optional<std::uint64_t> rest = ended_ ? 0 : source_.guess_rest();
+  const std::size_t chunks = rest ? (head().size() + *rest) / limits_.chunk_bytes + 1 : SIZE_MAX;
+  return source_.is_plain_file() ? chunks : std::min(chunks, kMostForStream);
+}
+
 void Input::for_chunks(ChunkStep parse, WholeRecords whole, std::optional<ChunkStep> merge) {
   PerWorker<TextChunk> chunks(context_);
   Relay relay;
   Relay::Gate reading;
   Relay::Gate cutting;
   Relay::Gate merging;
-  const bool one_chunk = ended_ && head().size() < limits_.chunk_bytes;
-  relay.run(one_chunk ? context_.serial() : context_, [&](std::size_t index, int worker) {
+  relay.run(context_, useful_workers(), [&](std::size_t index, int worker) {
     TextChunk& chunk = chunks.get(worker);
     Block block;
     const auto read = [&] { block = read_block(index, chunk.buffer); };

@@ -12,7 +12,7 @@ namespace cutset::io {
 
 /// Tests lower these, to reach with small files what large ones do.
 struct Limits {
-  std::size_t chunk_bytes = 256 << 10;
+  std::size_t chunk_bytes = 128 << 10;
   std::size_t line_bytes = 256 << 20;
   NodeId unlisted_nodes = 100'000'000;  ///< That a header declares and no line mentions.
 };
@@ -70,6 +70,7 @@ class Input {
   struct Block;
 
   std::size_t fetch(std::span<char> buffer, std::optional<std::uint64_t> skipped = {});
+  [[nodiscard]] std::size_t useful_workers() const;
   Block read_block(std::size_t index, Array<char>& buffer);
   bool cut(const Block& block, WholeRecords whole, TextChunk& chunk);
   [[noreturn]] void refuse_long_line() const;

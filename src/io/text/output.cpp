@@ -8,7 +8,7 @@
 #include <cstring>
 #include <filesystem>
 
-#include "base/parallel.hpp"
+#include "graph/rows.hpp"
 #include "io/text/destination.hpp"
 #include "io/text/relay.hpp"
 #include "io/text/strings.hpp"
@@ -108,20 +108,40 @@ void Output::put(std::string_view bytes) {
   }
 }
 
-void Output::write_nodes(NodeId nodes, std::uint64_t items,
-                         FunctionRef<void(NodeId, Text&)> format) {
+void Output::write_runs(std::size_t runs, FunctionRef<NodeId(std::size_t)> first_of,
+                        FunctionRef<void(NodeId, Text&)> format) {
+  // One thread at a time writes, and a few can keep it busy. A compressor that works in turn needs
+  // only one other, and has tables that should not move to another core too often.
+  constexpr std::size_t kMostForPlainText = 32;
+  const std::size_t runs_a_piece = compressor_ ? 32 : 1;
+  const std::size_t count = chunk_count(runs, runs_a_piece);
+  const std::size_t workers = gzip_ ? count : std::min(count, compressor_ ? 2 : kMostForPlainText);
   PerWorker<Piece> pieces(context_);
-  const auto make_piece = [&](std::size_t begin, std::size_t end, int worker) {
-    context_.report("writing", static_cast<double>(begin) / nodes);
+  Relay relay;
+  Relay::Gate writing;
+  relay.run(context_, workers, [&](std::size_t index, int worker) {
+    if (index >= count) return false;
+    context_.report("writing", static_cast<double>(index) / static_cast<double>(count));
     Piece& piece = pieces.get(worker);
     piece.text.clear();
-    for (auto u = static_cast<NodeId>(begin); u < end; ++u) format(u, piece.text);
+    const NodeId end = first_of((index + 1) * runs_a_piece);
+    for (NodeId u = first_of(index * runs_a_piece); u < end; ++u) format(u, piece.text);
     compress(piece);
-  };
-  // A compressor has tables that should not move to another core too often.
-  const std::size_t items_a_piece = kLightGrain * (compressor_ ? 16 : 1);
-  for_runs(context_, nodes, items_a_piece / (items / (nodes + 1) + 1) + 1, make_piece,
-           [&](int worker) { put(pieces.get(worker)); });
+    relay.in_turn(writing, index, [&] { put(piece); });
+    return true;
+  });
+}
+
+void Output::write_nodes(NodeId nodes, std::uint64_t items,
+                         FunctionRef<void(NodeId, Text&)> format) {
+  const std::size_t grain = kRowGrain / (items / (nodes + 1) + 1) + 1;
+  const auto first_of = [&](std::size_t run) { return std::min<std::size_t>(run * grain, nodes); };
+  write_runs(chunk_count(nodes, grain), first_of, format);
+}
+
+void Output::write_rows(std::span<const EdgeId> offsets, FunctionRef<void(NodeId, Text&)> format) {
+  const auto first_of = [&](std::size_t run) { return row_chunk(offsets, run).begin; };
+  write_runs(chunk_count(row_items(offsets), kRowGrain), first_of, format);
 }
 
 void Output::commit() {

@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "base/context.hpp"
-#include "cutset/names.hpp"
+#include "cutset/graph.hpp"
 #include "io/text/codec.hpp"
 #include "io/text/gzip.hpp"
 #include "io/text/text.hpp"
@@ -33,6 +33,8 @@ class Output {
   /// Writes what format(node, text) adds for each node, in order, formatting on all threads.
   /// `items` is about how many numbers or names that comes to in all.
   void write_nodes(NodeId nodes, std::uint64_t items, FunctionRef<void(NodeId, Text&)> format);
+  /// The same where a node has about as much text as entries in these rows.
+  void write_rows(std::span<const EdgeId> offsets, FunctionRef<void(NodeId, Text&)> format);
   void commit();
 
  private:
@@ -48,6 +50,9 @@ class Output {
   };
 
   void open_file();
+  /// Run i of the nodes starts at first_of(i), and has some kRowGrain items.
+  void write_runs(std::size_t runs, FunctionRef<NodeId(std::size_t)> first_of,
+                  FunctionRef<void(NodeId, Text&)> format);
   void compress(Piece& piece) const;
   void put(const Piece& piece);
   void put_compressed(std::string_view text, bool last);

@@ -5,8 +5,9 @@
 
 namespace cutset::io {
 
-void Relay::run(const Context& context, FunctionRef<bool(std::size_t, int)> body) {
-  context.run(context.threads(), [&](std::size_t, int worker) {
+void Relay::run(const Context& context, std::size_t workers,
+                FunctionRef<bool(std::size_t, int)> body) {
+  context.run(std::min<std::size_t>(workers, context.threads()), [&](std::size_t, int worker) {
     for (std::size_t task = started_++; task < failed_; task = started_++) {
       try {
         context.check_cancelled();
@@ -16,7 +17,7 @@ void Relay::run(const Context& context, FunctionRef<bool(std::size_t, int)> body
         if (task > failed_) return;
         failed_ = task;
         error_ = std::current_exception();
-        moved_.notify_all();
+        for (std::condition_variable& turn : turns_) turn.notify_all();
       }
     }
   });
@@ -26,17 +27,22 @@ void Relay::run(const Context& context, FunctionRef<bool(std::size_t, int)> body
 void Relay::in_turn(Gate& gate, std::size_t task, FunctionRef<void()> step) {
   // Waking a thread takes longer than most steps, and all later tasks would wait for that too.
   constexpr std::chrono::microseconds kPatience{300};
+  const auto is_due = [&] { return gate.next == task || failed_ < task; };
   const auto start = std::chrono::steady_clock::now();
-  while (gate.next != task && std::chrono::steady_clock::now() - start < kPatience)
+  while (!is_due() && std::chrono::steady_clock::now() - start < kPatience)
     std::this_thread::yield();
-  std::unique_lock lock(mutex_);
-  moved_.wait(lock, [&] { return gate.next == task || failed_ < task; });
+  if (!is_due()) {
+    std::unique_lock lock(mutex_);
+    ++sleepers_;
+    turns_[task % turns_.size()].wait(lock, is_due);
+    --sleepers_;
+  }
   if (failed_ < task) throw Cancelled();
-  lock.unlock();
   step();
-  lock.lock();
   ++gate.next;
-  moved_.notify_all();
+  if (sleepers_ == 0) return;
+  const std::lock_guard lock(mutex_);
+  turns_[(task + 1) % turns_.size()].notify_all();
 }
 
 }  // namespace cutset::io

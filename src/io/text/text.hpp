@@ -4,8 +4,7 @@
 
 #include <concepts>
 #include <string_view>
-
-#include "cutset/array.hpp"
+#include <vector>
 
 namespace cutset::io {
 
@@ -22,7 +21,7 @@ class Text {
 
  private:
   char* room(std::size_t bytes) {
-    if (size_ + bytes > buffer_.size()) buffer_.resize(2 * (size_ + bytes));
+    if (size_ + bytes > buffer_.size()) buffer_.resize((size_ + bytes) * 9 / 8);
     return buffer_.data() + size_;
   }
 
@@ -41,7 +40,7 @@ class Text {
     }
   }
 
-  Array<char> buffer_;
+  std::vector<char> buffer_;  // An Array would take a huge page for each thread.
   std::size_t size_ = 0;
 };
 
