@@ -32,8 +32,7 @@ Command score_command() {
     ScoredPartition result = job.solve(
         [&] { return score(job.graph(), parts.labels, given->options, job.execution()); });
     if (!parts.names.empty())
-      for (NodeId u = 0; u < job.graph().nodes(); ++u)
-        result.part_figures[result.labels[u]].name = parts.names[parts.labels[u]];
+      for (PartFigures& part : result.part_figures) part.name = parts.names[std::stoi(part.name)];
     job.answer(result);
   };
   return command;

@@ -39,7 +39,7 @@ GraphInfo info(const Graph& graph, const Execution& execution) {
   };
   GraphInfo info = reduce_chunks(context, graph.nodes(), kLightGrain, none, of_chunk, merged);
   info.components = sizes.size();
-  info.largest_component = *std::max_element(sizes.begin(), sizes.end());
+  info.largest_component = highest_of(sizes, context);
   return info;
 }
 

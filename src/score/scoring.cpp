@@ -2,210 +2,207 @@
 
 #include <cmath>
 
+#include "base/containers.hpp"
 #include "base/require.hpp"
 #include "graph/components.hpp"
-#include "graph/grouping.hpp"
+#include "graph/radix_sort.hpp"
 #include "graph/view.hpp"
+#include "graph/volumes.hpp"
 
 namespace cutset {
 namespace {
 
 struct Totals {
-  NodeId size = 0;
-  double weight = 0;
-  double volume = 0;
-  double out_volume = 0;  // Of a directed graph.
-  double cut = 0;
+  NodeId size;
+  double weight;
+  double volume;
+  double out_volume;  // Of a directed graph.
+  double cut;
 
-  void operator+=(const Totals& other) {
-    size += other.size;
-    weight += other.weight;
-    volume += other.volume;
-    out_volume += other.out_volume;
-    cut += other.cut;
+  Totals operator+(const Totals& more) const {
+    return {size + more.size, weight + more.weight, volume + more.volume,
+            out_volume + more.out_volume, cut + more.cut};
   }
 };
 
 template <class View>
-Totals node_totals(const Graph& graph, const View& view, const NodeId* labels, NodeId u) {
-  typename View::Weight degree = 0;
-  typename View::Weight cut = 0;
-  for (const auto [v, weight] : view.neighbors(u)) {
-    degree += weight;
-    cut += weight * (labels[v] != labels[u]);
-  }
-  Totals totals{1, graph.node_weight(u), degree + 2 * graph.loop(u), 0, static_cast<double>(cut)};
-  if (graph.directed())
-    totals.out_volume = graph.loop(u) + with_view(*graph.data().arcs, [&](const auto& arcs) {
-                          return static_cast<double>(arcs.degree(u));
-                        });
-  return totals;
-}
-
-std::vector<Totals> part_totals(const Graph& graph, std::span<const NodeId> labels, NodeId parts,
-                                const Context& context) {
-  // Each chunk has a table of all parts, so there are fewer chunks when there are many parts.
-  const std::size_t grain = std::max<std::size_t>(kNodeGrain, std::size_t{16} * parts);
-  std::vector<std::vector<Totals>> tables(chunk_count(labels.size(), grain));
-  with_view(graph.adjacency(), [&](const auto& view) {
-    for_chunks(context, labels.size(), grain, [&](const Chunk& chunk) {
-      std::vector<Totals> table(parts);
-      for (NodeId u = chunk.begin; u < chunk.end; ++u)
-        table[labels[u]] += node_totals(graph, view, labels.data(), u);
-      tables[chunk.index] = std::move(table);
-    });
+Array<Totals> part_totals(const Graph& graph, const View& view, std::span<const NodeId> labels,
+                          NodeId parts, const Context& context) {
+  const auto cut_of = [&](NodeId u) {
+    typename View::Weight cut = 0;
+    for (const auto [v, weight] : view.neighbors(u)) cut += weight * (labels[v] != labels[u]);
+    return cut;
+  };
+  const auto cuts = tabulate<typename View::Weight>(context, view.nodes(), cut_of, kNodeGrain);
+  const auto out = graph.directed() ? degrees(*graph.data().arcs, context) : Array<double>();
+  return sum_by_label<Totals>(labels, parts, context, [&](NodeId u) {
+    return Totals{1, graph.node_weight(u), view.degree(u) + 2 * graph.loop(u),
+                  out.empty() ? 0 : out[u] + graph.loop(u), static_cast<double>(cuts[u])};
   });
-  if (tables.size() == 1) return std::move(tables[0]);
-  std::vector<Totals> totals(parts);
-  for (const std::vector<Totals>& table : tables)
-    for (NodeId part = 0; part < parts; ++part) totals[part] += table[part];
-  return totals;
 }
 
-// The terms of the scores that involve the whole graph's volume.
-class Terms {
- public:
-  Terms(const Graph& graph, const std::vector<Totals>& totals, double resolution)
-      : directed_(graph.directed()), resolution_(resolution) {
-    for (const Totals& part : totals) {
-      volume_ += part.volume;
-      // Summed, not subtracted from the whole, which would lose a light remainder to rounding.
-      beside_heaviest_ += std::min(part.volume, heaviest_);
-      heaviest_ = std::max(part.volume, heaviest_);
-    }
-  }
+// The volume of some parts.
+struct Volume {
+  double heaviest = 0;
+  double others = 0;  // Summed, not subtracted from the whole, which would lose a light remainder.
 
-  [[nodiscard]] double conductance(const Totals& part) const {
-    return ratio(part.cut, std::min(part.volume, beside_heaviest_));
+  void operator+=(const Volume& more) { *this = *this + more; }
+  Volume operator+(const Volume& more) const {
+    return {std::max(heaviest, more.heaviest),
+            others + more.others + std::min(heaviest, more.heaviest)};
   }
-
-  [[nodiscard]] double modularity(const Totals& part) const {
-    const double share = ratio(part.volume, volume_);
-    const double out_share = directed_ ? 2 * ratio(part.out_volume, volume_) : share;
-    return share - ratio(part.cut, volume_) - resolution_ * out_share * (2 * share - out_share);
-  }
-
- private:
-  bool directed_;
-  double resolution_;
-  double volume_ = 0;
-  double heaviest_ = 0;
-  double beside_heaviest_ = 0;
 };
 
 // The least and the most that a part weighs when all are as even as can be.
-std::pair<double, double> even_range(const Graph& graph, std::size_t constraint, PartId parts) {
+std::pair<double, double> even_range(const Graph& graph, std::size_t constraint, PartId parts,
+                                     const Context& context) {
   double total = graph.nodes();
   bool whole = true;
   if (!graph.data().node_weights.empty()) {
-    total = 0;
-    for (const double weight : graph.data().node_weights[constraint]) {
-      total += weight;
-      whole = whole && weight == std::floor(weight);
-    }
+    const Array<double>& weights = graph.data().node_weights[constraint];
+    const auto is_broken = [&](NodeId u) { return weights[u] != std::floor(weights[u]); };
+    total = sum_over<double>(context, graph.nodes(), [&](NodeId u) { return weights[u]; });
+    whole = sum_over<NodeId>(context, graph.nodes(), is_broken) == 0;
   }
   const double share = total / parts;
   return whole ? std::pair(std::floor(share), std::ceil(share)) : std::pair(share, share);
 }
 
-void score_balance(const Graph& graph, std::span<const NodeId> labels,
-                   const std::vector<Totals>& totals, Scores& scores) {
-  const auto parts = static_cast<PartId>(totals.size());
-  std::vector<double> loads;
-  loads.reserve(parts);
-  for (const Totals& part : totals) loads.push_back(part.weight);
-  const std::vector<Array<double>>& weights = graph.data().node_weights;
-  for (std::size_t constraint = 0; constraint < std::max<std::size_t>(weights.size(), 1);
-       ++constraint) {
-    if (constraint > 0) {
-      loads.assign(parts, 0);
-      for (NodeId u = 0; u < labels.size(); ++u) loads[labels[u]] += weights[constraint][u];
+Scores joined(const Scores& a, const Scores& b) {
+  return {a.cut + b.cut,
+          a.ratio_cut + b.ratio_cut,
+          a.normalized_cut + b.normalized_cut,
+          std::max(a.quotient_cut, b.quotient_cut),
+          a.modularity + b.modularity,
+          std::max(a.imbalance, b.imbalance),
+          std::max(a.shortfall, b.shortfall)};
+}
+
+// The totals of each part, and all that follows from them.
+class Scorer {
+ public:
+  Scorer(const Graph& graph, std::span<const NodeId> labels, NodeId parts, double resolution,
+         const Context& context)
+      : graph_(graph), labels_(labels), parts_(parts), resolution_(resolution), context_(context) {
+    totals_ = with_view(graph.adjacency(), [&](const auto& view) {
+      return part_totals(graph, view, labels, parts, context);
+    });
+    volume_ = sum_over<Volume>(context, parts, [&](NodeId i) { return Volume{totals_[i].volume}; });
+  }
+
+  [[nodiscard]] double conductance(NodeId part) const {
+    return ratio(totals_[part].cut, std::min(totals_[part].volume, volume_.others));
+  }
+
+  [[nodiscard]] Partition partition() const {
+    Scores scores = join_parts([&](NodeId part) {
+      const auto [size, weight, volume, out_volume, cut] = totals_[part];
+      return Scores{cut / 2, ratio(cut, weight), ratio(cut, volume), conductance(part),
+                    modularity(part)};
+    });
+    scores = joined(scores, balance(0, [&](NodeId part) { return totals_[part].weight; }));
+    const std::vector<Array<double>>& weights = graph_.data().node_weights;
+    for (std::size_t i = 1; i < weights.size(); ++i) {
+      const auto loads =
+          sum_by_label<double>(labels_, parts_, context_, [&](NodeId u) { return weights[i][u]; });
+      scores = joined(scores, balance(i, [&](NodeId part) { return loads[part]; }));
     }
-    const auto [least, most] = even_range(graph, constraint, parts);
-    for (const double load : loads) {
-      scores.imbalance = std::max(scores.imbalance, ratio(load - most, most));
-      scores.shortfall = std::max(scores.shortfall, ratio(least - load, load));
-    }
+    return {make_vector<PartId>(context_, labels_.size(), [&](NodeId u) { return labels_[u]; }),
+            static_cast<PartId>(parts_),
+            make_vector<NodeId>(context_, parts_, [&](NodeId part) { return totals_[part].size; }),
+            scores};
   }
-}
 
-Partition partition_from(const Graph& graph, std::span<const NodeId> labels,
-                         const std::vector<Totals>& totals, double resolution) {
-  const Terms terms(graph, totals, resolution);
-  Partition result{.labels = {labels.begin(), labels.end()},
-                   .parts = static_cast<PartId>(totals.size())};
-  result.sizes.reserve(totals.size());
-  Scores& scores = result.scores;
-  for (const Totals& part : totals) {
-    result.sizes.push_back(part.size);
-    scores.cut += part.cut / 2;
-    scores.ratio_cut += ratio(part.cut, part.weight);
-    scores.normalized_cut += ratio(part.cut, part.volume);
-    scores.quotient_cut = std::max(scores.quotient_cut, terms.conductance(part));
-    scores.modularity += terms.modularity(part);
+  /// `given` has each part's label as the user knows it, if that is not its number.
+  [[nodiscard]] std::vector<PartFigures> figures(std::span<const PartId> given) const {
+    const Clustering pieces = components_within(graph_.adjacency(), labels_, context_);
+    const Array<NodeId> piece_counts = cluster_sizes(
+        {values_by_cluster(pieces.labels, pieces.count, labels_, context_), parts_}, context_);
+    return make_vector<PartFigures>(context_, parts_, [&](NodeId part) {
+      const auto [size, weight, volume, out_volume, cut] = totals_[part];
+      const PartId name = given.empty() ? static_cast<PartId>(part) : given[part];
+      const bool connected = piece_counts[part] <= 1;
+      return PartFigures{std::to_string(name), size,     volume, cut, conductance(part),
+                         modularity(part),     connected};
+    });
   }
-  score_balance(graph, labels, totals, scores);
-  return result;
-}
 
-std::vector<PartFigures> figures_from(const Graph& graph, std::span<const NodeId> labels,
-                                      const std::vector<Totals>& totals, double resolution,
-                                      const Context& context) {
-  const Terms terms(graph, totals, resolution);
-  std::vector<PartFigures> figures;
-  figures.reserve(totals.size());
-  for (const Totals& part : totals)
-    figures.push_back({std::to_string(figures.size()), part.size, part.volume, part.cut,
-                       terms.conductance(part), terms.modularity(part)});
-
-  const Clustering pieces = components_within(graph.adjacency(), labels, context);
-  std::vector<bool> seen(totals.size());
-  for (const NodeId part : values_by_cluster(pieces.labels, pieces.count, labels, context)) {
-    figures[part].connected = !seen[part];
-    seen[part] = true;
+ private:
+  [[nodiscard]] double modularity(NodeId part) const {
+    const double whole = volume_.heaviest + volume_.others;
+    const double share = ratio(totals_[part].volume, whole);
+    const double out_share = graph_.directed() ? 2 * ratio(totals_[part].out_volume, whole) : share;
+    return share - ratio(totals_[part].cut, whole) -
+           resolution_ * out_share * (2 * share - out_share);
   }
-  return figures;
-}
+
+  template <class ScoresOf>
+  [[nodiscard]] Scores join_parts(const ScoresOf& scores_of) const {
+    const auto of_chunk = [&](const Chunk& chunk) {
+      Scores scores;
+      for (NodeId part = chunk.begin; part < chunk.end; ++part)
+        scores = joined(scores, scores_of(part));
+      return scores;
+    };
+    return reduce_chunks(context_, parts_, kNodeGrain, Scores{}, of_chunk, joined);
+  }
+
+  template <class LoadOf>
+  [[nodiscard]] Scores balance(std::size_t constraint, const LoadOf& load_of) const {
+    return join_parts([&, even = even_range(graph_, constraint, parts_, context_)](NodeId part) {
+      const double load = load_of(part);
+      return Scores{.imbalance = ratio(load - even.second, even.second),
+                    .shortfall = ratio(even.first - load, load)};
+    });
+  }
+
+  const Graph& graph_;
+  std::span<const NodeId> labels_;
+  NodeId parts_;
+  double resolution_;
+  const Context& context_;
+  Array<Totals> totals_;
+  Volume volume_;
+};
 
 }  // namespace
 
 double even_share(const Graph& graph, std::size_t constraint, PartId parts) {
-  return even_range(graph, constraint, parts).second;
+  return even_range(graph, constraint, parts, Context({.threads = 1})).second;
 }
 
 Partition make_partition(const Graph& graph, std::span<const NodeId> labels, NodeId parts,
                          const Context& context, double resolution) {
-  return partition_from(graph, labels, part_totals(graph, labels, parts, context), resolution);
+  return Scorer(graph, labels, parts, resolution, context).partition();
 }
 
 std::vector<PartFigures> part_figures(const Graph& graph, std::span<const NodeId> labels,
                                       NodeId parts, const Context& context, double resolution) {
-  return figures_from(graph, labels, part_totals(graph, labels, parts, context), resolution,
-                      context);
+  return Scorer(graph, labels, parts, resolution, context).figures({});
 }
 
 Array<double> conductances(const Graph& graph, std::span<const NodeId> labels, NodeId parts,
                            const Context& context) {
-  const auto totals = part_totals(graph, labels, parts, context);
-  const Terms terms(graph, totals, 1);
-  return tabulate<double>(context, parts,
-                          [&](NodeId part) { return terms.conductance(totals[part]); });
+  const Scorer scorer(graph, labels, parts, 1, context);
+  return tabulate<double>(context, parts, [&](NodeId part) { return scorer.conductance(part); });
 }
 
 Clustering rank_labels(std::span<const PartId> labels, const Context& context) {
   const std::span<const NodeId> bits = as_groups(labels);
   const auto nodes = static_cast<NodeId>(labels.size());
   Clustering ranked{tabulate<NodeId>(context, nodes, [&](NodeId u) { return bits[u]; })};
-  if (sum_over<NodeId>(context, nodes, [&](NodeId u) { return bits[u] > nodes; }) == 0) {
+  if (highest_of(bits, context) <= nodes) {
     ranked.count = compact_labels(ranked.labels, nodes + 1, context);
     return ranked;
   }
-  std::vector<PartId> distinct(labels.begin(), labels.end());
-  std::sort(distinct.begin(), distinct.end());
-  distinct.erase(std::unique(distinct.begin(), distinct.end()), distinct.end());
+  constexpr NodeId kSign = NodeId{1} << 31;
+  Array<NodeId> spare;
+  radix_sort(ranked.labels, spare, 32, [](NodeId label) { return label ^ kSign; }, context);
+  const Array<NodeId> firsts = run_starts(ranked.labels, context);
+  const auto distinct =
+      tabulate<PartId>(context, firsts.size(), [&](NodeId i) { return ranked.labels[firsts[i]]; });
   for_each_index(context, nodes, [&](NodeId u) {
-    ranked.labels[u] =
-        std::lower_bound(distinct.begin(), distinct.end(), labels[u]) - distinct.begin();
+    ranked.labels[u] = std::ranges::lower_bound(distinct, labels[u]) - distinct.begin();
   });
   ranked.count = distinct.size();
   return ranked;
@@ -225,12 +222,9 @@ ScoredPartition score(const Graph& graph, std::span<const PartId> labels,
   require_resolution(options.resolution);
   const Context context(execution);
   const Clustering parts = rank_labels(labels, context);
-  const std::vector<Totals> totals = part_totals(graph, parts.labels, parts.count, context);
-  ScoredPartition result{partition_from(graph, parts.labels, totals, options.resolution),
-                         figures_from(graph, parts.labels, totals, options.resolution, context)};
-  const Array<PartId> given = values_by_cluster(parts.labels, parts.count, labels, context);
-  for (NodeId part = 0; part < parts.count; ++part)
-    result.part_figures[part].name = std::to_string(given[part]);
+  const Scorer scorer(graph, parts.labels, parts.count, options.resolution, context);
+  ScoredPartition result{scorer.partition(), scorer.figures(values_by_cluster(
+                                                 parts.labels, parts.count, labels, context))};
   if (!options.truth.empty())
     result.truth = agreement(parts, rank_labels(options.truth, context), context);
   return result;

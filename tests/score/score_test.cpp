@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <map>
 
 #include "base/random.hpp"
 #include "support/graphs.hpp"
@@ -64,6 +65,37 @@ TEST(Score, DescribesEachPart) {
   EXPECT_FALSE(result.part_figures[1].connected);
   EXPECT_EQ(result.part_figures[1].volume, 4);
   EXPECT_EQ(result.part_figures[1].conductance, 0.5);
+}
+
+TEST(Score, PartsOfAnySizeMatchPlainSumsOnAnyThreads) {
+  constexpr NodeId kNodes = 40'000;
+  const Graph graph = path(kNodes);
+  for (const PartId parts : {2, 37, 30'000}) {
+    for (const PartId spacing : {1, -50'000}) {
+      Random random(parts);
+      Labels labels;
+      while (labels.size() < kNodes) labels.push_back(spacing * random.below(parts));
+      std::map<PartId, PartFigures> expected;
+      for (NodeId u = 0; u < kNodes; ++u) {
+        PartFigures& part = expected[labels[u]];
+        part.connected &= part.size++ == 0 || labels[u - 1] == labels[u];
+        for (const NodeId v : {u - 1, u + 1}) {
+          part.volume += v < kNodes;
+          part.cut += v < kNodes && labels[v] != labels[u];
+        }
+      }
+      const ScoredPartition result = score(graph, labels, {.truth = labels}, {.threads = 7});
+      ASSERT_EQ(result.part_figures.size(), expected.size());
+      for (auto found = result.part_figures.begin(); const auto& [label, part] : expected) {
+        ASSERT_EQ(std::tie(found->size, found->volume, found->cut, found->connected),
+                  std::tie(part.size, part.volume, part.cut, part.connected));
+        ASSERT_EQ(found++->name, std::to_string(label));
+      }
+      EXPECT_EQ(result.truth.value_or(Agreement{}).adjusted_rand_index, 1);
+      EXPECT_EQ(result.scores.modularity,
+                score(graph, labels, {}, {.threads = 1}).scores.modularity);
+    }
+  }
 }
 
 TEST(Score, NodeWeightsReplaceCounts) {
