@@ -3,8 +3,7 @@
 #include <numeric>
 
 #include "base/random.hpp"
-#include "graph/contraction.hpp"
-#include "graph/union_find.hpp"
+#include "graph/hierarchy.hpp"
 #include "graph/view.hpp"
 #include "picture/layout/repulsion.hpp"
 
@@ -21,11 +20,15 @@ constexpr double kLastStep = 0.004;
 constexpr double kScatter = 0.3;
 
 struct Level {
-  const Adjacency& springs;
-  std::span<const double> masses;
+  Adjacency springs;
+  Array<double> masses;
   Range range;
 
   [[nodiscard]] NodeId nodes() const { return springs.nodes(); }
+  /// Long-range repulsion unfolds the contracted levels, but would crush the rim of the finest.
+  [[nodiscard]] Level merged(const Merger& merger) const {
+    return {merger.edges(springs), merger.sums(masses), Range::kLong};
+  }
 };
 
 // The work done against each kind of force in enlarging the drawing. The two are equal at the best
@@ -50,9 +53,9 @@ Point spring_pull(const Level& level, const Points& points, NodeId u) {
   return pull;
 }
 
-Work work_of(const Level& level, const Points& points, const Context& context) {
+Work work_of(const Level& level, Range range, const Points& points, const Context& context) {
   Work work;
-  const Points pushes = Repulsion(level.masses, level.range).at(points, context);
+  const Points pushes = Repulsion(level.masses, range).at(points, context);
   for (NodeId u = 0; u < level.nodes(); ++u) {
     work.springs -= dot(points[u], spring_pull(level, points, u));
     work.repulsion += level.masses[u] * dot(points[u], pushes[u]);
@@ -70,7 +73,7 @@ double mean_edge_length(const Adjacency& graph, const Points& points) {
 
 void relax(const Level& level, Points& points, const Context& context) {
   const NodeId nodes = level.nodes();
-  const double scale = work_of(level, points, context).best_scale(level.range);
+  const double scale = work_of(level, level.range, points, context).best_scale(level.range);
   if (scale > 0 && std::isfinite(scale))
     for (Point& point : points) point = scale * point;
 
@@ -122,8 +125,7 @@ Points best_of_tries(const Level& level, int tries, std::uint64_t seed, const Co
   context.run(tries, [&](std::size_t attempt, int /*worker*/) {
     drawings[attempt] = place(level, 1, hash(seed, attempt), context.serial());
     energies[attempt] =
-        work_of({level.springs, level.masses, Range::kShort}, drawings[attempt], context.serial())
-            .energy_rank();
+        work_of(level, Range::kShort, drawings[attempt], context.serial()).energy_rank();
   });
   return drawings[std::min_element(energies.begin(), energies.end()) - energies.begin()];
 }
@@ -134,13 +136,10 @@ Points place(const Level& level, int tries, std::uint64_t seed, const Context& c
     return best_of_tries(level, tries, seed, context);
 
   const Clustering pairs = pair_up(level, seed, context);
-  const Grouping members = group_by(pairs.labels, pairs.count, context);
-  const Adjacency springs = contract(level.springs, pairs.labels, members, context);
-  const Array<double> masses =
-      sum_by_group<double>(members, context, [&](NodeId u) { return level.masses[u]; });
-  const Points coarse = place({springs, masses, Range::kLong}, tries, hash(seed), context);
+  const Level paired = level.merged(Merger(pairs, context));
+  const Points coarse = place(paired, tries, hash(seed), context);
 
-  const double scatter = kScatter * mean_edge_length(springs, coarse);
+  const double scatter = kScatter * mean_edge_length(paired.springs, coarse);
   Random random(hash(seed, level.nodes()));
   Points points(level.nodes());
   for (NodeId u = 0; u < level.nodes(); ++u) {
@@ -156,8 +155,7 @@ Points place(const Level& level, int tries, std::uint64_t seed, const Context& c
 
 Points balance_forces(const Adjacency& springs, std::span<const double> masses, int tries,
                       const Context& context) {
-  // Long-range repulsion unfolds the contracted levels, but would crush the rim of the last.
-  return place({springs, masses, Range::kShort}, tries, 0, context);
+  return place({springs.borrowed(), borrow(masses), Range::kShort}, tries, 0, context);
 }
 
 }  // namespace cutset::picture

@@ -143,7 +143,8 @@ Map draw_with_names_beside(const Graph& graph, const Parts& parts, const Discs& 
 Point middle_of(std::span<const NodeId> members, const Points& centres) {
   Point mean;
   for (const NodeId u : members) mean += 1.0 / members.size() * centres[u];
-  return centres[highest(members, 1, [&](NodeId u) { return -length(centres[u] - mean); })[0]];
+  return centres[std::ranges::min(members, {},
+                                  [&](NodeId u) { return length(centres[u] - mean); })];
 }
 
 void name_parts(Map& map, const Parts& parts) {
