@@ -19,6 +19,10 @@ foreach(source IN LISTS test_sources)
   target_sources(${module}_tests PRIVATE ${source})
 endforeach()
 
+add_executable(core_alone core_alone.cpp)
+target_link_libraries(core_alone PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,cutset::core>)
+add_test(NAME core_alone COMMAND core_alone)
+
 # These need nothing but Python's own library; test_peers skips the peers that are absent.
 find_program(CUTSET_TEST_PYTHON python3)
 if(CUTSET_TEST_PYTHON)
