@@ -24,9 +24,10 @@ std::uint64_t random_key() {
   return key;
 }
 
-// The same for both directions. `weight_key` stands for the weight.
-std::uint64_t edge_hash(std::uint64_t weight_key, NodeId u, NodeId v) {
-  return mix(weight_key + (std::uint64_t{std::min(u, v)} << 32 | std::max(u, v)));
+// The same for both directions.
+std::uint64_t edge_hash(std::uint64_t key, NodeId u, NodeId v, double weight) {
+  return mix(mix(key ^ std::bit_cast<std::uint64_t>(weight)) +
+             (std::uint64_t{std::min(u, v)} << 32 | std::max(u, v)));
 }
 
 // 1, 0 or −1, in a form that becomes vector code.
@@ -35,30 +36,23 @@ std::int64_t direction(NodeId u, NodeId v) {
   return (rise >> 63) - (-rise >> 63);
 }
 
-// Calls use(i, hash, source, target) for each edge ends_of(i). Null weights are all 1.
-template <class EndsOf, class Use>
-void hash_each(std::size_t size, const EndsOf& ends_of, const double* weights, const Use& use) {
-  const auto run = [&, key = random_key()](const auto& weight) {
-    for (std::size_t i = 0; i < size; ++i) {
-      const auto [u, v] = ends_of(i);
-      use(i, edge_hash(mix(key ^ std::bit_cast<std::uint64_t>(weight(i))), u, v), u, v);
-    }
-  };
-  if (weights == nullptr) return run([](std::size_t /*i*/) { return 1.0; });
-  run([&](std::size_t i) { return weights[i]; });
-}
-
-// The sum of the hashes, with one sign for each direction, in which mirrors cancel.
+// The sum of the hashes of the edges ends_of(i), with one sign for each direction, in which mirrors
+// cancel. Null weights are all 1.
 template <class EndsOf>
 std::uint64_t imbalance(std::size_t size, const EndsOf& ends_of, const double* weights,
                         const Context& context) {
-  return vectorized(context, [&] {
-    std::uint64_t sum = 0;
-    hash_each(size, ends_of, weights, [&](std::size_t, std::uint64_t bits, NodeId u, NodeId v) {
-      sum += bits * direction(u, v);
+  const auto sum_with = [&, key = random_key()](const auto& weight_of) {
+    return vectorized(context, [&] {
+      std::uint64_t sum = 0;
+      for (std::size_t i = 0; i < size; ++i) {
+        const auto [u, v] = ends_of(i);
+        sum += edge_hash(key, u, v, weight_of(i)) * direction(u, v);
+      }
+      return sum;
     });
-    return sum;
-  });
+  };
+  if (weights == nullptr) return sum_with([](std::size_t /*i*/) { return 1.0; });
+  return sum_with([=](std::size_t i) { return weights[i]; });
 }
 
 auto ends_in(const RecordBlock& block) {
@@ -99,29 +93,30 @@ struct Unpaired {
   }
 };
 
-// Pairs off the records whose hashes start with so many zeros. A mirror has the same hash.
-Unpaired pair_off(const Records& records, int zeros, const Context& context) {
+// Pairs off a sample of one record in 2 to the power of `sparseness`, with all their mirrors.
+Unpaired pair_off(const Records& records, int sparseness, const Context& context) {
   struct Entry {
     std::uint64_t hash;
     std::uint32_t block;
     std::uint32_t record : 31;
     std::uint32_t reversed : 1;
   };
-  const std::uint64_t most = UINT64_MAX >> zeros;
+  constexpr std::uint32_t kScatter = 0x9E3779B1;
   const auto with_each = [&](const auto& use) {
-    return [&, use](std::uint32_t index, std::size_t* next) {
+    return [&, use, key = random_key()](std::uint32_t index, std::size_t* next) {
       const RecordBlock& block = records[index];
-      hash_each(block.size(), ends_in(block), block.weights.data(),
-                [&](std::uint32_t i, std::uint64_t bits, NodeId u, NodeId v) {
-                  if (bits <= most && u != v) use(Entry{bits, index, i, u > v}, (*next)++);
-                });
+      for (std::uint32_t i = 0, size = block.size(); i < size; ++i) {
+        const auto [u, v] = ends_in(block)(i);
+        if ((u + v) * kScatter <= UINT32_MAX >> sparseness && u != v)
+          use(Entry{edge_hash(key, u, v, block.weight(i)), index, i, u > v}, (*next)++);
+      }
     };
   };
   Buckets chosen(1, records.size(), with_each([](const Entry&, std::size_t) {}), context);
   Array<Entry> entries(chosen.start(1));
   chosen.fill(with_each([&](const Entry& entry, std::size_t at) { entries[at] = entry; }), context);
   Array<Entry> spare;
-  radix_sort(entries, spare, 64 - zeros, std::mem_fn(&Entry::hash), context);
+  radix_sort(entries, spare, 64, std::mem_fn(&Entry::hash), context);
 
   return sum_over<Unpaired>(context, entries.size(), [&](std::size_t i) -> Unpaired {
     const std::uint64_t bits = entries[i].hash;
@@ -144,8 +139,8 @@ Mirroring find_mirroring(const Records& records, const Context& context) {
   if (excess == 0 && is_wholly_mirrored(records, context)) return {.whole = true};
   Unpaired unpaired{excess};
   // In most lists, a 64th of the records has enough without a mirror.
-  for (int zeros = 6; zeros >= 0 && unpaired.count * kNearly < count; zeros -= 3)
-    unpaired = pair_off(records, zeros, context);
+  for (const int sparseness : {6, 3, 0})
+    if (unpaired.count * kNearly < count) unpaired = pair_off(records, sparseness, context);
   // Where only loops are mirrored, both readings give the same graph.
   if (unpaired.count * kNearly >= count || unpaired.pairs == 0) return {};
   return {.nearly = unpaired.first};

@@ -22,33 +22,43 @@ struct Entries {
   }
 };
 
-// Sorts the entries that lie at the start of the room of rows [first, last) into those rows. Theirs
-// are the rows first + own[i].
-void settle(const Entries& entries, std::size_t first, std::size_t last, EdgeId start,
-            std::span<const std::uint16_t> own, Adjacency& rows) {
+// Sorts the entries that lie at the start of the room of a bucket into its rows, which `own` counts
+// from the first.
+void settle(const Entries& entries, const Chunk& bucket, EdgeId start,
+            std::span<const std::uint16_t> own, Adjacency& rows, const Context& context) {
+  const std::size_t first = bucket.begin;
   NodeId* const targets = rows.targets.data();
   double* const weights = rows.weights.data();
   const std::vector<NodeId> own_targets(targets + start, targets + start + own.size());
   std::vector<double> own_weights;
   if (entries.weighted) own_weights.assign(weights + start, weights + start + own.size());
   EdgeId* const next = &rows.offsets[first + 1];  // Each ends up at the end of its row.
-  std::fill_n(next, last - first, 0);
+  std::fill_n(next, bucket.end - first, 0);
   for (const std::size_t row : own) ++next[row];
-  for (std::size_t row = first; row < last; ++row) {
-    if (const Adjacency* const from = entries.leading) {
-      const EdgeId begin = from->offsets[row];
-      const EdgeId length = from->offsets[row + 1] - begin;
-      std::copy_n(from->targets.data() + begin, length, targets + start);
-      if (entries.weighted) std::copy_n(from->weights.data() + begin, length, weights + start);
-      start += length;
-    }
+  for (std::size_t row = first; row < bucket.end; ++row) {
+    start += entries.leading_before(row + 1) - entries.leading_before(row);
     start += std::exchange(next[row - first], start);
+  }
+  if (const Adjacency* const from = entries.leading) {
+    for (EdgeId i = from->offsets[first]; const NodeId row : owners_of(*from, bucket, context)) {
+      const EdgeId place = next[row - first] - (from->offsets[row + 1] - i);
+      targets[place] = from->targets[i];
+      if (entries.weighted) weights[place] = from->weights[i];
+      ++i;
+    }
   }
   for (std::size_t i = 0; i < own.size(); ++i) {
     const EdgeId place = next[own[i]]++;
     targets[place] = own_targets[i];
     if (!own_weights.empty()) weights[place] = own_weights[i];
   }
+}
+
+// There are more buckets than a processor can follow by itself, so this asks for the next line.
+template <class T>
+void put(T* values, EdgeId place, std::type_identity_t<T> value) {
+  __builtin_prefetch(reinterpret_cast<char*>(values + place) + 64, 1);
+  values[place] = value;
 }
 
 // A stable counting sort in two steps, so that no thread needs a count for every row: into buckets
@@ -86,16 +96,17 @@ Adjacency scatter(const Entries& entries, const ForRows& for_rows, const Take& t
     take(batch, [=, own = own_rows.data(), ahead = ahead.data(), targets = rows.targets.data(),
                  weights = rows.weights.data()](NodeId row, NodeId target, double weight) {
       const EdgeId place = next[row >> shift]++;
-      own[place] = row & ((1 << shift) - 1);
-      targets[place + ahead[row >> shift]] = target;
-      if (weights != nullptr) weights[place + ahead[row >> shift]] = weight;
+      put(own, place, row & ((1 << shift) - 1));
+      put(targets, place + ahead[row >> shift], target);
+      if (weights != nullptr) put(weights, place + ahead[row >> shift], weight);
     });
   };
   buckets.fill(with_batches(place_batch), context);
   for_chunks(context, nodes, 1 << shift, [&](const Chunk& chunk) {
     const EdgeId start = buckets.start(chunk.index);
-    settle(entries, chunk.begin, chunk.end, start + ahead[chunk.index],
-           {own_rows.data() + start, own_rows.data() + buckets.start(chunk.index + 1)}, rows);
+    settle(entries, chunk, start + ahead[chunk.index],
+           {own_rows.data() + start, own_rows.data() + buckets.start(chunk.index + 1)}, rows,
+           context);
   });
   return rows;
 }
