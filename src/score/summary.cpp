@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
 
 #include "base/containers.hpp"
 #include "base/wording.hpp"
@@ -35,10 +34,11 @@ std::string describe(const Bound& bound, double reached) {
                      reached / bound.value);
 }
 
-Summary::Table table_of_largest(const std::vector<PartFigures>& parts, std::size_t most) {
-  std::vector<NodeId> order(parts.size());
-  std::iota(order.begin(), order.end(), 0);
-  if (parts.size() > most) order = highest(order, most, [&](NodeId i) { return parts[i].size; });
+Summary::Table table_of_largest(const ScoredPartition& result, std::size_t most,
+                                const Context& context) {
+  const std::vector<PartFigures>& parts = result.part_figures;
+  auto order = make_vector<NodeId>(context, parts.size(), std::identity());
+  if (parts.size() > most) order = highest(order, most, [&](NodeId i) { return result.sizes[i]; });
   Summary::Table table{{"part", "size", "volume", "conductance", "modularity", "connected"}};
   for (const NodeId index : order) {
     const PartFigures& part = parts[index];
@@ -91,7 +91,9 @@ Summary summarize_partition(const Partition& result, std::string_view singular,
           {"  lower bound", rounded(result.bound->value), describe(*result.bound, value)});
   }
   summary.facts.emplace_back("parts", result.parts);
-  summary.facts.emplace_back("sizes", result.sizes);
+  List sizes = with_room<Fact>(Context({.threads = 1}), result.sizes.size());
+  sizes.append_range(result.sizes);
+  summary.facts.emplace_back("sizes", std::move(sizes));
   summary.facts.emplace_back("scores", std::move(scores));
   if (const std::optional<Bound>& bound = result.bound) {
     Record facts{{"score", bound->score}, {"value", bound->value}, {"kind", name_of(bound->kind)}};
@@ -113,6 +115,7 @@ Summary summarize_partition(const Partition& result, std::string_view singular,
 
 Summary summarize(const Graph& /*graph*/, const ScoredPartition& result,
                   const Execution& execution) {
+  const Context context(execution);
   Summary summary = summarize_partition(result);
   if (const std::optional<Agreement>& truth = result.truth) {
     summary.facts.emplace_back(
@@ -123,10 +126,10 @@ Summary summarize(const Graph& /*graph*/, const ScoredPartition& result,
     summary.figures.push_back({"mutual information", rounded(truth->normalized_mutual_information),
                                "normalized: 1 is equal, 0 is unrelated"});
   }
-  summary.facts.emplace_back("part_figures", by_column(result.part_figures, Context(execution)));
+  summary.facts.emplace_back("part_figures", by_column(result.part_figures, context));
 
   constexpr std::size_t kPartsShown = 20;
-  summary.tables.push_back(table_of_largest(result.part_figures, kPartsShown));
+  summary.tables.push_back(table_of_largest(result, kPartsShown, context));
   return summary;
 }
 
