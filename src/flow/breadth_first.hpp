@@ -59,6 +59,14 @@ struct BreadthFirst {
     return std::exchange(frontier, std::move(next));
   }
 
+  /// The same along all edges.
+  void spread(const View<false> view, const Context& context) {
+    const auto for_exits = [view](NodeId u, const auto& visit) {
+      for (const auto neighbor : view.neighbors(u)) visit(neighbor.node);
+    };
+    spread(view, for_exits, context);
+  }
+
   Array<std::uint32_t> depths;
   Array<NodeId> frontier;
   EdgeId entries;  ///< Of the frontier's rows.

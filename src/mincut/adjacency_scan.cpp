@@ -1,57 +1,11 @@
 #include "mincut/adjacency_scan.hpp"
 
+#include <queue>
+
 #include "graph/view.hpp"
 
 namespace cutset::cuts {
 namespace {
-
-/// A binary heap of nodes by a key that only rises.
-class NodeHeap {
- public:
-  explicit NodeHeap(NodeId nodes) : places_(nodes, kNoNode) {}
-
-  void raise(NodeId node, double key) {
-    if (places_[node] == kNoNode) {
-      places_[node] = items_.size();
-      items_.push_back({key, node});
-    }
-    rise(places_[node], {key, node});
-  }
-
-  NodeId pop() {
-    const NodeId top = items_.front().node;
-    const Item last = items_.back();
-    items_.pop_back();
-    std::size_t hole = 0;
-    for (std::size_t child = 1; child < items_.size(); child = 2 * hole + 1) {
-      if (child + 1 < items_.size()) child += items_[child + 1].key > items_[child].key;
-      if (items_[child].key <= last.key) break;
-      put(std::exchange(hole, child), items_[child]);
-    }
-    if (!items_.empty()) put(hole, last);
-    return top;
-  }
-
- private:
-  struct Item {
-    double key;
-    NodeId node;
-  };
-
-  void rise(std::size_t hole, Item item) {
-    for (; hole > 0 && items_[(hole - 1) / 2].key < item.key; hole = (hole - 1) / 2)
-      put(hole, items_[(hole - 1) / 2]);
-    put(hole, item);
-  }
-
-  void put(std::size_t place, Item item) {
-    items_[place] = item;
-    places_[item.node] = place;
-  }
-
-  std::vector<Item> items_;
-  Array<NodeId> places_;
-};
 
 template <class View>
 double weight_around(const View& view, std::span<const NodeId> side) {
@@ -71,19 +25,26 @@ Scan scan_with(const View& view, double bound, const Context& context) {
   Array<double> ties(view.nodes(), 0);
   Array<NodeId> visited;
   UnionFind groups(view.nodes(), context);
-  NodeHeap heap(view.nodes());
-  heap.raise(0, 0);
+  struct Candidate {
+    double tie;
+    NodeId node;
+    bool operator<(const Candidate& other) const { return tie < other.tie; }
+  };
+  std::priority_queue<Candidate> heap;  // A node's earlier ties stay in it.
+  heap.emplace(0, 0);
   double crossing = 0;
   double lightest = Cut().weight;
   std::size_t lightest_size = 1;
   while (visited.size() + 1 < view.nodes()) {
     if (visited.size() % kNodeGrain == 0) context.check_cancelled();
-    const NodeId u = visited.emplace_back(heap.pop());
+    while (ties[heap.top().node] == kVisited) heap.pop();
+    const NodeId u = visited.emplace_back(heap.top().node);
+    heap.pop();
     crossing -= std::exchange(ties[u], kVisited);
     for (const auto [v, weight] : view.neighbors(u)) {
       if (ties[v] == kVisited) continue;
       crossing += weight;
-      if (ties[v] < bound) heap.raise(v, std::min(ties[v] + weight, bound));
+      if (ties[v] < bound) heap.emplace(std::min(ties[v] + weight, bound), v);
       if ((ties[v] += weight) >= bound) groups.join(u, v);
     }
     if (crossing >= lightest) continue;

@@ -5,6 +5,8 @@
 
 #include "mincut/exact.hpp"
 
+#include <ranges>
+
 #include "mincut/order.hpp"
 #include "mincut/reduction.hpp"
 #include "mincut/tuning.hpp"
@@ -72,20 +74,20 @@ class Survey {
     constexpr std::size_t kLeastTasks = 256;
     const std::size_t grain = std::min(kNodeGrain, chunk_count(nodes.size(), kLeastTasks));
     std::vector<Findings> findings(chunk_count(nodes.size(), grain));
-    const Crews crews(findings.size(), touched * LocalFlow<View>::kBytesPerNode, reduction_.graph(),
-                      context_);
-    PerWorker<LocalFlow<View>> flows(crews.across);
-    for_chunks(crews.across, nodes.size(), grain, [&](const Chunk& chunk) {
-      findings[chunk.index] = ask(nodes.subspan(chunk.begin, chunk.end - chunk.begin),
-                                  flows.get(chunk.worker, view_, order_, crews.within));
-    });
+    const auto ask_some = [&](std::size_t task, const Context& inner) {
+      findings[task] = ask(nodes.subspan(task * grain) | std::views::take(grain), inner);
+    };
+    context_.run_side_by_side(findings.size(), touched * LocalFlow<View>::kBytesPerNode, ask_some);
+    Cut best;
     for (Findings& found : findings) {
-      reduction_.offer(std::move(found.best));
+      best.keep_lighter(std::move(found.best));
       open_.insert(open_.end(), found.open.begin(), found.open.end());
     }
+    reduction_.offer(std::move(best));
   }
 
-  Findings ask(std::span<const NodeId> nodes, LocalFlow<View>& flow) const {
+  Findings ask(std::span<const NodeId> nodes, const Context& context) const {
+    LocalFlow flow(view_, order_, context);
     Findings found{{reduction_.bound()}};
     for (const NodeId u : nodes) {
       const double demand = found.best.weight * (1 - kRounding);

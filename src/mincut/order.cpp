@@ -54,14 +54,11 @@ void gather(BreadthFirst& search, const View<false>& view, const Context& contex
 
 Order outward_from_hub(const View<false>& view, const Context& context) {
   BreadthFirst search(view, largest_hub(view, context), context);
-  const auto for_exits = [view](NodeId u, const auto& visit) {
-    for (const auto neighbor : view.neighbors(u)) visit(neighbor.node);
-  };
   for (EdgeId ahead = view.entries(); (ahead -= search.entries) > 0;) {
     if (search.entries * kTuning.wide_frontier > ahead + view.nodes()) {
       gather(search, view, context);
     } else {
-      search.spread(view, for_exits, context);
+      search.spread(view, context);
     }
   }
   for_each_index(context, view.nodes(), [&](NodeId u) {

@@ -39,18 +39,19 @@ const RandomContraction::Edge& RandomContraction::Urn::draw(Random& random) cons
 }
 
 RandomContraction::RandomContraction(const Adjacency& graph) : parent_(graph.nodes()) {
-  all_.edges.resize(graph.entries() / 2 + 1);
+  Urn all{Array<Edge>(graph.entries() / 2 + 1)};
   std::size_t count = 0;
   with_view(graph, [&](const auto& view) {
     for (NodeId u = 0; u < view.nodes(); ++u) {
       for (const auto [v, weight] : view.neighbors(u)) {
-        all_.edges[count] = {u, v, static_cast<double>(weight)};
+        all.edges[count] = {u, v, static_cast<double>(weight)};
         count += u < v;
       }
     }
   });
-  all_.edges.resize(count);
-  if (graph.weighted()) all_.add_up_weights();
+  all.edges.resize(count);
+  if (graph.weighted()) all.add_up_weights();
+  all_ = std::make_shared<Urn>(std::move(all));
 }
 
 void RandomContraction::restart() {
@@ -64,7 +65,7 @@ void RandomContraction::restart() {
 // happened often, such edges are dropped.
 std::pair<NodeId, NodeId> RandomContraction::draw(Random& random) {
   while (true) {
-    const Urn& urn = dropped_ ? remaining_ : all_;
+    const Urn& urn = dropped_ ? remaining_ : *all_;
     const Edge& edge = urn.draw(random);
     const std::pair ends{find(edge.source), find(edge.target)};
     if (ends.first != ends.second) return ends;
@@ -73,9 +74,9 @@ std::pair<NodeId, NodeId> RandomContraction::draw(Random& random) {
 }
 
 double RandomContraction::weight_between_groups() {
-  drop_inner_edges();
   double weight = 0;
-  for (const Edge& edge : remaining_.edges) weight += edge.weight;
+  for (const Edge& edge : dropped_ ? remaining_.edges : all_->edges)
+    weight += edge.weight * (find(edge.source) != find(edge.target));
   return weight;
 }
 
@@ -87,16 +88,16 @@ Clustering RandomContraction::groups() {
 }
 
 void RandomContraction::drop_inner_edges() {
-  const Array<Edge>& edges = dropped_ ? remaining_.edges : all_.edges;
-  remaining_.edges.resize(edges.size());
+  const Array<Edge>& edges = dropped_ ? remaining_.edges : all_->edges;
   std::size_t count = 0;
   for (const Edge& edge : edges) {
     const Edge between{find(edge.source), find(edge.target), edge.weight};
+    if (count == remaining_.edges.size()) remaining_.edges.resize(2 * count + 1);
     remaining_.edges[count] = between;
     count += between.source != between.target;
   }
   remaining_.edges.resize(count);
-  if (!all_.running_weight.empty()) remaining_.add_up_weights();
+  if (!all_->running_weight.empty()) remaining_.add_up_weights();
   dropped_ = true;
   misses_ = 0;
 }

@@ -1,12 +1,15 @@
 #pragma once
 
+#include <memory>
+
 #include "base/random.hpp"
 #include "graph/union_find.hpp"
 
 namespace cutset::cuts {
 
 /// Karger's process on a connected graph: draw an edge between two groups, with a chance in
-/// proportion to its weight, and merge them. Parallel edges stay apart. One thread uses it.
+/// proportion to its weight, and merge them. Parallel edges stay apart. One thread uses it;
+/// copies share the list of edges.
 class RandomContraction {
  public:
   explicit RandomContraction(const Adjacency& graph);
@@ -25,9 +28,10 @@ class RandomContraction {
     return parent_[u];
   }
 
+  [[nodiscard]] NodeId nodes() const { return parent_.size(); }
   [[nodiscard]] NodeId groups_left() const { return groups_left_; }
   [[nodiscard]] double total_weight() const {
-    return all_.running_weight.empty() ? all_.edges.size() : all_.running_weight.back();
+    return all_->running_weight.empty() ? all_->edges.size() : all_->running_weight.back();
   }
   [[nodiscard]] double weight_between_groups();
   [[nodiscard]] Clustering groups();
@@ -51,7 +55,7 @@ class RandomContraction {
 
   void drop_inner_edges();
 
-  Urn all_;
+  std::shared_ptr<const Urn> all_;
   Urn remaining_;
   bool dropped_ = false;  ///< Whether this run has moved on from `all_` to `remaining_`.
   std::size_t misses_ = 0;

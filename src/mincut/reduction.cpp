@@ -1,7 +1,6 @@
 #include "mincut/reduction.hpp"
 
-#include "graph/components.hpp"
-#include "graph/contraction.hpp"
+#include "graph/hierarchy.hpp"
 #include "graph/view.hpp"
 #include "mincut/adjacency_scan.hpp"
 #include "mincut/tuning.hpp"
@@ -88,12 +87,17 @@ Adjacency contract_around_largest(const Adjacency& graph, Clustering& groups,
 void Reduction::offer(Cut cut) {
   if (cut.weight >= best_.weight) return;
   best_ = std::move(cut);
-  merges_before_best_ = merges_.size();
+  if (merged_.count == 0) return;
+  auto inside = filled<std::uint8_t>(context_, merged_.count, 0);
+  for_each_index(context_, best_.side.size(), [&](std::size_t i) { inside[best_.side[i]] = 1; });
+  best_.side = select_indices(context_, original_.nodes(),
+                              [&](NodeId u) { return inside[merged_.labels[u]]; });
 }
 
 void Reduction::merge(Clustering groups) {
   contracted_ = contract_around_largest(graph(), groups, context_);
-  merges_.push_back(std::move(groups));
+  if (merged_.count > 0) groups.labels = project<NodeId>(groups.labels, merged_, context_);
+  merged_ = std::move(groups);
 }
 
 bool Reduction::simplify() {
@@ -126,17 +130,6 @@ bool Reduction::scan() {
   if (!pays()) return false;
   merge(std::move(found.groups));
   return true;
-}
-
-Cut Reduction::finish() && {
-  for (std::size_t step = merges_before_best_; step-- > 0;) {
-    const Clustering& groups = merges_[step];
-    auto inside = tabulate<std::uint8_t>(context_, groups.count, [](NodeId) { return 0; });
-    for_each_index(context_, best_.side.size(), [&](std::size_t i) { inside[best_.side[i]] = 1; });
-    best_.side = select_indices(context_, static_cast<NodeId>(groups.labels.size()),
-                                [&](NodeId u) { return inside[groups.labels[u]]; });
-  }
-  return std::move(best_);
 }
 
 }  // namespace cutset::cuts

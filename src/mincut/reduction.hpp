@@ -1,7 +1,5 @@
 #pragma once
 
-#include <vector>
-
 #include "flow/cut.hpp"
 #include "graph/union_find.hpp"
 
@@ -17,7 +15,9 @@ class Reduction {
   Reduction(const Adjacency& graph, double bound, const Context& context)
       : original_(graph), context_(context), best_{bound} {}
 
-  [[nodiscard]] const Adjacency& graph() const { return merges_.empty() ? original_ : contracted_; }
+  [[nodiscard]] const Adjacency& graph() const {
+    return merged_.count == 0 ? original_ : contracted_;
+  }
   [[nodiscard]] double bound() const { return best_.weight; }
 
   /// Takes a cut of `graph()`.
@@ -32,15 +32,14 @@ class Reduction {
   bool scan();
 
   /// The best cut, in the nodes of the original graph.
-  [[nodiscard]] Cut finish() &&;
+  [[nodiscard]] Cut finish() && { return std::move(best_); }
 
  private:
   const Adjacency& original_;
   const Context& context_;
   Adjacency contracted_;
-  std::vector<Clustering> merges_;
+  Clustering merged_;  // The original nodes that each node of `contracted_` holds.
   Cut best_;
-  std::size_t merges_before_best_ = 0;
 };
 
 }  // namespace cutset::cuts

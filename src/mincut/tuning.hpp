@@ -1,8 +1,5 @@
 #pragma once
 
-#include <algorithm>
-
-#include "base/parallel.hpp"
 #include "cutset/graph.hpp"
 
 namespace cutset::cuts {
@@ -33,27 +30,6 @@ inline constexpr struct Tuning {
   int most_abandoned = 16;
   /// A lighter cut spares later nodes work, so the first waves are short. They grow this fast.
   std::size_t wave_growth = 16;
-
-  /// Searches or trials that run at once share this much for each entry of the graph and for each
-  /// thread: little beside what the graph and a thread take anyway.
-  std::size_t bytes_per_entry = 1;
-  std::size_t bytes_per_thread = 640 << 10;
 } kTuning;
-
-/// The threads, split for tasks that need memory: as many run at once as the graph's size allows,
-/// and at least two. The other threads work inside those.
-struct Crews {
-  Crews(std::size_t tasks, std::size_t bytes_each, const Adjacency& graph, const Context& context) {
-    const std::size_t threads = context.threads();
-    const std::size_t bytes =
-        kTuning.bytes_per_entry * graph.entries() + kTuning.bytes_per_thread * threads;
-    const std::size_t at_once = std::min(std::max<std::size_t>(bytes / bytes_each, 2), tasks);
-    across = context.share(chunk_count(threads, at_once));
-    within = context.share(across.threads());
-  }
-
-  Context across;
-  Context within;
-};
 
 }  // namespace cutset::cuts

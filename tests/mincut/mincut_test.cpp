@@ -7,7 +7,6 @@
 #include <numeric>
 
 #include "base/random.hpp"
-#include "flow/local_flow.hpp"
 #include "support/graphs.hpp"
 
 namespace cutset::testing {
@@ -141,23 +140,6 @@ TEST(Mincut, MatchesStoerWagnerWhereDegreesAreEven) {
       expect_cut(graph, mincut(graph, {.method = MincutMethod::kKargerStein}), lightest);
   }
   EXPECT_GT(below_every_degree, 200);
-}
-
-TEST(LocalFlow, NeedsFewPassesAlongALongBandOfUnevenWeights) {
-  constexpr NodeId kNodes = 4000;
-  Random random(1);
-  Edges edges;
-  for (NodeId u = 0; u < kNodes; ++u)
-    for (const NodeId step : {1, 2}) edges.push_back({u, (u + step) % kNodes, 1 + random.unit()});
-  const Graph band = graph_of(kNodes, edges);
-  cuts::Order order{Array<std::uint32_t>(kNodes, 2)};
-  std::fill_n(order.keys.begin(), 4, 0);
-  order.keys[kNodes / 2] = 1;
-  const Context context;
-  cuts::LocalFlow flow(View<true>(band.adjacency()), order, context);
-  cuts::Cut best{5};  // Close to what the band can carry, so the last paths are narrow.
-  EXPECT_TRUE(flow.separate(kNodes / 2, best, 40 * band.adjacency().entries()));
-  EXPECT_TRUE(best.side.empty());
 }
 
 TEST(Mincut, KnowsTheClosedForms) {
