@@ -5,7 +5,7 @@
 #include <cassert>
 #include <cmath>
 
-#include "graph/view.hpp"
+#include "flow/breadth_first.hpp"
 #include "spectral/davidson.hpp"
 #include "spectral/dense_eigen.hpp"
 #include "spectral/faint_nodes.hpp"
@@ -42,22 +42,14 @@ void solve_densely(const Pencil& pencil, Eigenpairs& pairs, const Context& conte
 
 // Whether a ball around a node grows as in a social graph, where the eigenvalues may be large,
 // rather than as in a mesh, where they cannot be.
-bool grows_quickly(const Adjacency& graph) {
-  const View<false> view(graph);
+bool grows_quickly(const View<false>& view, const Context& context) {
   const std::size_t enough = std::min<std::size_t>(kSpectralTuning.ball_nodes, view.nodes() / 2);
-  std::vector<bool> seen(view.nodes());
-  std::vector<NodeId> ball{view.nodes() / 2};
-  seen[ball[0]] = true;
-  std::size_t next = 0;
-  for (int round = 0; round < kSpectralTuning.ball_radius; ++round)
-    for (const std::size_t end = ball.size(); next < end; ++next)
-      for (const auto neighbor : view.neighbors(ball[next])) {
-        if (seen[neighbor.node]) continue;
-        seen[neighbor.node] = true;
-        ball.push_back(neighbor.node);
-        if (ball.size() >= enough) return true;
-      }
-  return false;
+  BreadthFirst search(view, view.nodes() / 2, context);
+  for (std::size_t nodes = 0; (nodes += search.frontier.size()) < enough;) {
+    if (search.depth == kSpectralTuning.ball_radius) return false;
+    search.spread(view, context);
+  }
+  return true;
 }
 
 // Runs the iteration under each preconditioner and in each precision that it needs.
@@ -72,7 +64,7 @@ class Iteration {
         goal_{.residual = accuracy.residual / pencil.eigenvalue_unit(),
               .relative_error = accuracy.relative_error,
               .seed = seed},
-        try_polynomial_(grows_quickly(pencil.graph)) {}
+        try_polynomial_(grows_quickly(View<false>(pencil.graph), context)) {}
 
   // Single precision moves half the bytes and nearly always suffices; double carries on from it.
   bool converge() {

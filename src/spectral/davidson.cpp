@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <cassert>
 #include <cmath>
-#include <numeric>
 #include <optional>
+#include <ranges>
 
 #include "base/random.hpp"
 #include "spectral/basis.hpp"
+#include "spectral/dense_eigen.hpp"
 #include "spectral/guards.hpp"
 #include "spectral/panel.hpp"
-#include "spectral/rayleigh_ritz.hpp"
 #include "spectral/tuning.hpp"
 
 namespace cutset {
@@ -29,9 +29,7 @@ int kept_pairs(int wanted, int block) {
 }
 
 std::vector<int> numbers_from(int first, int count) {
-  std::vector<int> numbers(count);
-  std::iota(numbers.begin(), numbers.end(), first);
-  return numbers;
+  return std::views::iota(first, first + count) | std::ranges::to<std::vector>();
 }
 
 template <class Real>
@@ -223,11 +221,9 @@ class Davidson {
   [[nodiscard]] bool stalls_on_rounding() const {
     constexpr double kPatience = 4;
     if (distances_.back() <= 1) return false;
-    const double best = *std::min_element(distances_.begin(), distances_.end());
-    const std::size_t arrival =
-        std::find_if(distances_.begin(), distances_.end(),
-                     [&](double distance) { return distance <= 2 * best; }) -
-        distances_.begin();
+    const double best = std::ranges::min(distances_);
+    const auto near_best = [&](double distance) { return distance <= 2 * best; };
+    const std::size_t arrival = std::ranges::find_if(distances_, near_best) - distances_.begin();
     const double pace = std::max(1.0, arrival / (std::logb(distances_.front() / best) + 1));
     const double far = std::max(1.0, std::logb(best) / 3);
     return distances_.size() - std::max(arrival, refreshed_at_) > kPatience * pace * far;
@@ -290,12 +286,14 @@ class Davidson {
   // Restarts the basis with its best pairs, and the directions from which the active ones came.
   void settle(int first_new, const std::vector<int>& active) {
     const Matrix directions = orthonormal_directions(first_new);
-    RitzPairs ritz = ritz_pairs(directions, basis_.energy(), kept_pairs(wanted_, block_), context_);
+    const DenseEigenpairs ritz =
+        dense_eigenpairs(combine_products(directions, basis_.energy(), context_),
+                         std::min(kept_pairs(wanted_, block_), directions.rows()), context_);
     estimates_.resize(std::min<std::size_t>(block_, ritz.values.size()));
     if (!found_pairs()) return;
     assert(std::ranges::is_sorted(ritz.values));
     const Matrix previous = Matrix::identity(first_new, directions.rows()).rows_at(active);
-    const Matrix kept = extend_orthonormal(ritz.coordinates, previous, context_);
+    const Matrix kept = extend_orthonormal(ritz.vectors.transposed(), previous, context_);
     const std::vector<double> squares = basis_.restart(
         multiply(kept, directions, context_), std::span(ritz.values).first(estimates_.size()));
     for (std::size_t pair = 0; pair < estimates_.size(); ++pair) {

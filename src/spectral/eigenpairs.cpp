@@ -3,13 +3,14 @@
 #include <cassert>
 #include <cmath>
 #include <numeric>
+#include <ranges>
 
 #include "graph/components.hpp"
-#include "graph/grouping.hpp"
 #include "graph/subgraph.hpp"
 #include "graph/volumes.hpp"
 #include "score/leaders.hpp"
 #include "spectral/connected.hpp"
+#include "spectral/guards.hpp"
 #include "spectral/scaling.hpp"
 
 namespace cutset {
@@ -21,106 +22,95 @@ Accuracy accuracy_for(double tolerance, double unit) {
   return {tolerance * unit, std::max(kErrorPerTolerance * tolerance, kLeastError)};
 }
 
+// The even power of two that moves these numbers to the middle of the range; 0 if they are safe.
+int centring_exponent(const Extent& extent) {
+  if (extent.sum == 0) return 0;
+  const int low = std::ilogb(extent.least);
+  const int high = std::ilogb(extent.sum);
+  return low >= -kSafeExponent && high <= kSafeExponent ? 0 : -(low + high) / 4 * 2;
+}
+
+// A power of two changes no digit.
+void scale_by(int exponent, std::span<double> values, const Context& context) {
+  if (exponent == 0) return;
+  for_each_index(context, values.size(),
+                 [&](std::size_t i) { values[i] = std::ldexp(values[i], exponent); });
+}
+
 struct Problem {
   const Adjacency& graph;
-  const Clustering& components;
   std::span<const double> degree;
   std::span<const double> mass;
-  int k;
+  std::size_t k;
   Accuracy accuracy;
   std::uint64_t seed;
-  std::span<const double> hint;
 };
 
-// One eigenpair of one component; index 0 is its constant vector.
-struct Source {
-  double value;
-  NodeId component;
-  std::size_t index;
-};
+// At most k pairs. `place` has room for each node's number within its component.
+Eigenpairs solve_component(const Problem& problem, std::span<const NodeId> nodes, std::size_t k,
+                           Array<NodeId>& place, const Context& context) {
+  const auto share_of = [&](std::span<const double> all) {
+    return tabulate<double>(context, nodes.size(), [&](std::size_t i) { return all[nodes[i]]; });
+  };
+  const Array<double> mass = share_of(problem.mass);
+  if (k = std::min(k, nodes.size()); k == 1) {
+    const double total = extent_of(mass, context).sum;
+    return {{0}, {0}, filled(context, nodes.size(), total > 0 ? 1 / std::sqrt(total) : 1), 0, {0}};
+  }
+  for_each_index(context, nodes.size(), [&](std::size_t i) { place[nodes[i]] = i; });
+  const Adjacency piece = induce(problem.graph, nodes, [&](NodeId u) { return place[u]; }, context);
+  return connected_eigenpairs(Pencil(piece, share_of(problem.degree), mass, context), k,
+                              problem.accuracy, problem.seed, {}, context);
+}
 
-class Assembly {
- public:
-  Assembly(const Problem& problem, const Context& context)
-      : problem_(problem),
-        context_(context),
-        members_(group_by(problem.components.labels, problem.components.count, context)) {}
-
-  // The zeros of the k largest components.
-  void add_zeros() {
-    const auto all = tabulate<NodeId>(context_, members_.groups(), std::identity());
-    const auto size = [&](NodeId i) { return members_[i].size(); };
-    for (const NodeId component : highest(all, problem_.k, size)) {
-      sources_.push_back({0, component, 0});
-      lower_bounds_.push_back(0);
-    }
+// The zeros are those of the k largest components. Any one component may hold all that follow them.
+Eigenpairs solve_components(const Problem& problem, const Clustering& components,
+                            const Context& context) {
+  constexpr std::size_t kBytesPerValue = 60;  // For each node and each pair or guard.
+  const std::size_t k = problem.k;
+  const Grouping members = group_by(components.labels, components.count, context);
+  const std::vector<NodeId> largest =
+      highest(tabulate<NodeId>(context, components.count, std::identity()), k,
+              [&](NodeId component) { return members[component].size(); });
+  const std::size_t each = k - largest.size() + 1;
+  Array<NodeId> place(each > 1 ? problem.graph.nodes() : 0);
+  std::vector<Eigenpairs> solved(largest.size());
+  const auto solve = [&](std::size_t i, const Context& inner) {
+    solved[i] = solve_component(problem, members[largest[i]], each, place, inner);
+  };
+  // Components of like size are solved side by side.
+  for (std::size_t first = 0, end = 0; first < largest.size(); first = end) {
+    const std::size_t nodes = members[largest[first]].size();
+    while (end < largest.size() && 2 * members[largest[end]].size() > nodes) ++end;
+    const std::size_t bytes = nodes * (std::min(each, nodes) + kLeastGuards) * kBytesPerValue;
+    end == first + 1 ? solve(first, context)
+                     : context.run_side_by_side(end - first, bytes, [&](auto i, const auto& inner) {
+                         solve(first + i, inner);
+                       });
   }
 
-  // Any one component may hold all the eigenvalues that follow the zeros.
-  void add_nonzeros() {
-    Array<NodeId> place(problem_.graph.nodes());
-    for (NodeId component = 0; component < members_.groups(); ++component) {
-      const std::span<const NodeId> nodes = members_[component];
-      Eigenpairs& pairs = solved_.emplace_back();
-      if (nodes.size() < 2) continue;
-      for_each_index(context_, nodes.size(), [&](std::size_t i) { place[nodes[i]] = i; });
-      const Adjacency piece =
-          induce(problem_.graph, nodes, [&](NodeId u) { return place[u]; }, context_);
-      const auto share_of = [&](std::span<const double> all) {
-        return tabulate<double>(context_, nodes.size(),
-                                [&](std::size_t i) { return all[nodes[i]]; });
-      };
-      const Array<double> degree = share_of(problem_.degree);
-      const Array<double> mass = share_of(problem_.mass);
-      const int k = std::min<std::size_t>(problem_.k - members_.groups() + 1, nodes.size());
-      pairs = connected_eigenpairs(Pencil(piece, degree, mass, context_), k, problem_.accuracy,
-                                   problem_.seed, {}, context_);
-      for (std::size_t j = 1; j < pairs.values.size(); ++j) {
-        sources_.push_back({pairs.values[j], component, j});
-        lower_bounds_.push_back(pairs.lower_bounds[j]);
-      }
-    }
+  Eigenpairs all{.vectors = filled(context, problem.graph.nodes() * k, 0.0)};
+  std::vector<std::tuple<double, std::size_t, std::size_t>> sources;
+  for (const auto& [i, pairs] : std::views::enumerate(solved)) {
+    for (const auto [column, value] : std::views::enumerate(pairs.values))
+      sources.emplace_back(value, column, i);
+    all.lower_bounds.append_range(pairs.lower_bounds);
+    all.iterations += pairs.iterations;
   }
-
-  Eigenpairs smallest() {
-    const std::size_t k = problem_.k;
-    std::stable_sort(sources_.begin(), sources_.end(),
-                     [](const Source& a, const Source& b) { return a.value < b.value; });
-    Eigenpairs all{
-        std::vector<double>(k), std::vector<double>(k),
-        tabulate<double>(context_, problem_.graph.nodes() * k, [](std::size_t) { return 0; })};
-    std::ranges::sort(lower_bounds_);
-    all.lower_bounds.assign(lower_bounds_.begin(), lower_bounds_.begin() + k);
-    for (const Eigenpairs& pairs : solved_) all.iterations += pairs.iterations;
-    for (std::size_t j = 0; j < k; ++j) {
-      const auto [value, component, index] = sources_[j];
-      const std::span<const NodeId> nodes = members_[component];
-      all.values[j] = value;
-      if (index == 0) {
-        const auto total = sum_over<double>(context_, nodes.size(),
-                                            [&](std::size_t i) { return problem_.mass[nodes[i]]; });
-        const double entry = total > 0 ? 1 / std::sqrt(total) : 1;
-        for_each_index(context_, nodes.size(),
-                       [&](std::size_t i) { all.vectors[nodes[i] * k + j] = entry; });
-        continue;
-      }
-      const Eigenpairs& pairs = solved_[component];
-      all.residuals[j] = pairs.residuals[index];
-      for_each_index(context_, nodes.size(), [&, column = index](std::size_t i) {
-        all.vectors[nodes[i] * k + j] = pairs.vectors[i * pairs.values.size() + column];
-      });
-    }
-    return all;
+  std::ranges::sort(sources);
+  std::ranges::sort(all.lower_bounds);
+  all.lower_bounds.resize(k);
+  for (std::size_t j = 0; j < k; ++j) {
+    const auto [value, column, i] = sources[j];
+    const std::span<const NodeId> nodes = members[largest[i]];
+    all.values.push_back(value);
+    all.residuals.push_back(solved[i].residuals[column]);
+    for_each_index(context, nodes.size(), [&, &pairs = solved[i]](std::size_t u) {
+      all.vectors[nodes[u] * k + j] = pairs.vectors[u * pairs.values.size() + column];
+    });
   }
-
- private:
-  const Problem& problem_;
-  const Context& context_;
-  Grouping members_;
-  std::vector<Source> sources_;
-  std::vector<double> lower_bounds_;
-  std::vector<Eigenpairs> solved_;
-};
+  return all;
+}
 
 // Rayleigh quotients of a repeated eigenvalue can come out of order in their last digits. Beyond
 // the zeros, a vector's sign is fixed too: its first entry that is clearly not zero is negative.
@@ -130,8 +120,7 @@ void standardize(Eigenpairs& pairs, const Context& context) {
   const std::size_t nodes = pairs.vectors.size() / k;
   std::vector<std::size_t> order(k);
   std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(),
-                   [&](std::size_t a, std::size_t b) { return pairs.values[a] < pairs.values[b]; });
+  std::ranges::stable_sort(order, {}, [&](std::size_t j) { return pairs.values[j]; });
   const std::vector<double> values = pairs.values;
   const std::vector<double> residuals = pairs.residuals;
   std::ranges::sort(pairs.lower_bounds);
@@ -187,17 +176,6 @@ Array<double> lift_weightless(std::span<const double> degree, std::span<const do
   return true;
 }
 
-Eigenpairs solve_in_range(const Problem& problem, const Context& context) {
-  const auto& [graph, components, degree, mass, k, accuracy, seed, hint] = problem;
-  if (components.count == 1 && k > 1)
-    return connected_eigenpairs(Pencil(graph, degree, mass, context), k, accuracy, seed, hint,
-                                context);
-  Assembly assembly(problem, context);
-  assembly.add_zeros();
-  if (components.count < static_cast<NodeId>(k)) assembly.add_nonzeros();
-  return assembly.smallest();
-}
-
 Eigenpairs solve(const Adjacency& graph, const Clustering& components, std::span<const double> mass,
                  const SpectrumOptions& options, std::span<const double> hint,
                  const Context& context) {
@@ -225,13 +203,16 @@ Eigenpairs solve(const Adjacency& graph, const Clustering& components, std::span
       options.laplacian == Laplacian::kNormalized
           ? std::ldexp(1, for_values)
           : std::ldexp(of_degrees.sum, for_weights) / std::ldexp(of_masses.sum, for_masses);
-  Eigenpairs pairs =
-      solve_in_range({scaled ? *scaled : graph, components, degree, mass, options.k.value_or(1),
-                      accuracy_for(options.tol, unit), options.seed, hint},
-                     context);
+  const std::size_t k = options.k.value_or(1);
+  const Problem problem{scaled ? *scaled : graph,        degree,      mass, k,
+                        accuracy_for(options.tol, unit), options.seed};
+  Eigenpairs pairs = components.count > 1 || k == 1
+                         ? solve_components(problem, components, context)
+                         : connected_eigenpairs(Pencil(problem.graph, degree, mass, context), k,
+                                                problem.accuracy, options.seed, hint, context);
   standardize(pairs, context);
   assert(orthonormal(pairs, mass));
-  if (for_masses != 0) scale_by(for_masses / 2, pairs.vectors, context);
+  scale_by(for_masses / 2, pairs.vectors, context);
   for (std::vector<double>* values : {&pairs.values, &pairs.residuals, &pairs.lower_bounds})
     scale_by(-for_values, *values, context);
   assert(pairs.values[0] == 0 && std::ranges::is_sorted(pairs.values));

@@ -58,6 +58,38 @@ Matrix multiply(const Matrix& left, const Matrix& right, const Context& context)
   return product;
 }
 
+Matrix combine_products(const Matrix& factors, const Matrix& products, const Context& context) {
+  Matrix combined = multiply(multiply(factors, products, context), factors.transposed(), context);
+  for (int i = 0; i < combined.rows(); ++i)
+    for (int j = 0; j < i; ++j) combined[i][j] = combined[j][i];
+  return combined;
+}
+
+Orthonormalization orthonormalize(const Matrix& gram, double least_share, const Context& context) {
+  const int n = gram.rows();
+  Orthonormalization result{Matrix::identity(n, n)};
+  Matrix& factors = result.factors;
+  Matrix rest = gram;
+  vectorized(context, [&](auto bytes) {
+    for (int k = 0; k < n; ++k) {
+      context.check_cancelled();
+      const double pivot = rest[k][k];
+      double uncancelled = 0;
+      for (int j = 0; j <= k; ++j) uncancelled += factors[k][j] * factors[k][j] * gram[j][j];
+      if (!(pivot > least_share * uncancelled)) continue;
+      for (int i = k + 1; i < n; ++i) {
+        const double along = rest[k][i] / pivot;
+        add_multiple<bytes>(rest[i], -along, rest[k], i, n);
+        add_multiple<bytes>(factors[i], -along, factors[k], 0, k + 1);
+      }
+      const double scale = 1 / std::sqrt(pivot);
+      for (int j = 0; j <= k; ++j) factors[k][j] *= scale;
+      result.independent.push_back(k);
+    }
+  });
+  return result;
+}
+
 Matrix extend_orthonormal(const Matrix& basis, const Matrix& more, const Context& context) {
   constexpr double kLeastNewLength = 1e-12;
   const int columns = basis.columns();

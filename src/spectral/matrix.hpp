@@ -71,6 +71,24 @@ double dot(const double* first, const double* second, int begin, int end) {
 
 [[nodiscard]] Matrix multiply(const Matrix& left, const Matrix& right, const Context& context);
 
+/// The inner products of combinations of some vectors, one for each row of `factors`, from the
+/// inner products of those vectors.
+[[nodiscard]] Matrix combine_products(const Matrix& factors, const Matrix& products,
+                                      const Context& context);
+
+/// Gram-Schmidt on vectors that are known only by their inner products.
+struct Orthonormalization {
+  /// Row i combines the vectors into what vector i adds to those before it.
+  Matrix factors;
+  /// The rows that add enough to be measured accurately. They have unit length.
+  std::vector<int> independent;
+};
+
+/// A vector is independent if what it adds has at least `least_share` of the squared lengths of the
+/// terms that make it up.
+[[nodiscard]] Orthonormalization orthonormalize(const Matrix& gram, double least_share,
+                                                const Context& context);
+
 /// The orthonormal rows of `basis`, and then what each row of `more` adds to those before it.
 [[nodiscard]] Matrix extend_orthonormal(const Matrix& basis, const Matrix& more,
                                         const Context& context);

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "spectral/chains.hpp"
-#include "spectral/direct_solver.hpp"
+#include "spectral/grounded_inverse.hpp"
 #include "spectral/preconditioner.hpp"
 #include "spectral/tuning.hpp"
 
@@ -32,6 +32,7 @@ class Multigrid final : public Preconditioner<Real> {
     const Level finest{pencil.graph.borrowed(), borrow(pencil.degree), borrow(pencil.mass)};
     Hierarchy<Level> levels(finest, context);
     build(pencil, levels);
+    int visits = 1;
     for (std::size_t depth = 0; depth < stages_.size(); ++depth) {
       Stage& stage = stages_[depth];
       const std::size_t size = std::size_t{stage.laplacian.rows()} * lanes;
@@ -40,7 +41,9 @@ class Multigrid final : public Preconditioner<Real> {
       for (Array<Real>* panel : {&stage.b, &stage.x, &stage.product, &stage.second})
         panel->resize(size);
       stage.twice =
+          !stage.chains && visits < kSpectralTuning.most_visits &&
           stages_[depth - 1].work() > kSpectralTuning.shrink_to_visit_twice * stage.work();
+      if (stage.twice) visits *= 2;
     }
   }
 
@@ -75,7 +78,7 @@ class Multigrid final : public Preconditioner<Real> {
   NodeOrder build(const Pencil& pencil, Hierarchy<Level>& levels) {
     const auto& [graph, degree, mass] = levels.coarsest();
     if (graph.nodes() <= kSpectralTuning.coarsest_nodes) {
-      coarsest_ = DirectSolver(pencil, graph, mass, kLeastEigenvalue<Real>, context_);
+      inverse_ = grounded_inverse(pencil, graph, mass, kLeastEigenvalue<Real>, context_);
       stages_.push_front({SlicedLaplacian<Real>(pencil, graph, degree, mass, {}, context_)});
       return {tabulate<NodeId>(context_, graph.nodes(), std::identity())};
     }
@@ -104,8 +107,7 @@ class Multigrid final : public Preconditioner<Real> {
   void cycle(std::size_t depth, int lanes, const Real* b, Real* result) {
     Stage& stage = stages_[depth];
     const SlicedLaplacian<Real>& laplacian = stage.laplacian;
-    if (depth + 1 == stages_.size())
-      return coarsest_.solve(lanes, laplacian.layout(), b, result, context_);
+    if (depth + 1 == stages_.size()) return solve_directly(laplacian, lanes, b, result);
 
     Real* const x = stage.other.data();
     Stage& coarse = stages_[depth + 1];
@@ -127,6 +129,17 @@ class Multigrid final : public Preconditioner<Real> {
     laplacian.prolong(lanes, kSpectralTuning.overcorrection, coarse.x.data(), result);
     laplacian.relax(lanes, dampings[1], b, result, x);
     laplacian.relax(lanes, dampings[0], b, x, result);
+  }
+
+  void solve_directly(const SlicedLaplacian<Real>& laplacian, int lanes, const Real* b, Real* x) {
+    const Array<NodeId>& row_of = laplacian.layout().row_of;
+    Matrix sides(lanes, inverse_.rows());
+    for (int u = 0; u < inverse_.rows(); ++u)
+      for (int lane = 0; lane < lanes; ++lane) sides[lane][u] = b[row_of[u] * lanes + lane];
+    const Matrix solved = multiply(sides, inverse_, context_);
+    clear(laplacian, lanes, x);
+    for (int u = 0; u < inverse_.rows(); ++u)
+      for (int lane = 0; lane < lanes; ++lane) x[row_of[u] * lanes + lane] = solved[lane][u];
   }
 
   void clear(const SlicedLaplacian<Real>& laplacian, int lanes, Real* panel) const {
@@ -177,7 +190,7 @@ class Multigrid final : public Preconditioner<Real> {
 
   const Context& context_;
   std::deque<Stage> stages_;
-  DirectSolver coarsest_;
+  Matrix inverse_;  // Of the coarsest level.
 };
 
 }  // namespace

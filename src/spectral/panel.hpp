@@ -3,6 +3,7 @@
 // Fills panels, and carries vectors between a Laplacian's rows and the graph's node order.
 
 #include <cmath>
+#include <valarray>
 
 #include "base/parallel.hpp"
 #include "base/random.hpp"
@@ -24,14 +25,10 @@ void fill_random(const Pencil& pencil, const SlicedLaplacian<Real>& laplacian, i
       for (int lane = 0; lane < lanes; ++lane)
         sums[lane] += panel[row * lanes + lane] = scale * static_cast<std::int32_t>(random.bits());
     }
-    return sums;
+    return std::valarray<double>(sums.data(), lanes);
   };
-  const auto add = [](LaneValues sums, const LaneValues& more) {
-    for (int lane = 0; lane < kMaxLanes; ++lane) sums[lane] += more[lane];
-    return sums;
-  };
-  const LaneValues sums =
-      reduce_chunks(context, laplacian.rows(), kNodeGrain, LaneValues{}, fill_chunk, add);
+  const std::valarray sums =
+      reduce_chunks(context, laplacian.rows(), kNodeGrain, std::valarray(0.0, lanes), fill_chunk);
   const double per_mass = 1 / pencil.total;
   const auto balance_row = [&](std::size_t row) {
     for (int lane = 0; lane < lanes; ++lane)

@@ -1,6 +1,7 @@
 #include "spectral/pencil.hpp"
 
 #include <cmath>
+#include <valarray>
 
 #include "base/pack.hpp"
 #include "base/simd.hpp"
@@ -16,6 +17,10 @@ struct Moments {
   double length = 0;    // xᵀMx
   double energy = 0;    // 2xᵀLx, as a sum of squares, which is exact for the least eigenvalues too
   double residual = 0;  // ‖Lx − λMx‖² in the M⁻¹ norm
+
+  Moments operator+(const Moments& more) const {
+    return {mean + more.mean, length + more.length, energy + more.energy, residual + more.residual};
+  }
 };
 
 // The moments of columns first to first + Lanes - 1.
@@ -53,18 +58,18 @@ void add_moments(const Pencil& pencil, const View& view, const Eigenpairs& pairs
     moments[first + lane] = {mean[lane], length[lane], energy[lane], residual[lane]};
 }
 
-std::vector<Moments> measure(const Pencil& pencil, const Eigenpairs& pairs,
-                             const Context& context) {
+std::valarray<Moments> measure(const Pencil& pencil, const Eigenpairs& pairs,
+                               const Context& context) {
   const int k = static_cast<int>(pairs.values.size());
   const auto of_chunk = [&](const Chunk& chunk) {
-    std::vector<Moments> moments(k);
+    std::valarray<Moments> moments(k);
     // The last run of columns overlaps the one before it, rather than read past the row.
     const auto in_runs_of = [&](auto lanes) {
       with_view(pencil.graph, [&](const auto& view) {
         vectorized(context, [&](auto bytes) {
           for (int first = 1; first < k; first += lanes)
             add_moments<lanes, bytes>(pencil, view, pairs, std::min(first, k - lanes), chunk,
-                                      moments.data());
+                                      &moments[0]);
         });
       });
     };
@@ -72,14 +77,8 @@ std::vector<Moments> measure(const Pencil& pencil, const Eigenpairs& pairs,
            : in_runs_of(std::integral_constant<int, 2>{});
     return moments;
   };
-  const auto add = [](std::vector<Moments> sums, const std::vector<Moments>& more) {
-    for (std::size_t j = 0; j < sums.size(); ++j)
-      sums[j] = {sums[j].mean + more[j].mean, sums[j].length + more[j].length,
-                 sums[j].energy + more[j].energy, sums[j].residual + more[j].residual};
-    return sums;
-  };
-  return reduce_chunks(context, pencil.graph.nodes(), kNodeGrain, std::vector<Moments>(k), of_chunk,
-                       add);
+  return reduce_chunks(context, pencil.graph.nodes(), kNodeGrain, std::valarray<Moments>(k),
+                       of_chunk);
 }
 
 }  // namespace
@@ -104,7 +103,7 @@ void certify(const Pencil& pencil, Eigenpairs& pairs, const Context& context) {
   const std::size_t k = pairs.values.size();
   const NodeId nodes = pencil.graph.nodes();
   const double unit = pencil.eigenvalue_unit();
-  const std::vector<Moments> moments = measure(pencil, pairs, context);
+  const std::valarray<Moments> moments = measure(pencil, pairs, context);
   std::vector<double> offset(k);
   std::vector<double> scale(k);
   pairs.residuals.assign(k, 0);

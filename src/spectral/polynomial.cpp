@@ -1,51 +1,10 @@
 #include <cmath>
-#include <optional>
 
-#include "base/parallel.hpp"
-#include "spectral/dense_eigen.hpp"
-#include "spectral/panel.hpp"
 #include "spectral/preconditioner.hpp"
 #include "spectral/tuning.hpp"
 
 namespace cutset {
 namespace {
-
-// A little more than the largest eigenvalue of D⁻¹L, by Lanczos's method. It runs for more steps
-// than a polynomial has, so what it misses, the polynomial does not blow up either.
-template <class Real>
-double estimate_ceiling(const Pencil& pencil, const SlicedLaplacian<Real>& laplacian,
-                        const Context& context) {
-  constexpr int kSteps = 16;
-  constexpr double kMargin = 0.04;
-  constexpr double kNotWorthKnowing = 1.75;
-  Array<Real> current(laplacian.rows());
-  Array<Real> scaled(laplacian.rows());
-  Array<Real> product(laplacian.rows());
-  fill_random(pencil, laplacian, 1, 0, current.data(), context);
-  Array<Real> previous = current;
-  Matrix flipped(kSteps, kSteps);  // 2 less the tridiagonal matrix.
-  double largest = 1;
-  double last_length = 0;
-  for (int step = 0; step < kSteps; ++step) {
-    laplacian.start(1, 1, current.data(), scaled.data());
-    const auto dots = laplacian.multiply(1, scaled.data(), product.data(), current.data());
-    const double length = std::sqrt(dots.with_first[0]);
-    if (length < kLeastEigenvalue<Real>) break;
-    const double diagonal = dots.with_product[0] / dots.with_first[0];
-    flipped[step][step] = 2 - diagonal;
-    if (step > 0) flipped[step][step - 1] = flipped[step - 1][step] = length;
-    const DenseEigenpairs least = dense_eigenpairs(flipped.resized(step + 1, step + 1), 1, context);
-    largest = std::max(largest, 2 - least.values[0]);
-    if (largest > kNotWorthKnowing) return 2;
-    laplacian.blend(1, product.data(), {1 / length}, current.data(), {-diagonal / length},
-                    product.data());
-    laplacian.blend(1, product.data(), {1}, previous.data(), {step > 0 ? -length / last_length : 0},
-                    previous.data());
-    std::swap(previous, current);
-    last_length = length;
-  }
-  return largest + kMargin * std::max(largest - 1, 0.5);
-}
 
 // Chebyshev's iteration on (L − θM) w = r, scaled by the degrees.
 template <class Real>
@@ -53,7 +12,6 @@ class Polynomial final : public Preconditioner<Real> {
  public:
   Polynomial(const Pencil& pencil, int lanes, const Context& context)
       : pencil_(pencil),
-        context_(context),
         laplacian_(pencil, pencil.graph, pencil.degree, pencil.mass, {}, context),
         other_(std::size_t{laplacian_.rows()} * lanes) {}
 
@@ -67,17 +25,12 @@ class Polynomial final : public Preconditioner<Real> {
   void apply(int lanes, const LaneValues& values, const Real* residual, Real* correction) override {
     LaneValues shift = values;
     for (double& value : shift) value = std::min(value, pencil_.smallest);
-    const auto [least_shift, most_shift] =
-        std::minmax_element(shift.begin(), shift.begin() + lanes);
-    // The nearer the wanted eigenvalues are to the middle, the more a tight interval saves.
-    if (!ceiling_ && products_ > kSpectralTuning.products_before_ceiling *
-                                     (1.15 - *least_shift / pencil_.smallest))
-      ceiling_ = estimate_ceiling(pencil_, laplacian_, context_);
-    const double high = ceiling_.value_or(2) - *least_shift / pencil_.largest;
+    const auto [least_shift, most_shift] = std::ranges::minmax(std::span(shift).first(lanes));
+    const double high = 2 - least_shift / pencil_.largest;
     const bool narrow = lanes <= lanes_for(2);
     const bool brief = narrow && products_ < kSpectralTuning.early_products;
     const int steps = safe_steps((brief ? 1 : 2) * kSpectralTuning.brief_steps,
-                                 *most_shift / pencil_.smallest / high);
+                                 most_shift / pencil_.smallest / high);
     // The interval reaches down as far as this many steps can still damp it severalfold.
     const double reach = (narrow ? 1.2 : 1.6) / (steps + 1);
     const double low = high * std::min(reach * reach, 0.2);
@@ -118,11 +71,9 @@ class Polynomial final : public Preconditioner<Real> {
   }
 
   const Pencil& pencil_;
-  const Context& context_;
   SlicedLaplacian<Real> laplacian_;
   Array<Real> other_;
   double products_ = 0;
-  std::optional<double> ceiling_;
 };
 
 }  // namespace

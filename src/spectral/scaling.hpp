@@ -6,8 +6,7 @@
 #include <limits>
 #include <span>
 
-#include "base/context.hpp"
-#include "cutset/array.hpp"
+#include "base/parallel.hpp"
 
 namespace cutset {
 
@@ -27,12 +26,9 @@ struct Extent {
   void operator+=(const Extent& other) { *this = *this + other; }
 };
 
-[[nodiscard]] Extent extent_of(std::span<const double> values, const Context& context);
-
-/// The even power of two that moves these numbers to the middle of the range; 0 if they are safe.
-[[nodiscard]] int centring_exponent(const Extent& extent);
-
-/// Multiplies by a power of two, which changes no digit.
-void scale_by(int exponent, std::span<double> values, const Context& context);
+inline Extent extent_of(std::span<const double> values, const Context& context) {
+  return sum_over<Extent>(context, values.size(),
+                          [&](std::size_t i) { return Extent::of(values[i]); });
+}
 
 }  // namespace cutset

@@ -16,14 +16,12 @@ inline constexpr struct SpectralTuning {
   /// The polynomial is tried where a ball has this many nodes within `ball_radius` steps, as in a
   /// social graph. In a mesh it would waste up to half of the time.
   std::size_t ball_nodes = 2000;
-  int ball_radius = 6;
+  NodeId ball_radius = 6;
 
   /// The polynomial has twice these steps where many lanes make the work between them costly, and
   /// after `early_products`, when the run is likely to be long.
   int brief_steps = 6;
   int early_products = 70;
-  /// About when Lanczos steps narrow its interval. That saves a fifth of a long run on an expander.
-  double products_before_ceiling = 60;
   /// It hands over to multigrid below this value, or if values fall faster than `early_value` /
   /// products^2.5: many low eigenvalues show a graph that coarsens well.
   double least_value = 0.004;
@@ -44,6 +42,9 @@ inline constexpr struct SpectralTuning {
   double stalled_share = 0.8;
   /// A level is visited twice if it has so much less work, which keeps a cycle's work linear.
   double shrink_to_visit_twice = 2.5;
+  /// But no level more often than this in a cycle. Small levels cannot keep many cores busy, and
+  /// more visits saved no iteration on 13 million nodes; four cost up to a fifth more.
+  int most_visits = 8;
   /// The inverse roots of Chebyshev's quadratic on [0.55, 2], the part of the spectrum of D⁻¹L that
   /// aggregates cannot represent.
   std::array<double, 2> dampings{0.559, 1.312};

@@ -1,4 +1,4 @@
-#include "spectral/direct_solver.hpp"
+#include "spectral/grounded_inverse.hpp"
 
 #include "base/simd.hpp"
 #include "graph/view.hpp"
@@ -7,11 +7,10 @@ namespace cutset {
 
 // Elimination in the manner of Grassmann, Taksar and Heyman: each pivot is the sum of its row's
 // ties, so nothing is ever subtracted and a weak tie beside strong ones keeps all its digits.
-DirectSolver::DirectSolver(const Pencil& pencil, const Adjacency& graph,
-                           std::span<const double> mass, double shift, const Context& context) {
+Matrix grounded_inverse(const Pencil& pencil, const Adjacency& graph, std::span<const double> mass,
+                        double shift, const Context& context) {
   const int n = static_cast<int>(graph.nodes());
-  const auto ground =
-      static_cast<NodeId>(std::max_element(mass.begin(), mass.end()) - mass.begin());
+  const auto ground = static_cast<NodeId>(std::ranges::max_element(mass) - mass.begin());
   Matrix ties(n, n);
   std::vector<double> to_ground(n);
   with_view(graph, [&](const auto& view) {
@@ -41,25 +40,7 @@ DirectSolver::DirectSolver(const Pencil& pencil, const Adjacency& graph,
       }
     }
   });
-  inverse_ = multiply(operations.transposed(), scaled, context);
+  return multiply(operations.transposed(), scaled, context);
 }
-
-template <class Real>
-void DirectSolver::solve(int lanes, const SliceLayout& layout, const Real* b, Real* x,
-                         const Context& context) const {
-  const int n = inverse_.rows();
-  Matrix sides(lanes, n);
-  for (int u = 0; u < n; ++u)
-    for (int lane = 0; lane < lanes; ++lane) sides[lane][u] = b[layout.row_of[u] * lanes + lane];
-  const Matrix solved = multiply(sides, inverse_, context);
-  std::fill_n(x, layout.rows() * lanes, 0);
-  for (int u = 0; u < n; ++u)
-    for (int lane = 0; lane < lanes; ++lane) x[layout.row_of[u] * lanes + lane] = solved[lane][u];
-}
-
-template void DirectSolver::solve(int, const SliceLayout&, const float*, float*,
-                                  const Context&) const;
-template void DirectSolver::solve(int, const SliceLayout&, const double*, double*,
-                                  const Context&) const;
 
 }  // namespace cutset
