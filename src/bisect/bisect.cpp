@@ -94,7 +94,7 @@ class Bisector {
   }
 
   void answer(Array<NodeId> sides) {
-    assert(keeps_share(side_weights(goal_, sides), kShareSlack * goal_.min_share));
+    assert(keeps_share(held_by(sides, 2, goal_, context_), kShareSlack * goal_.min_share));
     if (sides[0] == 1) for_each_index(context_, graph_.nodes(), [&](NodeId u) { sides[u] ^= 1; });
     static_cast<Partition&>(result_) = make_partition(graph_, sides, 2, context_);
   }
@@ -102,7 +102,7 @@ class Bisector {
   void split_disconnected(Clustering pieces) {
     if (Array<NodeId> sides = deal_components(pieces, goal_, context_); !sides.empty()) {
       answer(std::move(sides));
-      result_.fiedler = vector_of_sides(result_.labels, mass_, context_);
+      result_.fiedler = vector_of_sides(as_groups(result_.labels), mass_, context_);
       result_.split_rank = result_.sizes[0];
       result_.sweep = sweep_of(result_.fiedler).release_scores();
       return;
@@ -156,7 +156,7 @@ class Bisector {
         sides.empty() || (result_.options.split == Split::kSweep && goal_.effort != Effort::kFast);
     sides = best_two_way(graph, goal_, std::move(sides), search, context_);
     if (!search || goal_.min_share == 0) return sides;
-    if (sides.empty() || blocks_moves(goal_)) {
+    if (sides.empty() || blocks_moves(goal_, context_)) {
       Array<NodeId> rival = cut_with_room(graph, goal_, sides, context_);
       if (sides.empty() || (!rival.empty() && !no_worse(sides, rival))) sides = std::move(rival);
     }

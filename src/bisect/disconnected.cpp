@@ -9,26 +9,21 @@
 #include "bisect/share.hpp"
 #include "bisect/sweep.hpp"
 #include "bisect/tuning.hpp"
+#include "graph/grouping.hpp"
 #include "graph/subgraph.hpp"
 #include "score/leaders.hpp"
 #include "spectral/eigenpairs.hpp"
+#include "spectral/scaling.hpp"
 
 namespace cutset {
 namespace {
 
-std::vector<double> component_weights(const Clustering& pieces, const TwoWayGoal& goal) {
-  std::vector<double> weights(pieces.count);
-  for (NodeId u = 0; u < pieces.labels.size(); ++u)
-    weights[pieces.labels[u]] += share_weight(goal, u);
-  return weights;
-}
-
 // Of the heaviest few, ascending.
-std::vector<double> subset_sums(std::vector<double> weights) {
-  std::ranges::sort(weights, std::greater());
+std::vector<double> subset_sums(std::span<const double> weights) {
+  std::vector<double> heaviest(std::min(weights.size(), kBisectTuning.summed_components));
+  std::ranges::partial_sort_copy(weights, heaviest, std::greater());
   std::vector<double> sums{0};
-  for (const double weight :
-       std::span(weights).first(std::min(weights.size(), kBisectTuning.summed_components)))
+  for (const double weight : heaviest)
     for (std::size_t i = sums.size(); i-- > 0;) sums.push_back(sums[i] + weight);
   std::ranges::sort(sums);
   return sums;
@@ -42,8 +37,8 @@ class Ordering {
         pieces_(pieces),
         goal_(goal),
         context_(context),
-        weights_(component_weights(pieces, goal)),
-        most_weight_((1 - goal.min_share) * total_share_weight(goal)),
+        weights_(held_by(pieces.labels, pieces.count, goal, context)),
+        most_weight_((1 - goal.min_share) * extent_of(weights_, context).sum),
         values_(graph.nodes()) {}
 
   // A component that fits on no side must be the one that is cut. Otherwise a few are tried.
@@ -68,19 +63,18 @@ class Ordering {
       });
       return keep_if_best();
     };
-    std::vector<double> others = weights_;
+    Array<double> others = weights_;
     others[piece] = 0;
     offer(std::vector<bool>(pieces_.count, false));
     offer(std::vector<bool>(pieces_.count, true));
-    if (const auto fitted = fit_others(piece, core.size(), others, offer(halve(others))))
+    if (const auto fitted = fit_others(piece, core.size(), others, offer(halve(others, context_))))
       offer(*fitted);
   }
 
   // Gives the nodes of one component its Fiedler vector, and returns a value beyond all of these.
   double place_core(std::span<const NodeId> core) {
     values_[core[0]] = 0;
-    double end = std::numeric_limits<double>::min();
-    if (core.size() == 1) return end;
+    if (core.size() == 1) return 1;
     Array<NodeId> number(graph_.nodes());
     for_each_index(context_, core.size(), [&](std::size_t i) { number[core[i]] = i; });
     const Eigenpairs pairs = second_eigenpair(
@@ -88,11 +82,10 @@ class Ordering {
             graph_, core, [&](NodeId u) { return number[u]; }, context_),
         tabulate<double>(context_, core.size(), [&](std::size_t i) { return goal_.mass[core[i]]; }),
         laplacian_of(goal_.objective), goal_.seed, {}, context_);
-    for (std::size_t i = 0; i < core.size(); ++i) {
-      values_[core[i]] = pairs.vectors[2 * i + 1];
-      end = std::max(end, 2 * std::abs(values_[core[i]]));
-    }
-    return end;
+    const auto place = [&](std::size_t i) {
+      return Extent::of(std::abs(values_[core[i]] = pairs.vectors[2 * i + 1]));
+    };
+    return 2 * sum_over<Extent>(context_, core.size(), place).most;
   }
 
   // Returns the scores of all thresholds.
@@ -106,12 +99,12 @@ class Ordering {
 
   // The ends for the other components that let the best of the core's thresholds keep the share.
   [[nodiscard]] std::optional<std::vector<bool>> fit_others(NodeId piece, NodeId size,
-                                                            const std::vector<double>& others,
+                                                            const Array<double>& others,
                                                             std::span<const double> scores) const {
     const Array<NodeId> order = ascending_order(values_, context_);
-    const std::size_t first =
-        std::ranges::find(order, piece, [&](NodeId u) { return pieces_.labels[u]; }) -
-        order.begin();
+    const auto first = sum_over<NodeId>(context_, graph_.nodes(), [&](NodeId u) {
+      return pieces_.labels[u] != piece && values_[u] < 0;
+    });
     Array<double> below(size - 1);
     const auto weight_at = [&](NodeId i) { return share_weight(goal_, order[first + i]); };
     scan<double>(context_, size - 1, weight_at,
@@ -125,7 +118,8 @@ class Ordering {
     });
     for (const NodeId i : highest(hopeful, kBisectTuning.fitted_thresholds,
                                   [&](NodeId j) { return -scores[first + j]; }))
-      if (auto high = deal_loose({below[i], above(i)}, others, goal_.min_share)) return high;
+      if (auto high = deal_loose({below[i], above(i)}, others, goal_.min_share, context_))
+        return high;
     return {};
   }
 
@@ -133,7 +127,7 @@ class Ordering {
   const Clustering& pieces_;
   const TwoWayGoal& goal_;
   const Context& context_;
-  std::vector<double> weights_;
+  Array<double> weights_;
   double most_weight_;  // Of a side.
   Array<double> values_;
   Array<double> best_;
@@ -144,19 +138,17 @@ class Ordering {
 
 Array<NodeId> deal_components(const Clustering& pieces, const TwoWayGoal& goal,
                               const Context& context) {
-  const std::vector<double> weights = component_weights(pieces, goal);
-  const std::vector<bool> groups = halve(weights);
-  std::array<double, 2> held{};
-  for (NodeId piece = 0; piece < pieces.count; ++piece) held[groups[piece]] += weights[piece];
-  if (!keeps_share(held, goal.min_share)) return {};
-  return tabulate<NodeId>(context, pieces.labels.size(),
-                          [&](std::size_t u) { return groups[pieces.labels[u]]; });
+  const std::vector<bool> groups =
+      halve(held_by(pieces.labels, pieces.count, goal, context), context);
+  Array<NodeId> sides = tabulate<NodeId>(context, pieces.labels.size(),
+                                         [&](std::size_t u) { return groups[pieces.labels[u]]; });
+  if (!keeps_share(held_by(sides, 2, goal, context), goal.min_share)) return {};
+  return sides;
 }
 
-Array<double> vector_of_sides(std::span<const PartId> sides, std::span<const double> mass,
+Array<double> vector_of_sides(std::span<const NodeId> sides, std::span<const double> mass,
                               const Context& context) {
-  std::array<double, 2> held{};
-  for (std::size_t u = 0; u < sides.size(); ++u) held[sides[u]] += mass[u];
+  Array<double> held = sum_by_label<double>(sides, 2, context, [&](NodeId u) { return mass[u]; });
   if (held[0] == 0 || held[1] == 0) held = {1, 1};
   const auto size_on = [&](int side) {
     return std::sqrt(held[1 - side] / (held[0] + held[1])) / std::sqrt(held[side]);

@@ -12,7 +12,7 @@ namespace cutset {
                                             const Context& context);
 
 /// The eigenvector of 0 that is constant on each of these sides, and negative on side 0.
-[[nodiscard]] Array<double> vector_of_sides(std::span<const PartId> sides,
+[[nodiscard]] Array<double> vector_of_sides(std::span<const NodeId> sides,
                                             std::span<const double> mass, const Context& context);
 
 /// For when a component must be cut. Its own Fiedler vector lies in the middle, and each other

@@ -4,15 +4,15 @@
 #include <bit>
 #include <cmath>
 #include <cstdint>
-#include <numeric>
 
+#include "bisect/order.hpp"
 #include "bisect/tuning.hpp"
 
 namespace cutset {
 namespace {
 
 // Heaviest first.
-using Order = std::vector<std::size_t>;
+using Order = Array<NodeId>;
 
 // Sets `groups`, and returns the difference between them. The first `fixed` items follow `mask`.
 double deal(std::span<const double> weights, const Order& order, std::size_t fixed,
@@ -78,14 +78,14 @@ std::vector<bool> nearest_half(const std::vector<Bundle>& bundles, const Order& 
 
 }  // namespace
 
-std::vector<bool> halve(std::span<const double> weights) {
-  Order order(weights.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(),
-                   [&](std::size_t a, std::size_t b) { return weights[a] > weights[b]; });
-  const double total = std::reduce(weights.begin(), weights.end());
-  const bool whole = std::all_of(weights.begin(), weights.end(),
-                                 [](double weight) { return weight == std::floor(weight); });
+std::vector<bool> halve(std::span<const double> weights, const Context& context) {
+  const Order order = ascending_order(
+      tabulate<double>(context, weights.size(), [&](NodeId i) { return -weights[i]; }), context);
+  const auto sum_of = [&](const auto& part_of) {
+    return sum_over<double>(context, weights.size(), [&](NodeId i) { return part_of(weights[i]); });
+  };
+  const double total = sum_of(std::identity());
+  const bool whole = sum_of([](double weight) { return weight - std::floor(weight); }) == 0;
 
   std::vector<bool> groups(weights.size());
   double difference = deal(weights, order, 0, 0, groups);
@@ -104,7 +104,7 @@ std::vector<bool> halve(std::span<const double> weights) {
         }
     }
   }
-  if (std::find(groups.begin(), groups.end(), true) == groups.end()) groups[order.back()] = true;
+  if (!std::ranges::contains(groups, true)) groups[order.back()] = true;
   return groups;
 }
 

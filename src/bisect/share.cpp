@@ -3,11 +3,12 @@
 #include <cmath>
 #include <tuple>
 
-#include "base/parallel.hpp"
 #include "bisect/halving.hpp"
 #include "bisect/order.hpp"
 #include "bisect/tuning.hpp"
+#include "graph/grouping.hpp"
 #include "graph/view.hpp"
+#include "spectral/scaling.hpp"
 
 namespace cutset {
 namespace {
@@ -55,8 +56,8 @@ std::vector<Moves> pairs_of_moves(std::span<const NodeId> nodes, std::span<const
 }
 
 // Two pairs meet in the middle: millions of ways to make up a weight, with four moves at most.
-bool move_few(std::span<const Moves> pairs, const TwoWayGoal& goal, Array<NodeId>& sides) {
-  const std::array<double, 2> held = side_weights(goal, sides);
+bool move_few(std::span<const Moves> pairs, const TwoWayGoal& goal, std::span<const double> held,
+              Array<NodeId>& sides) {
   const double lack = goal.min_share * (held[0] + held[1]) - held[1];
   std::optional<std::array<Moves, 2>> best;
   for (const Moves& first : pairs) {
@@ -64,7 +65,7 @@ bool move_few(std::span<const Moves> pairs, const TwoWayGoal& goal, Array<NodeId
                              pairs.end());
     for (const Moves& second : partners.first(std::min(partners.size(), kBisectTuning.partners))) {
       const double shift = first.shift + second.shift;
-      if (!keeps_share({held[0] - shift, held[1] + shift}, goal.min_share)) break;
+      if (!keeps_share(std::array{held[0] - shift, held[1] + shift}, goal.min_share)) break;
       if (first.overlaps(second)) continue;
       if (!best || first.cost + second.cost < (*best)[0].cost + (*best)[1].cost)
         best = {first, second};
@@ -78,15 +79,14 @@ bool move_few(std::span<const Moves> pairs, const TwoWayGoal& goal, Array<NodeId
 }
 
 // Deals out afresh the first nodes of the order, and more of them until the share is kept.
-bool deal_afresh(std::span<const NodeId> order, const TwoWayGoal& goal, Array<NodeId>& sides,
-                 const Context& context) {
-  std::array<double, 2> held = side_weights(goal, sides);
-  for (std::vector<double> loose; loose.size() < order.size();) {
+bool deal_afresh(std::span<const NodeId> order, const TwoWayGoal& goal, std::array<double, 2> held,
+                 Array<NodeId>& sides, const Context& context) {
+  for (Array<double> loose; loose.size() < order.size();) {
     context.check_cancelled();
     const std::size_t count = std::min(loose.size() * 3 / 2 + 4, order.size());
     for (const NodeId u : order.subspan(loose.size(), count - loose.size()))
       held[sides[u]] -= loose.emplace_back(share_weight(goal, u));
-    if (const auto dealt = deal_loose(held, loose, goal.min_share)) {
+    if (const auto dealt = deal_loose(held, loose, goal.min_share, context)) {
       for (std::size_t i = 0; i < count; ++i) sides[order[i]] = (*dealt)[i];
       return true;
     }
@@ -97,33 +97,33 @@ bool deal_afresh(std::span<const NodeId> order, const TwoWayGoal& goal, Array<No
 // Gives each side its share, by means of the nodes that are cheapest to move.
 bool even_out(const Adjacency& graph, const TwoWayGoal& goal, Array<NodeId>& sides,
               const Context& context) {
-  if (keeps_share(side_weights(goal, sides), goal.min_share)) return true;
+  const Array<double> held = held_by(sides, 2, goal, context);
+  if (keeps_share(held, goal.min_share)) return true;
   const Array<double> costs = moving_costs(graph, sides, context);
   const Array<NodeId> order = ascending_order(costs, context);
   const std::span movers = std::span(order).first(std::min(order.size(), kBisectTuning.movers));
-  return move_few(pairs_of_moves(movers, sides, costs, goal), goal, sides) ||
-         deal_afresh(order, goal, sides, context);
+  return move_few(pairs_of_moves(movers, sides, costs, goal), goal, held, sides) ||
+         deal_afresh(order, goal, {held[0], held[1]}, sides, context);
 }
 
-double heaviest_share(const TwoWayGoal& goal) {
-  return goal.share_weights.empty()
-             ? 0
-             : std::ranges::max(goal.share_weights) / total_share_weight(goal);
+double heaviest_share(const TwoWayGoal& goal, const Context& context) {
+  const Extent weights = extent_of(goal.share_weights, context);
+  return weights.sum > 0 ? weights.most / weights.sum : 0;
 }
 
 }  // namespace
 
-std::array<double, 2> side_weights(const TwoWayGoal& goal, std::span<const NodeId> sides) {
-  std::array<double, 2> held{};
-  for (NodeId u = 0; u < sides.size(); ++u) held[sides[u]] += share_weight(goal, u);
-  return held;
+Array<double> held_by(std::span<const NodeId> labels, NodeId count, const TwoWayGoal& goal,
+                      const Context& context) {
+  return sum_by_label<double>(labels, count, context,
+                              [&](NodeId u) { return share_weight(goal, u); });
 }
 
-std::optional<std::vector<bool>> deal_loose(std::array<double, 2> held, std::vector<double> loose,
-                                            double min_share) {
+std::optional<std::vector<bool>> deal_loose(std::array<double, 2> held, Array<double> loose,
+                                            double min_share, const Context& context) {
   // What one side leads by is dealt as one more weight, and tells which group is which side.
   loose.push_back(std::abs(held[1] - held[0]));
-  std::vector<bool> sides = halve(loose);
+  std::vector<bool> sides = halve(loose, context);
   if (sides.back() != (held[1] > held[0])) sides.flip();
   sides.pop_back();
   for (std::size_t i = 0; i < sides.size(); ++i) held[sides[i]] += loose[i];
@@ -131,14 +131,16 @@ std::optional<std::vector<bool>> deal_loose(std::array<double, 2> held, std::vec
   return sides;
 }
 
-bool blocks_moves(const TwoWayGoal& goal) { return heaviest_share(goal) > 1 - 2 * goal.min_share; }
+bool blocks_moves(const TwoWayGoal& goal, const Context& context) {
+  return heaviest_share(goal, context) > 1 - 2 * goal.min_share;
+}
 
 Array<NodeId> cut_with_room(const Adjacency& graph, const TwoWayGoal& goal, Array<NodeId> start,
                             const Context& context) {
   TwoWayGoal roomy = goal;
-  roomy.min_share = std::max(goal.min_share - heaviest_share(goal), goal.min_share / 2);
+  roomy.min_share = std::max(goal.min_share - heaviest_share(goal, context), goal.min_share / 2);
   Array<NodeId> sides = best_two_way(graph, roomy, std::move(start), true, context);
-  if (sides.empty()) sides.assign(graph.nodes(), 0);
+  if (sides.empty()) sides = filled<NodeId>(context, graph.nodes(), 0);
   if (!even_out(graph, goal, sides, context)) return {};
   return best_two_way(graph, goal, std::move(sides), false, context);
 }

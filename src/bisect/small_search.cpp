@@ -22,14 +22,12 @@ template <class View>
 class SmallSearch {
  public:
   SmallSearch(const View& view, const TwoWayGoal& goal)
-      : view_(view),
-        goal_(goal),
-        most_weight_((1 - goal.min_share) * total_share_weight(goal)),
-        sides_(view.nodes(), kNoNode),
-        mass_left_(view.nodes() + 1) {
+      : view_(view), goal_(goal), sides_(view.nodes(), kNoNode), mass_left_(view.nodes() + 1) {
     order_by_ties();
     for (NodeId i = view.nodes(); i-- > 0;)
       mass_left_[i] = mass_left_[i + 1] + goal.mass[order_[i]];
+    for (NodeId u = 0; u < view.nodes(); ++u) most_weight_ += share_weight(goal, u);
+    most_weight_ *= 1 - goal.min_share;
   }
 
   Array<NodeId> improve(Array<NodeId> start) && {
@@ -99,7 +97,7 @@ class SmallSearch {
 
   View view_;
   const TwoWayGoal& goal_;
-  double most_weight_;
+  double most_weight_ = 0;
   std::vector<NodeId> order_;
   Array<NodeId> sides_;            // kNoNode until a node is placed.
   std::vector<double> mass_left_;  // Once so many nodes are placed.

@@ -258,7 +258,7 @@ TEST(Halve, MatchesExhaustiveSearch) {
     double least = 1e9;
     for_each_split(weights.size(),
                    [&](const Labels& groups) { least = std::min(least, difference(groups)); });
-    EXPECT_EQ(difference(halve(weights)), least) << seed;
+    EXPECT_EQ(difference(halve(weights, Context())), least) << seed;
   }
 }
 
