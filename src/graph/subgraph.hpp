@@ -13,6 +13,7 @@ template <class NodeAt, class TargetOf>
 Adjacency select_edges(const Adjacency& graph, NodeId rows, const NodeAt& node_at,
                        const TargetOf& target_of, const Context& context) {
   const View<false> view(graph);
+  const std::size_t grain = kLightGrain / (view.entries() / (view.nodes() + 1UL) + 1) + 1;
   Adjacency part;
   part.offsets.resize(std::size_t{rows} + 1);
   const auto count_row = [&](NodeId i) {
@@ -21,7 +22,7 @@ Adjacency select_edges(const Adjacency& graph, NodeId rows, const NodeAt& node_a
     for (const auto neighbor : view.neighbors(u)) kept += target_of(u, neighbor.node) != kNoNode;
     part.offsets[i] = kept;
   };
-  for_each_index(context, rows, count_row, kNodeGrain);
+  for_each_index(context, rows, count_row, grain);
   counts_to_offsets(context, part.offsets);
   part.targets.resize(part.offsets.back());
   part.weights.resize(graph.weighted() ? part.offsets.back() : 0);
@@ -33,7 +34,7 @@ Adjacency select_edges(const Adjacency& graph, NodeId rows, const NodeAt& node_a
       to += target != kNoNode;
     }
   };
-  for_each_index(context, rows, copy_row, kNodeGrain);
+  for_each_index(context, rows, copy_row, grain);
   return part;
 }
 

@@ -3,9 +3,6 @@
 #include <numeric>
 
 #include "graph/accumulator.hpp"
-#include "graph/grouping.hpp"
-#include "graph/view.hpp"
-#include "partition/hierarchy.hpp"
 #include "score/leaders.hpp"
 
 namespace cutset::partitioning {
@@ -15,9 +12,6 @@ namespace {
 template <class View>
 Clustering merge_worst(const View& view, const Level& level, const Goal& goal,
                        const Context& context) {
-  constexpr double kMergingShare = 0.7;
-  // Of the strongest. Any merge helps a cluster of high ratio, even one across a faint border.
-  constexpr double kLeastTie = 0.2;
   const NodeId nodes = view.nodes();
   std::vector<Tally> tallies(nodes);
   std::vector<std::pair<double, NodeId>> ranking(nodes);
@@ -26,11 +20,8 @@ Clustering merge_worst(const View& view, const Level& level, const Goal& goal,
     ranking[u] = {goal.term(tallies[u].cut, tallies[u].mass), u};
   }
   std::sort(ranking.rbegin(), ranking.rend());
-  // A round costs a contraction, so the last few of many merges share one.
-  constexpr NodeId kPartsPerLastMerge = 8;
   NodeId surplus = nodes - goal.parts;
-  if (surplus > goal.parts / kPartsPerLastMerge)
-    ranking.resize(std::max<NodeId>(1, kMergingShare * surplus));
+  ranking.resize(std::max<NodeId>(1, kTuning.merging_share * surplus));
 
   Clustering clusters{tabulate<NodeId>(context, nodes, [](NodeId u) { return u; })};
   LabelAccumulator<typename View::Weight> ties(nodes);
@@ -50,7 +41,7 @@ Clustering merge_worst(const View& view, const Level& level, const Goal& goal,
     double strongest = 0;
     ties.for_each([&](NodeId, double tie) { strongest = std::max(strongest, tie); });
     ties.drain([&](NodeId cluster, double tie) {
-      if (tie >= kLeastTie * strongest) offer(cluster, tie);
+      if (tie >= kTuning.least_merging_tie * strongest) offer(cluster, tie);
     });
     if (best == kNoNode) {  // A whole component, and so are all nodes that remain.
       const NodeId first = clusters.labels[ranking[0].second];
@@ -67,26 +58,30 @@ Clustering merge_worst(const View& view, const Level& level, const Goal& goal,
 }  // namespace
 
 Parts agglomerate(const Level& level, const Goal& goal, const Context& context) {
-  Hierarchy hierarchy(level);
+  Hierarchy hierarchy(level, context);
   while (hierarchy.coarsest().nodes() > goal.parts) {
     context.check_cancelled();
-    const Level fine = hierarchy.coarsest();
+    const Level& fine = hierarchy.coarsest();
     const auto merge = [&](const auto& view) { return merge_worst(view, fine, goal, context); };
-    hierarchy.contract(with_view(*fine.graph, merge), context);
+    hierarchy.contract(with_view(fine.graph, merge));
   }
   Parts parts(hierarchy.coarsest(), goal, tabulate<NodeId>(context, goal.parts, std::identity()),
               context);
-  while (hierarchy.depth() > 0) hierarchy.expand(parts, context);
+  while (hierarchy.depth() > 0) parts.expand(hierarchy, context);
   return parts;
 }
 
 std::vector<NodeId> best_separated(const Level& level, const Goal& goal, NodeId count,
                                    const Context& context) {
   if (count == 0) return {};
-  const auto separation = [&](NodeId u) {
-    const double cut =
-        with_view(*level.graph, [u](const auto& view) -> double { return view.degree(u); });
+  const auto separation_of = [&](NodeId u) {
+    const double cut = with_view(level.graph, [u](auto view) -> double { return view.degree(u); });
     return -goal.term(cut, level.mass[u]);
+  };
+  const Array<double> separations =
+      tabulate<double>(context, level.nodes(), separation_of, level.grain());
+  const auto best_of = [&](std::span<const NodeId> nodes) {
+    return highest(nodes, count, [&](NodeId u) { return separations[u]; });
   };
   constexpr std::size_t kNodesPerChosen = 32;
   const std::size_t grain = std::max(kLightGrain, kNodesPerChosen * count);
@@ -94,12 +89,11 @@ std::vector<NodeId> best_separated(const Level& level, const Goal& goal, NodeId 
   for_chunks(context, level.nodes(), grain, [&](const Chunk& chunk) {
     Array<NodeId> nodes(chunk.end - chunk.begin);
     std::iota(nodes.begin(), nodes.end(), chunk.begin);
-    chosen[chunk.index] = highest(nodes, count, separation);
+    chosen[chunk.index] = best_of(nodes);
   });
-  if (chosen.size() == 1) return std::move(chosen[0]);
   std::vector<NodeId> finalists;
   for (const auto& nodes : chosen) finalists.insert(finalists.end(), nodes.begin(), nodes.end());
-  return highest(finalists, count, separation);
+  return best_of(finalists);
 }
 
 }  // namespace cutset::partitioning

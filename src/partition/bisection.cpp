@@ -3,15 +3,14 @@
 #include <bit>
 #include <cmath>
 
-#include "graph/view.hpp"
-#include "partition/cycle.hpp"
+#include "partition/multilevel.hpp"
+#include "partition/refine/refinement.hpp"
 
 namespace cutset::partitioning {
 namespace {
 
 // Nodes that are yet to be divided among the parts from `first_part` on.
 struct Piece {
-  std::unique_ptr<OwnedLevel> owned;
   Level level;
   Array<NodeId> original;
   NodeId first_part = 0;
@@ -24,37 +23,36 @@ struct Attempt {
 };
 
 Goal goal_of_ratios(const Piece& piece, const Goal& whole, const Context& context) {
-  constexpr double kLargestSide = 0.8;  // Smaller groups are left to agglomeration.
-  Goal goal{whole.objective, 2, {}, total_weights(piece.level, context), whole.least_mass};
+  Goal goal{whole.objective, 2, {}, piece.level.total_weights(context), whole.least_mass};
   for (std::size_t at = 0; at < 2 * goal.constraints(); ++at)
-    goal.limits.push_back({.most = std::min(whole.limits[at].most,
-                                            kLargestSide * goal.totals[at % goal.constraints()])});
+    goal.limits.push_back(
+        {.most = std::min(whole.limits[at].most,
+                          kTuning.largest_side * goal.totals[at % goal.constraints()])});
   return goal;
 }
 
 // Each bisection takes a share of the room that the piece has left.
 Goal goal_of_even_sides(const Piece& piece, const Goal& whole, const Context& context) {
-  constexpr double kMostRoom = 0.3;
-  Goal goal{.totals = total_weights(piece.level, context)};
+  Goal goal{.totals = piece.level.total_weights(context)};
   const std::size_t constraints = goal.constraints();
   goal.limits.resize(2 * constraints);
   const NodeId low_parts = piece.parts / 2;
   const double steps = std::bit_width(piece.parts - 1);
   for (std::size_t c = 0; c < constraints; ++c) {
     const double share = goal.totals[c] / piece.parts;
-    const double most_room = whole.parts == 2 ? 1 : kMostRoom;
+    const double most_room = whole.parts == 2 ? 1 : kTuning.most_room;
     const double leeway = std::min(whole.limits[c].most - share, share - whole.limits[c].least);
     const double room = share > 0 ? std::clamp(leeway / share, 0.0, most_room) : 0;
     const double allowed = share * (1 + room / std::sqrt(steps));
     goal.limits[c].most = allowed * low_parts;
     goal.limits[constraints + c].most = allowed * (piece.parts - low_parts);
   }
-  return loosened(goal, piece.level);
+  return goal.loosened(piece.level);
 }
 
 // The last node that a breadth-first search reaches. A side that grows from there has one border.
 NodeId furthest_from(NodeId start, const Level& level) {
-  const View<false> view(*level.graph);
+  const View<false> view(level.graph);
   std::vector<bool> seen(view.nodes());
   std::vector<NodeId> reached{start};
   seen[start] = true;
@@ -67,8 +65,8 @@ NodeId furthest_from(NodeId start, const Level& level) {
 }
 
 // The search itself grows a side from one node, because the other side starts far over its limit.
-Parts grow_sides(const Level& level, const Goal& goal, const Patience& patience, NodeId tries,
-                 std::uint64_t seed, Refiner& refiner) {
+Parts grow_sides(const Level& level, const Goal& goal, const Plan& plan, NodeId tries,
+                 std::uint64_t seed, const Context& context) {
   Random random(seed);
   Parts best;
   for (NodeId attempt = 0; attempt < tries; ++attempt) {
@@ -76,24 +74,24 @@ Parts grow_sides(const Level& level, const Goal& goal, const Patience& patience,
     Array<NodeId> labels(level.nodes(), 1 - grown);
     const NodeId start = random.below(level.nodes());
     labels[attempt == 0 ? furthest_from(start, level) : start] = grown;
-    Parts parts(level, goal, std::move(labels), refiner.context());
-    refiner.refine(parts, {.patience = patience}, random.bits());
+    Parts parts(level, goal, std::move(labels), context);
+    refine(parts, {.work = kUnlimited, .intensity = {.patience = plan.intensity.patience}},
+           random.bits(), context);
     if (attempt == 0 || parts.quality() < best.quality()) best = std::move(parts);
   }
   return best;
 }
 
 Parts bisect_once(const Piece& piece, const Goal& whole, const Plan& plan, std::uint64_t seed,
-                  Refiner& refiner) {
-  constexpr NodeId kNodesPerTry = 16;
-  const Context& context = refiner.context();
+                  const Context& context) {
   const Goal goal = whole.wants_even_parts() ? goal_of_even_sides(piece, whole, context)
                                              : goal_of_ratios(piece, whole, context);
   Hierarchy hierarchy = coarsen(piece.level, goal, plan, nullptr, seed, context);
-  const NodeId tries = std::clamp<NodeId>(piece.level.nodes() / kNodesPerTry, 1, plan.first_sides);
-  Parts parts = grow_sides(hierarchy.coarsest(), goal_at(hierarchy, goal), plan.intensity.patience,
-                           tries, seed, refiner);
-  uncoarsen(hierarchy, parts, goal, plan.intensity, seed, refiner);
+  const NodeId tries =
+      std::clamp<NodeId>(piece.level.nodes() / kTuning.nodes_per_side, 1, plan.intensity.sides);
+  Parts parts =
+      grow_sides(hierarchy.coarsest(), goal_at(hierarchy, goal), plan, tries, seed, context);
+  uncoarsen(hierarchy, parts, goal, plan, seed, context);
   return parts;
 }
 
@@ -123,8 +121,7 @@ Piece take_side(const Piece& piece, std::span<const NodeId> sides, NodeId side,
     number[members[i]] = i;
     taken.original[i] = piece.original[members[i]];
   }
-  taken.owned = std::make_unique<OwnedLevel>(extract(level, members, number, context));
-  taken.level = taken.owned->view();
+  taken.level = level.extract(members, number, context);
   return taken;
 }
 
@@ -132,31 +129,33 @@ Piece take_side(const Piece& piece, std::span<const NodeId> sides, NodeId side,
 
 Array<NodeId> bisect_recursively(const Level& level, const Goal& goal, const Plan& plan,
                                  std::uint64_t seed, const Context& context) {
-  constexpr double kLargeWork = 1e6;
-  const bool large = level.work() > kLargeWork;
-  const auto context_of = [&](std::size_t tasks) {
-    return large ? context.share(tasks) : context.serial();
-  };
   Array<NodeId> labels(level.nodes());
   std::vector<Piece> pieces(1);
-  Level whole = level;
-  if (goal.wants_even_parts()) whole.mass = {};
-  pieces[0] = {nullptr, whole, tabulate<NodeId>(context, level.nodes(), [](NodeId u) { return u; }),
-               0, goal.parts};
+  pieces[0] = {
+      {level.graph.borrowed(), borrow<double>(level.weights),
+       goal.wants_even_parts() ? Array<double>() : borrow<double>(level.mass), level.constraints},
+      tabulate<NodeId>(context, level.nodes(), std::identity()),
+      0,
+      goal.parts};
   const Plan small_plan = bisection_plan(plan, level);
-  constexpr double kMostTries = 16;
-  const double affordable = plan.start_work / level.work() / std::bit_width(goal.parts - 1);
+  const double affordable =
+      plan.intensity.start_share * plan.work / level.work() / std::bit_width(goal.parts - 1);
   while (!pieces.empty()) {
-    const double least_tries = pieces.size() == 1 && !large ? 2 : 1;
-    const auto tries = static_cast<std::size_t>(std::clamp(affordable, least_tries, kMostTries));
+    const double least_tries = pieces.size() == 1 && level.work() < kTuning.twice_below ? 2 : 1;
+    const auto tries =
+        static_cast<std::size_t>(std::clamp(affordable, least_tries, kTuning.most_bisections));
     std::vector<Attempt> attempts(pieces.size() * tries);
-    const Context inner = context_of(attempts.size());
-    PerWorker<Refiner> refiners(context);
-    context.run(attempts.size(), [&](std::size_t task, int worker) {
+    double work = 0;
+    for (const Piece& piece : pieces) work += piece.level.work();
+    // Pieces may differ widely in size, and the largest would keep all others waiting.
+    const auto threads_for = [&](const Piece& piece, std::size_t tasks) {
+      return context.share(std::lround(tasks * work / piece.level.work()));
+    };
+    context.run(attempts.size(), [&](std::size_t task, int) {
       const Piece& piece = pieces[task / tries];
       Parts parts = bisect_once(piece, goal, small_plan,
                                 hash(seed, piece.first_part, piece.parts, task % tries),
-                                refiners.get(worker, inner));
+                                threads_for(piece, tries));
       attempts[task] = {parts.quality(), std::move(parts.labels)};
     });
     std::vector<Piece> halves(2 * pieces.size());
@@ -164,8 +163,8 @@ Array<NodeId> bisect_recursively(const Level& level, const Goal& goal, const Pla
       const auto first = attempts.begin() + task / 2 * tries;
       const auto best = std::min_element(
           first, first + tries, [](const auto& a, const auto& b) { return a.quality < b.quality; });
-      halves[task] =
-          take_side(pieces[task / 2], best->sides, task % 2, labels, context_of(halves.size()));
+      const Piece& piece = pieces[task / 2];
+      halves[task] = take_side(piece, best->sides, task % 2, labels, threads_for(piece, 2));
     });
     std::erase_if(halves, [](const Piece& piece) { return piece.parts == 0; });
     pieces = std::move(halves);

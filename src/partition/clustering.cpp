@@ -1,6 +1,5 @@
 #include "partition/clustering.hpp"
 
-#include "graph/grouping.hpp"
 #include "moves/label_mover.hpp"
 
 namespace cutset::partitioning {
@@ -54,8 +53,7 @@ struct Cohesion {
   View view;
   const float* sizes;
   const NodeId* groups;
-  float anchor;   // The load of others that holds a node in its cluster.
-  float damping;  // By how much a full cluster's ties count less.
+  float anchor;  // The load of others that holds a node in its cluster.
   double least_tie;
 
   [[nodiscard]] float load(NodeId u) const { return sizes[u]; }
@@ -67,12 +65,11 @@ struct Cohesion {
     if (View::kWeighted && least_tie > 0)
       for (const auto neighbor : view.neighbors(u))
         weak = std::max(weak, least_tie * neighbor.weight);
-    return [groups = groups, u, room = 1 - sizes[u], damping = damping, weak](
-               NodeId label, double tie, float load) {
+    return [groups = groups, u, room = 1 - sizes[u], weak](NodeId label, double tie, float load) {
       bool allowed = load <= room;
       if constexpr (View::kWeighted) allowed &= tie >= weak;
       if constexpr (Grouped) allowed &= groups[label] == groups[u];
-      return tie * (static_cast<float>(allowed) * (1 - damping * load));
+      return tie * (static_cast<float>(allowed) * (1 - kTuning.damping * load));
     };
   }
 };
@@ -85,7 +82,6 @@ std::size_t propagate(const View& view, Draft& draft, const ClusterRule& rule,
                                          .sizes = draft.sizes.data(),
                                          .groups = draft.groups.data(),
                                          .anchor = rule.sweeps == 1 ? 0 : kTooLarge,
-                                         .damping = rule.sweeps == 1 ? 0.85F : 0.5F,
                                          .least_tie = rule.least_tie};
   LabelMover mover(view, cohesion, std::span(draft.labels), std::span(draft.loads), context);
   std::size_t moves = 0;
@@ -100,8 +96,7 @@ void gather_loners(const View& view, Draft& draft, const Context& context) {
   const Array<NodeId> loners = select_indices(context, nodes, [&](NodeId u) {
     return (draft.labels[u] == u) & (draft.loads[u] == draft.sizes[u]) & (draft.sizes[u] < 1);
   });
-  constexpr double kManyLoners = 0.15;
-  if (loners.size() < kManyLoners * nodes) return;
+  if (loners.size() < kTuning.many_loners * nodes) return;
   const auto favourite_of = [&](std::size_t i) {
     NodeId favourite = nodes;
     double strongest = 0;
@@ -111,11 +106,14 @@ void gather_loners(const View& view, Draft& draft, const Context& context) {
   };
   const Array<NodeId> favourites =
       tabulate<NodeId>(context, loners.size(), favourite_of, kNodeGrain);
-  Array<NodeId> open(std::size_t{nodes} + 1, kNoNode);
-  for (std::size_t i = 0; i < loners.size(); ++i)
-    if (NodeId& leader = open[favourites[i]];
-        leader == kNoNode || !draft.try_join(loners[i], leader))
-      leader = loners[i];
+  const Grouping suitors = group_by(favourites, nodes + 1, context);
+  for_chunks(context, loners.size(), kLightGrain, [&](const Chunk& chunk) {
+    NodeId leader = suitors.members[chunk.begin];
+    for (std::size_t at = chunk.begin + 1; at < chunk.end; ++at)
+      if (const NodeId i = suitors.members[at];
+          favourites[i] != favourites[leader] || !draft.try_join(loners[i], loners[leader]))
+        leader = i;
+  });
 }
 
 }  // namespace
@@ -123,7 +121,7 @@ void gather_loners(const View& view, Draft& draft, const Context& context) {
 Clustering find_clusters(const Level& level, const Goal& goal, const ClusterRule& rule,
                          const Context& context) {
   Draft draft = singletons(level, goal, rule, context);
-  with_view(*level.graph, [&](const auto& view) {
+  with_view(level.graph, [&](const auto& view) {
     const std::size_t moves = rule.groups.empty() ? propagate<false>(view, draft, rule, context)
                                                   : propagate<true>(view, draft, rule, context);
     if (rule.sweeps > 1 || moves < level.nodes() / 2) gather_loners(view, draft, context);

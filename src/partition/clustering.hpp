@@ -1,8 +1,5 @@
 #pragma once
 
-#include <cstdint>
-
-#include "graph/union_find.hpp"
 #include "partition/problem.hpp"
 
 namespace cutset::partitioning {

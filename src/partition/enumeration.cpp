@@ -1,7 +1,5 @@
 #include "partition/enumeration.hpp"
 
-#include "graph/components.hpp"
-
 namespace cutset::partitioning {
 namespace {
 
@@ -14,7 +12,7 @@ class Enumeration {
 
   // Parts open in order, so that no partition comes twice under other numbers.
   void place(NodeId u, NodeId open) {
-    const NodeId left = parts_.level.nodes() - u;
+    const NodeId left = parts_.level->nodes() - u;
     if (left == 0) return judge();
     const NodeId first = left > parts_.count() - open ? 0 : open;
     for (NodeId part = first; part <= open && part < parts_.count(); ++part) {
@@ -27,10 +25,10 @@ class Enumeration {
 
  private:
   [[nodiscard]] bool has_room(NodeId last, NodeId part) const {
-    for (std::size_t c = 0; c < parts_.level.constraints; ++c) {
+    for (std::size_t c = 0; c < parts_.level->constraints; ++c) {
       double load = 0;
       for (NodeId u = 0; u <= last; ++u)
-        if (parts_.labels[u] == part) load += parts_.level.weight(u, c);
+        if (parts_.labels[u] == part) load += parts_.level->weight(u, c);
       if (load > parts_.goal.limits[c].most) return false;
     }
     return true;
@@ -43,7 +41,7 @@ class Enumeration {
     const Quality quality{1 - parts_.share_reached(parts_.goal.limits), parts_.quality().value};
     if (!(quality < least_)) return;
     if (connected_ &&
-        components_within(*parts_.level.graph, parts_.labels, context_).count > parts_.count())
+        components_within(parts_.level->graph, parts_.labels, context_).count > parts_.count())
       return;
     least_ = quality;
     best = parts_.labels;

@@ -6,11 +6,9 @@
 #include <cassert>
 #include <cmath>
 
-#include "base/parallel.hpp"
 #include "base/recycling.hpp"
 #include "base/require.hpp"
 #include "base/wording.hpp"
-#include "graph/view.hpp"
 #include "graph/volumes.hpp"
 #include "partition/rounding.hpp"
 #include "partition/solver.hpp"
@@ -55,12 +53,13 @@ PartitionOptions with_defaults(const Graph& graph, PartitionOptions options) {
 // With whole weights the upper limit is exactly what the score allows. With others both limits
 // forgive the rounding of their sums.
 Limits weight_limits(const Graph& graph, std::size_t constraint, const PartitionOptions& options,
-                     double total) {
+                     double total, const Context& context) {
   constexpr double kRounding = 1 + 1e-12;
   const auto& weights = graph.data().node_weights;
-  const bool whole =
-      weights.empty() || std::all_of(weights[constraint].begin(), weights[constraint].end(),
-                                     [](double weight) { return weight == std::floor(weight); });
+  const auto fractional = [&](NodeId u) {
+    return std::floor(weights[constraint][u]) != weights[constraint][u];
+  };
+  const bool whole = weights.empty() || sum_over<NodeId>(context, graph.nodes(), fractional) == 0;
   const double share = total / options.k;
   Limits limits{.most = total * kRounding};
   if (const std::optional<double> imbalance = options.imbalance) {
@@ -76,11 +75,14 @@ Limits weight_limits(const Graph& graph, std::size_t constraint, const Partition
   return limits;
 }
 
-void require_nodes_to_fit(const Graph& graph, const Goal& goal, const PartitionOptions& options) {
+void require_nodes_to_fit(const Graph& graph, const Goal& goal, const PartitionOptions& options,
+                          const Context& context) {
   const auto& weights = graph.data().node_weights;
   for (std::size_t c = 0; c < weights.size(); ++c) {
+    const auto too_heavy = [&](NodeId u) { return weights[c][u] > goal.limits[c].most; };
+    if (sum_over<NodeId>(context, graph.nodes(), too_heavy) == 0) continue;
     const auto heaviest = std::max_element(weights[c].begin(), weights[c].end());
-    require(*heaviest <= goal.limits[c].most,
+    require(false,
             "no partition exists: node {} weighs {}{}, but with a total of {} in {} parts at "
             "imbalance {} a part may weigh at most {}",
             graph.label(heaviest - weights[c].begin()), *heaviest,
@@ -93,24 +95,34 @@ Goal make_goal(const Graph& graph, const Level& level, const PartitionOptions& o
                const Context& context) {
   Goal goal{.objective = level.mass.empty() ? Objective::kCut : Objective::kSumOfRatios,
             .parts = static_cast<NodeId>(options.k),
-            .totals = total_weights(level, context),
-            .least_mass = least_mass(level.mass, context)};
+            .totals = level.total_weights(context),
+            .least_mass = level.least_mass(context)};
   goal.limits.assign(goal.parts * goal.constraints(), {});
   if (!options.imbalance && !options.shortfall) return goal;
   for (std::size_t c = 0; c < goal.constraints(); ++c) {
-    const Limits limits = weight_limits(graph, c, options, goal.totals[c]);
+    const Limits limits = weight_limits(graph, c, options, goal.totals[c], context);
     for (NodeId part = 0; part < goal.parts; ++part)
       goal.limits[part * goal.constraints() + c] = limits;
   }
-  if (options.imbalance) require_nodes_to_fit(graph, goal, options);
+  if (options.imbalance) require_nodes_to_fit(graph, goal, options, context);
   return goal;
 }
 
-Array<double> interleaved_weights(const Graph& graph, const Context& context) {
+Level make_level(const Graph& graph, const PartitionOptions& options, const Context& context) {
+  Level level{graph.adjacency().borrowed()};
+  if (options.objective == PartitionObjective::kNcut) level.mass = volumes(graph, context);
+  if (options.objective == PartitionObjective::kRatio) level.mass = node_weights(graph, context);
   const auto& weights = graph.data().node_weights;
-  return tabulate<double>(context, weights.size() * graph.nodes(), [&](std::size_t i) {
-    return weights[i % weights.size()][i / weights.size()];
-  });
+  if (!options.imbalance && !options.shortfall) {
+    // Without a limit, weights only steer the sizes of clusters and first parts.
+    level.weights = borrow<double>(level.mass);
+  } else if (!weights.empty()) {
+    level.constraints = weights.size();
+    level.weights = tabulate<double>(context, weights.size() * graph.nodes(), [&](std::size_t i) {
+      return weights[i % weights.size()][i / weights.size()];
+    });
+  }
+  return level;
 }
 
 const ScoreField& score_of(PartitionObjective objective) {
@@ -143,12 +155,11 @@ Bound bound_from(const Eigenpairs& pairs, const Partitioning& result) {
   return {field.key, spectral_bound(pairs, result.scores.*field.value), Bound::Kind::kSpectral};
 }
 
-// Threads take longer to start than they would save on a job of a few milliseconds.
 Context context_for(const Graph& graph, const PartitionOptions& options, Execution execution) {
-  constexpr double kLeastWork = 4e5;
   Context asked(execution);  // Checks the number of threads.
-  const double work = Level{&graph.adjacency()}.work() * std::bit_width<NodeId>(options.k - 1);
-  if (work > kLeastWork || options.effort == Effort::kBest ||
+  const double work =
+      Level{graph.adjacency().borrowed()}.work() * std::bit_width<NodeId>(options.k - 1);
+  if (work > kTuning.shared_from || options.effort == Effort::kBest ||
       options.method == PartitionMethod::kSpectral)
     return asked;
   execution.threads = 1;
@@ -156,9 +167,15 @@ Context context_for(const Graph& graph, const PartitionOptions& options, Executi
 }
 
 void number_by_first_node(Array<NodeId>& labels, NodeId parts, const Context& context) {
-  std::vector<NodeId> number(parts, kNoNode);
-  for (NodeId u = 0, seen = 0; seen < parts; ++u)
-    if (number[labels[u]] == kNoNode) number[labels[u]] = seen++;
+  std::vector<NodeId> firsts(parts, kNoNode);
+  for_each_index(context, labels.size(), [&](NodeId u) {
+    const std::atomic_ref first(firsts[labels[u]]);
+    for (NodeId known = first.load(std::memory_order_relaxed); u < known;)
+      if (first.compare_exchange_weak(known, u, std::memory_order_relaxed)) break;
+  });
+  std::ranges::sort(firsts);
+  std::vector<NodeId> number(parts);
+  for (NodeId part = 0; part < parts; ++part) number[labels[firsts[part]]] = part;
   for_each_index(context, labels.size(), [&](std::size_t u) { labels[u] = number[labels[u]]; });
 }
 
@@ -179,16 +196,7 @@ Partitioning partition(const Graph& graph, const PartitionOptions& given,
                        const Execution& execution) {
   const PartitionOptions options = with_defaults(graph, given);
   const Context context = context_for(graph, options, execution);
-  Array<double> mass;
-  if (options.objective == PartitionObjective::kNcut) mass = volumes(graph, context);
-  if (options.objective == PartitionObjective::kRatio) mass = node_weights(graph, context);
-  // Without a limit, weights only steer the sizes of clusters and first parts.
-  Level level{&graph.adjacency(), mass, mass};
-  Array<double> weights;
-  if (options.imbalance || options.shortfall) {
-    level.weights = weights = interleaved_weights(graph, context);
-    level.constraints = std::max<std::size_t>(graph.data().node_weights.size(), 1);
-  }
+  const Level level = make_level(graph, options, context);
   const Goal goal = make_goal(graph, level, options, context);
 
   Relaxation relaxed;
@@ -203,7 +211,7 @@ Partitioning partition(const Graph& graph, const PartitionOptions& given,
     return Parts(level, goal, labels, context).breaks(limit);
   };
   // Only node weights and connected parts can stand in the way of the lower limit.
-  if (options.shortfall && (options.connected || !weights.empty()))
+  if (options.shortfall && (options.connected || !level.weights.empty()))
     result.falls_short = breaks(Limit::kLower);
   assert(!breaks(Limit::kUpper) && breaks(Limit::kLower) == result.falls_short);
   require(!result.falls_short || !given.shortfall,

@@ -3,18 +3,25 @@
 #include <cmath>
 #include <numeric>
 
-#include "base/parallel.hpp"
-#include "graph/view.hpp"
-
 namespace cutset::partitioning {
 
 Parts::Parts(const Level& level, const Goal& goal, Array<NodeId> given, const Context& context)
-    : level(level),
+    : level(&level),
       goal(goal),
       labels(std::move(given)),
-      near_cut(tabulate<std::uint8_t>(context, level.nodes(), [](NodeId) { return 1; })) {
+      near_cut(filled<std::uint8_t>(context, level.nodes(), 1)) {
   measure(context);
 }
+
+Parts::Parts(const Parts& other, const Context& context)
+    : level(other.level),
+      goal(other.goal),
+      labels(tabulate<NodeId>(context, level->nodes(), [&](NodeId u) { return other.labels[u]; })),
+      near_cut(tabulate<std::uint8_t>(
+          context, level->nodes(), [flags = other.near_cut.data()](NodeId u) { return flags[u]; })),
+      tallies(other.tallies),
+      loads(other.loads),
+      prices(other.prices) {}
 
 void Parts::measure(const Context& context) {
   struct Totals {
@@ -29,16 +36,16 @@ void Parts::measure(const Context& context) {
       if (near_cut[u])
         for (const auto [v, weight] : view.neighbors(u)) cut += weight * (labels[v] != part);
       near_cut[u] = cut > 0;
-      totals.tallies[part] += {1, level.mass_of(u), static_cast<double>(cut)};
-      for (std::size_t c = 0; c < level.constraints; ++c)
-        totals.loads[part * level.constraints + c] += level.weight(u, c);
+      totals.tallies[part] += {1, level->mass_of(u), static_cast<double>(cut)};
+      for (std::size_t c = 0; c < level->constraints; ++c)
+        totals.loads[part * level->constraints + c] += level->weight(u, c);
     }
     return totals;
   };
-  std::vector<Totals> chunks(chunk_count(level.nodes(), tally_grain()));
-  for_chunks(context, level.nodes(), tally_grain(), [&](const Chunk& chunk) {
+  std::vector<Totals> chunks(chunk_count(level->nodes(), level->grain(count())));
+  for_chunks(context, level->nodes(), level->grain(count()), [&](const Chunk& chunk) {
     chunks[chunk.index] =
-        with_view(*level.graph, [&](const auto& view) { return of_chunk(view, chunk); });
+        with_view(level->graph, [&](const auto& view) { return of_chunk(view, chunk); });
   });
   tallies = std::move(chunks[0].tallies);
   loads = std::move(chunks[0].loads);
@@ -51,12 +58,12 @@ void Parts::measure(const Context& context) {
 bool Parts::totals_are_true() const {
   constexpr double kRounding = 1e-9;
   const Context context({.threads = 1});
-  const Parts fresh(level, goal, labels, context);
-  const Adjacency& graph = *level.graph;
+  const Parts fresh(*level, goal, labels, context);
+  const Adjacency& graph = level->graph;
   const double edges = graph.weighted()
                            ? std::accumulate(graph.weights.begin(), graph.weights.end(), 0.0)
                            : static_cast<double>(graph.entries());
-  const double mass = std::accumulate(level.mass.begin(), level.mass.end(), 0.0);
+  const double mass = std::accumulate(level->mass.begin(), level->mass.end(), 0.0);
   const auto near = [&](double a, double b, double scale) {
     return std::abs(a - b) <= kRounding * scale;
   };
@@ -67,14 +74,17 @@ bool Parts::totals_are_true() const {
       return false;
   }
   for (std::size_t at = 0; at < loads.size(); ++at)
-    if (!near(loads[at], fresh.loads[at], goal.totals[at % level.constraints])) return false;
+    if (!near(loads[at], fresh.loads[at], goal.totals[at % level->constraints])) return false;
   return std::equal(near_cut.begin(), near_cut.end(), fresh.near_cut.begin(), std::greater_equal());
 }
 
-std::size_t Parts::tally_grain() const {
-  constexpr std::size_t kNodesPerPart = 32;
-  constexpr double kChunkWork = 32768;
-  return std::max<std::size_t>(kChunkWork * level.nodes() / level.work(), kNodesPerPart * count());
+void Parts::expand(Hierarchy<Level>& hierarchy, const Context& context) {
+  const Clustering clusters = hierarchy.pop();
+  level = &hierarchy.coarsest();
+  labels = project<NodeId>(labels, clusters, context);
+  near_cut = project<std::uint8_t>(near_cut, clusters, context);
+  const auto sizes = sum_by_label<NodeId>(labels, count(), context, [](NodeId) { return 1; });
+  for (NodeId part = 0; part < count(); ++part) tallies[part].size = sizes[part];
 }
 
 bool Parts::breaks(Limit limit) const {
@@ -86,15 +96,16 @@ bool Parts::breaks(Limit limit) const {
 bool Parts::lowers_excess(NodeId u, NodeId to) const {
   constexpr double kUnit = 1;
   const std::span<const double> weights =
-      level.weights.empty() ? std::span(&kUnit, 1)
-                            : level.weights.subspan(u * level.constraints, level.constraints);
+      level->weights.empty()
+          ? std::span(&kUnit, 1)
+          : std::span(level->weights).subspan(u * level->constraints, level->constraints);
   constexpr double kClearly = 1 - 1e-9;  // Rounding must not send a node back and forth.
   return excess_after(labels[u], to, weights) < kClearly * excess_after(labels[u], to, {});
 }
 
 double Parts::excess_after(NodeId from, NodeId to, std::span<const double> shift) const {
   double sum = 0;
-  for (std::size_t c = 0; c < level.constraints; ++c) {
+  for (std::size_t c = 0; c < level->constraints; ++c) {
     const double weight = shift.empty() ? 0 : shift[c];
     sum += excess(from, c, -weight) + excess(to, c, weight);
   }
@@ -112,7 +123,7 @@ Quality Parts::quality() const {
   Quality quality;
   for (NodeId part = 0; part < count(); ++part) {
     quality.value = goal.combine(quality.value, goal.term(tallies[part].cut, tallies[part].mass));
-    for (std::size_t c = 0; c < level.constraints; ++c) quality.excess += excess(part, c);
+    for (std::size_t c = 0; c < level->constraints; ++c) quality.excess += excess(part, c);
   }
   return quality;
 }
@@ -128,7 +139,7 @@ double Parts::cut() const {
 }
 
 Parts::Ties Parts::ties(NodeId u, NodeId to) const {
-  return with_view(*level.graph, [&]<class View>(const View& view) {
+  return with_view(level->graph, [&]<class View>(const View& view) {
     const NodeId from = labels[u];
     typename View::Weight all = 0;
     typename View::Weight tie_from = 0;
@@ -144,30 +155,9 @@ Parts::Ties Parts::ties(NodeId u, NodeId to) const {
 }
 
 void Parts::move(NodeId u, NodeId to) {
-  for (const auto neighbor : View<false>(*level.graph).neighbors(u)) near_cut[neighbor.node] = 1;
+  for (const auto neighbor : View<false>(level->graph).neighbors(u)) near_cut[neighbor.node] = 1;
   near_cut[u] = 1;
   move(u, to, ties(u, to));
-}
-
-std::vector<double> total_weights(const Level& level, const Context& context) {
-  if (level.weights.empty()) return {static_cast<double>(level.nodes())};
-  std::vector<double> totals(level.constraints);
-  for (std::size_t c = 0; c < level.constraints; ++c)
-    totals[c] =
-        sum_over<double>(context, level.nodes(), [&](NodeId u) { return level.weight(u, c); });
-  return totals;
-}
-
-double least_mass(std::span<const double> mass, const Context& context) {
-  const auto of_chunk = [&](const Chunk& chunk) {
-    double least = kUnlimited;
-    for (std::size_t u = chunk.begin; u < chunk.end; ++u)
-      least = std::min(least, mass[u] > 0 ? mass[u] : kUnlimited);
-    return least;
-  };
-  const double least = reduce_chunks(context, mass.size(), kLightGrain, kUnlimited, of_chunk,
-                                     [](double a, double b) { return std::min(a, b); });
-  return least == kUnlimited ? 1 : least / 2;
 }
 
 }  // namespace cutset::partitioning

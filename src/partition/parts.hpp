@@ -1,8 +1,5 @@
 #pragma once
 
-#include <cstdint>
-
-#include "base/context.hpp"
 #include "partition/problem.hpp"
 
 namespace cutset::partitioning {
@@ -32,10 +29,12 @@ struct Tally {
 /// A partition of one level, with the totals that moves keep up to date.
 struct Parts {
   Parts() = default;
-  /// Cost: O(nodes + edges).
+  /// The level must outlive it. Cost: O(nodes + edges).
   Parts(const Level& level, const Goal& goal, Array<NodeId> labels, const Context& context);
+  /// A copy, made by all threads.
+  Parts(const Parts& other, const Context& context);
 
-  Level level;
+  const Level* level = nullptr;
   Goal goal;
   Array<NodeId> labels;
   Array<std::uint8_t> near_cut;  ///< 1 for each node with a neighbour elsewhere, and some others.
@@ -47,35 +46,35 @@ struct Parts {
   void measure(const Context& context);
   /// For assertions: whether the totals are those of the labels, and `near_cut` misses no node.
   [[nodiscard]] bool totals_are_true() const;
-  /// For loops in which each chunk of nodes has a table of all parts.
-  [[nodiscard]] std::size_t tally_grain() const;
+  /// Drops the coarsest level, which is this one, and becomes a partition of the next.
+  void expand(Hierarchy<Level>& hierarchy, const Context& context);
 
   [[nodiscard]] NodeId count() const { return goal.parts; }
   /// The weight that a part can take on, and that it can give up, within its limits.
   [[nodiscard]] double room(NodeId part, std::size_t constraint = 0) const {
-    const std::size_t at = part * level.constraints + constraint;
+    const std::size_t at = part * level->constraints + constraint;
     return goal.limits[at].most - loads[at];
   }
   [[nodiscard]] double spare(NodeId part, std::size_t constraint = 0) const {
-    const std::size_t at = part * level.constraints + constraint;
+    const std::size_t at = part * level->constraints + constraint;
     return loads[at] - goal.limits[at].least;
   }
   [[nodiscard]] double leeway(Limit limit, NodeId part, std::size_t constraint) const {
     return limit == Limit::kUpper ? room(part, constraint) : spare(part, constraint);
   }
   [[nodiscard]] bool fits(NodeId u, NodeId part) const {
-    for (std::size_t c = 0; c < level.constraints; ++c)
-      if (level.weight(u, c) > room(part, c)) return false;
+    for (std::size_t c = 0; c < level->constraints; ++c)
+      if (level->weight(u, c) > room(part, c)) return false;
     return true;
   }
   /// Whether u's own part can spare it, and `part` has room for it.
   [[nodiscard]] bool may_move(NodeId u, NodeId part) const {
-    for (std::size_t c = 0; c < level.constraints; ++c)
-      if (level.weight(u, c) > std::max(spare(labels[u], c), 0.0)) return false;
+    for (std::size_t c = 0; c < level->constraints; ++c)
+      if (level->weight(u, c) > std::max(spare(labels[u], c), 0.0)) return false;
     return fits(u, part);
   }
   [[nodiscard]] bool breaks(Limit limit, NodeId part) const {
-    for (std::size_t c = 0; c < level.constraints; ++c)
+    for (std::size_t c = 0; c < level->constraints; ++c)
       if (leeway(limit, part, c) < 0) return true;
     return false;
   }
@@ -113,22 +112,16 @@ struct Parts {
   /// Leaves `near_cut` to the caller.
   void move(NodeId u, NodeId to, const Ties& ties) {
     const NodeId from = std::exchange(labels[u], to);
-    const double mass = level.mass_of(u);
+    const double mass = level->mass_of(u);
     tallies[from].count(-1, mass, 2 * ties.from - ties.all, ties.all, goal);
     tallies[to].count(1, mass, ties.all - 2 * ties.to, ties.all, goal);
-    for (std::size_t c = 0; c < level.constraints; ++c) {
-      loads[from * level.constraints + c] -= level.weight(u, c);
-      loads[to * level.constraints + c] += level.weight(u, c);
+    for (std::size_t c = 0; c < level->constraints; ++c) {
+      loads[from * level->constraints + c] -= level->weight(u, c);
+      loads[to * level->constraints + c] += level->weight(u, c);
     }
   }
   /// Cost: O(u's edges).
   void move(NodeId u, NodeId to);
 };
-
-/// The sum of the weights under each constraint.
-[[nodiscard]] std::vector<double> total_weights(const Level& level, const Context& context);
-
-/// For `Goal::least_mass`.
-[[nodiscard]] double least_mass(std::span<const double> mass, const Context& context);
 
 }  // namespace cutset::partitioning

@@ -2,49 +2,52 @@
 
 // What is to be partitioned, and what makes a partition good.
 
-#include <algorithm>
 #include <limits>
-#include <span>
-#include <vector>
 
-#include "cutset/graph.hpp"
+#include "base/random.hpp"
+#include "graph/hierarchy.hpp"
+#include "graph/view.hpp"
+#include "partition/tuning.hpp"
 
 namespace cutset::partitioning {
 
 constexpr double kUnlimited = std::numeric_limits<double>::infinity();
 
-/// A graph with its nodes' figures: the input, or a contraction of it. It owns nothing.
+/// A graph with its nodes' figures: the input, whose arrays it borrows, or a contraction of it.
 struct Level {
-  const Adjacency* graph = nullptr;
-  std::span<const double> weights;  ///< `constraints` values for each node in turn; empty if all 1.
-  std::span<const double> mass;     ///< What a part's cut is divided by; empty for the plain cut.
+  Adjacency graph;
+  Array<double> weights;  ///< `constraints` values for each node in turn; empty if all 1.
+  Array<double> mass;     ///< What a part's cut is divided by; empty for the plain cut.
   std::size_t constraints = 1;
 
-  [[nodiscard]] NodeId nodes() const { return graph->nodes(); }
+  [[nodiscard]] Level merged(const Merger& merger) const;
+  /// The level on `members`. `number` gives the place in that list of each of them, and kNoNode for
+  /// their other neighbours.
+  [[nodiscard]] Level extract(std::span<const NodeId> members, std::span<const NodeId> number,
+                              const Context& context) const;
+
+  [[nodiscard]] NodeId nodes() const { return graph.nodes(); }
   [[nodiscard]] double weight(NodeId u, std::size_t constraint = 0) const {
     return weights.empty() ? 1 : weights[u * constraints + constraint];
   }
   [[nodiscard]] double mass_of(NodeId u) const { return mass.empty() ? 0 : mass[u]; }
   /// From a sample of the edges.
-  [[nodiscard]] double mean_edge_weight() const {
-    constexpr EdgeId kMostSamples = 512;
-    if (!graph->weighted()) return 1;
-    const EdgeId step = graph->entries() / kMostSamples + 1;
-    double sum = 0;
-    double samples = 0;
-    for (EdgeId edge = 0; edge < graph->entries(); edge += step, ++samples)
-      sum += graph->weights[edge];
-    return sum / samples;
-  }
-  /// Whether nodes have so many neighbours that searches cost much and find little.
-  [[nodiscard]] bool dense() const {
-    constexpr EdgeId kMostDegree = 100;
-    return graph->entries() >= kMostDegree * nodes();
-  }
+  [[nodiscard]] double mean_edge_weight() const;
+  /// For the Goal.
+  [[nodiscard]] std::vector<double> total_weights(const Context& context) const;
+  [[nodiscard]] double least_mass(const Context& context) const;
+
+  [[nodiscard]] bool dense() const { return graph.entries() >= kTuning.dense_from * nodes(); }
   /// The cost of one pass, in edge visits.
   [[nodiscard]] double work() const {
     constexpr double kVisitsPerNode = 8;
-    return static_cast<double>(graph->entries()) + kVisitsPerNode * nodes();
+    return static_cast<double>(graph.entries()) + kVisitsPerNode * nodes();
+  }
+  /// For loops that visit the edges, and that may give each chunk a table of some `parts`.
+  [[nodiscard]] std::size_t grain(NodeId parts = 0) const {
+    constexpr double kChunkWork = 32768;
+    constexpr double kWorkPerPart = 256;
+    return 1 + std::max(kChunkWork, kWorkPerPart * parts) * nodes() / work();
   }
 };
 
@@ -83,6 +86,8 @@ struct Goal {
     return objective == Objective::kCut || (limited() && parts > 2);
   }
 
+  /// This goal with limits that a coarse level's nodes are small enough to meet.
+  [[nodiscard]] Goal loosened(const Level& level) const;
   /// This goal with each lower limit at a share of what it is; at 0 there is none.
   [[nodiscard]] Goal with_lower_limits(double share) const {
     Goal eased = *this;

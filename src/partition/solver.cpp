@@ -4,13 +4,9 @@
 #include <cmath>
 #include <queue>
 
-#include "base/random.hpp"
 #include "base/require.hpp"
 #include "base/wording.hpp"
-#include "graph/components.hpp"
-#include "graph/grouping.hpp"
 #include "partition/enumeration.hpp"
-#include "partition/hierarchy.hpp"
 #include "partition/multilevel.hpp"
 #include "partition/repair/connection.hpp"
 #include "partition/repair/packing.hpp"
@@ -23,7 +19,7 @@ namespace {
 // gather them again. A cycle from scratch can, so the two are combined.
 Parts combine_with_start(Parts parts, const Plan& plan, std::span<const NodeId> start,
                          std::uint64_t seed, const Context& context) {
-  Parts other(parts.level, parts.goal, {start.begin(), start.end()}, context);
+  Parts other(*parts.level, parts.goal, {start.begin(), start.end()}, context);
   fill_empty_parts(other);
   other = recombine(other, other.labels, plan, seed, context);
   if (other.quality() < parts.quality()) std::swap(parts, other);
@@ -59,15 +55,14 @@ Array<NodeId> solve_exactly(const Level& level, const Goal& goal, const Partitio
 std::pair<Array<NodeId>, Quality> search(const Level& level, const Goal& goal,
                                          const PartitionOptions& options,
                                          std::span<const NodeId> start, const Context& context) {
-  constexpr double kWorkOfAttempts = 3e6;
-  constexpr int kMostAttemptsToImprove = 3;
   const Plan plan = make_plan(level, goal, options.effort, context);
-  const double most_attempts = options.connected ? 32 : 6;  // Packing takes long on any graph.
-  const double attempts = std::clamp(kWorkOfAttempts / level.work(), 2.0, most_attempts);
+  const double most_attempts =
+      options.connected ? kTuning.most_connected_attempts : kTuning.most_attempts;
+  const double attempts = std::clamp(kTuning.attempts_work / level.work(), 2.0, most_attempts);
   Array<NodeId> best;
   Quality least{kUnlimited};
   for (int attempt = 0; attempt < attempts; ++attempt) {
-    const std::uint64_t seed = attempt == 0 ? options.seed : hash(options.seed, attempt);
+    const std::uint64_t seed = hash(options.seed, attempt);
     // The upper limits come first, and the lower ones may have stood in their way.
     const Goal aim = attempt > 0 && best.empty() ? goal.with_lower_limits(0) : goal;
     Parts parts = multilevel(level, aim, plan, seed, context);
@@ -80,39 +75,15 @@ std::pair<Array<NodeId>, Quality> search(const Level& level, const Goal& goal,
     assert(parts.totals_are_true());
     assert(std::ranges::none_of(parts.tallies, [](const Tally& part) { return part.size == 0; }));
     assert(!options.connected ||
-           components_within(*level.graph, parts.labels, context).count == goal.parts);
+           components_within(level.graph, parts.labels, context).count == goal.parts);
     const Quality quality{1 - parts.share_reached(goal.limits), parts.quality().value};
     if (!parts.breaks(Limit::kUpper) && quality < least)
       std::tie(best, least) = std::pair(std::move(parts.labels), quality);
-    // Packing heeds no edge, so a new attempt may well do better than a dear one.
-    constexpr double kDear = 1.1;
-    if (least.excess == 0 && (options.connected || least.value <= kDear * unrepaired)) break;
-    if (!best.empty() && attempt + 1 >= kMostAttemptsToImprove) break;
+    if (least.excess == 0 && (options.connected || least.value <= kTuning.dear_repair * unrepaired))
+      break;
+    if (!best.empty() && attempt + 1 >= kTuning.most_to_improve) break;
   }
   return {std::move(best), least};
-}
-
-// Under `connected`, the graph is connected.
-Array<NodeId> solve_whole(const Level& level, const Goal& goal, const PartitionOptions& options,
-                          std::span<const NodeId> start, const Context& context) {
-  constexpr double kQuickToTry = 1000;  // Partitions; each takes under a microsecond.
-  constexpr double kWorthTrying = 1e6;
-  if (goal.parts == 1) return Array<NodeId>(level.nodes(), 0);
-  if (goal.parts == level.nodes()) return tabulate<NodeId>(context, goal.parts, std::identity());
-  require(!options.connected || !has_overloaded_hub(level, goal, context),
-          "no partition into {} connected parts exists: a node and its leaves outweigh a part at "
-          "imbalance {}",
-          options.k, options.imbalance.value_or(0));
-  if (has_few_partitions(level.nodes(), goal.parts, kQuickToTry))
-    return solve_exactly(level, goal, options, context);
-  auto [labels, quality] = search(level, goal, options, start, context);
-  if (quality.excess > 0 && has_few_partitions(level.nodes(), goal.parts, kWorthTrying))
-    return solve_exactly(level, goal, options, context);
-  require(!labels.empty(),
-          "no partition into {} {}parts within imbalance {} was found, though one may exist; try a "
-          "larger imbalance, another seed or the best effort",
-          options.k, options.connected ? "connected " : "", options.imbalance.value_or(0));
-  return std::move(labels);
 }
 
 // No edge is cut. The heaviest component goes first, each to the lightest part.
@@ -178,13 +149,13 @@ Array<NodeId> solve_each_component(const Level& level, const Goal& goal,
   for (NodeId piece = 0; piece < pieces.count; first_part += counts[piece++]) {
     const std::span<const NodeId> nodes = members[piece];
     for (NodeId i = 0; i < nodes.size(); ++i) labels[nodes[i]] = i;
-    const OwnedLevel owned = extract(level, nodes, labels, context);
+    const Level component = level.extract(nodes, labels, context);
     const Goal own{goal.objective,
                    counts[piece],
                    {goal.limits.begin(), goal.limits.begin() + counts[piece] * goal.constraints()},
-                   total_weights(owned.view(), context),
+                   component.total_weights(context),
                    goal.least_mass};
-    const Array<NodeId> parts = solve_whole(owned.view(), own, options, {}, context);
+    const Array<NodeId> parts = solve(component, own, options, {}, context);
     for (NodeId i = 0; i < nodes.size(); ++i) labels[nodes[i]] = first_part + parts[i];
   }
   return labels;
@@ -195,12 +166,27 @@ Array<NodeId> solve_each_component(const Level& level, const Goal& goal,
 Array<NodeId> solve(const Level& level, const Goal& goal, const PartitionOptions& options,
                     std::span<const NodeId> start, const Context& context) {
   if (options.connected || !goal.limited()) {
-    const Clustering pieces = components(*level.graph, context);
+    const Clustering pieces = components(level.graph, context);
     if (options.connected && pieces.count > 1)
       return solve_each_component(level, goal, options, pieces, context);
     if (pieces.count >= goal.parts) return deal_components(level, goal.parts, pieces, context);
   }
-  return solve_whole(level, goal, options, start, context);
+  if (goal.parts == 1) return Array<NodeId>(level.nodes(), 0);
+  if (goal.parts == level.nodes()) return tabulate<NodeId>(context, goal.parts, std::identity());
+  require(!options.connected || !has_overloaded_hub(level, goal, context),
+          "no partition into {} connected parts exists: a node and its leaves outweigh a part at "
+          "imbalance {}",
+          options.k, options.imbalance.value_or(0));
+  if (has_few_partitions(level.nodes(), goal.parts, kTuning.quick_to_try))
+    return solve_exactly(level, goal, options, context);
+  auto [labels, quality] = search(level, goal, options, start, context);
+  if (quality.excess > 0 && has_few_partitions(level.nodes(), goal.parts, kTuning.worth_trying))
+    return solve_exactly(level, goal, options, context);
+  require(!labels.empty(),
+          "no partition into {} {}parts within imbalance {} was found, though one may exist; try a "
+          "larger imbalance, another seed or the best effort",
+          options.k, options.connected ? "connected " : "", options.imbalance.value_or(0));
+  return std::move(labels);
 }
 
 }  // namespace cutset::partitioning

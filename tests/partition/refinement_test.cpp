@@ -4,10 +4,10 @@
 
 #include <cmath>
 
+#include "flow/flow_network.hpp"
 #include "graph/components.hpp"
 #include "graph/grouping.hpp"
 #include "graph/volumes.hpp"
-#include "partition/refine/annealing.hpp"
 #include "partition/repair/branch.hpp"
 #include "partition/repair/packing.hpp"
 #include "partition/two_way.hpp"
@@ -39,16 +39,16 @@ double capacity(const Edges& edges, const std::vector<double>& supplies, unsigne
   return sum;
 }
 
-TEST(Network, CutsMatchExhaustiveSearchAsNodesArePinned) {
+TEST(FlowNetwork, CutsMatchExhaustiveSearchAsNodesArePinned) {
   constexpr NodeId kNodes = 9;
   for (std::uint64_t seed = 0; seed < 100; ++seed) {
     const Edges edges = edges_of(random_graph(kNodes, 16, Weights::kSmallIntegers, seed));
-    std::vector<Network::Edge> arcs;
+    std::vector<FlowNetwork::Edge> arcs;
     for (const Edge& edge : edges) arcs.push_back({edge.source, edge.target, edge.weight});
     Random random(seed);
     std::vector<double> supplies(kNodes);
     for (double& supply : supplies) supply = random.below(2) * (random.below(21) - 10);
-    Network network;
+    FlowNetwork network;
     network.assign(arcs, supplies);
     for (NodeId pinned = 0; pinned < 6; pinned += 2) {
       ASSERT_TRUE(network.solve(kUnlimited, Context()));
@@ -72,15 +72,15 @@ TEST(Refiners, ImproveAndKeepTheirTotalsTrue) {
   const Intensity intensity{.rounds = 2, .patience = {0.5, 2}};
   const std::vector<std::function<void(Parts&)>> refiners{
       [&](Parts& parts) { anneal(parts, 6, 1, context); },
-      [&](Parts& parts) { Refiner(context).search_borders(parts, intensity, 1); },
-      [&](Parts& parts) { Refiner(context).flow_across_borders(parts, {3, 0.4, 1e6, 2}); }};
+      [&](Parts& parts) { search_borders(parts, intensity, 1, context); },
+      [&](Parts& parts) { flow_across_borders(parts, {3, 0.4, 1e6, 2}, context); }};
   const Graph graph = reweighted(grid(30, 30), Weights::kReal, 3);
   const Array<double> mass = volumes(graph, context);
   for (const auto& refine : refiners)
     for (const Objective objective : {Objective::kCut, Objective::kSumOfRatios}) {
-      const Level level{&graph.adjacency(), {}, mass};
+      const Level level{graph.adjacency(), {}, mass};
       const Goal goal{
-          objective, 7, std::vector<Limits>(7, {122, 135}), {900}, least_mass(mass, context)};
+          objective, 7, std::vector<Limits>(7, {122, 135}), {900}, level.least_mass(context)};
       Parts parts(level, goal, stripes(900, 7), context);
       const double before = parts.quality().value;
       refine(parts);
@@ -97,16 +97,16 @@ TEST(Refiners, ImproveAndKeepTheirTotalsTrue) {
 TEST(Refiners, KeepTheirTotalsTrueOnLongBordersOnAnyThreads) {
   const Graph graph = reweighted(grid(6, 3000), Weights::kReal, 1);
   const Goal goal{Objective::kCut, 3, std::vector<Limits>(3, {5900, 6100}), {18000}};
+  const Level level{graph.adjacency()};
   const auto refined = [&](int threads) {
     const Context context({.threads = threads});
-    Parts parts({&graph.adjacency()}, goal, stripes(18000, 3), context);
-    Refiner refiner(context);
+    Parts parts(level, goal, stripes(18000, 3), context);
     for (int step = 0; step < 3; ++step) {
       const double before = parts.cut();
-      if (step == 0) refiner.flow_across_borders(parts, {1, 0.6, 1e6});
-      if (step == 1) refiner.search_borders(parts, {.patience = {0.1}}, 1);
+      if (step == 0) flow_across_borders(parts, {1, 0.6, 1e6}, context);
+      if (step == 1) search_borders(parts, {.patience = {0.1}}, 1, context);
       if (step == 2) anneal(parts, 3, 1, context);
-      const Parts measured(parts.level, goal, parts.labels, context);
+      const Parts measured(level, goal, parts.labels, context);
       EXPECT_LT(measured.cut(), before) << step;
       EXPECT_EQ(measured.quality().excess, 0);
       EXPECT_NEAR(parts.cut(), measured.cut(), 1e-9 * before);
@@ -119,13 +119,32 @@ TEST(Refiners, KeepTheirTotalsTrueOnLongBordersOnAnyThreads) {
   EXPECT_TRUE(refined(1) == refined(7));
 }
 
+// Weights over many orders wear the slack down in steps that are far too coarse or too fine.
+TEST(Refiners, AnnealingKeepsItsTotalsTrueOnAnyThreads) {
+  for (const Weights weights : {Weights::kUnit, Weights::kTwelveOrders}) {
+    const Level level{random_graph(12000, 40000, weights, 1).adjacency()};
+    const Goal goal{Objective::kCut, 5, std::vector<Limits>(5, {2350, 2450}), {12000}};
+    const auto annealed = [&](int threads) {
+      const Context context({.threads = threads});
+      Parts parts(level, goal, stripes(12000, 5), context);
+      const double before = parts.cut();
+      anneal(parts, 4, 1, context);
+      EXPECT_TRUE(parts.totals_are_true());
+      EXPECT_LT(parts.cut(), 0.7 * before);
+      EXPECT_EQ(parts.quality().excess, 0);
+      return parts.labels;
+    };
+    EXPECT_TRUE(annealed(1) == annealed(7));
+  }
+}
+
 // Beside the heavy node, three parts share sixteen nodes of weight 10.
 TEST(Packing, EasesLowerLimitsNoFurtherThanItMust) {
   const Graph graph = path(17);
-  std::vector<double> weights(17, 10);
-  weights[0] = 69;
+  Level level{graph.adjacency(), Array<double>(17, 10)};
+  level.weights[0] = 69;
   const Goal goal{Objective::kCut, 4, std::vector<Limits>(4, {56, 70}), {229}};
-  Parts parts({&graph.adjacency(), weights}, goal, stripes(17, 4), Context());
+  Parts parts(level, goal, stripes(17, 4), Context());
   ASSERT_EQ(pack(parts, 1, Context()), Packing::kFound);
   std::ranges::sort(parts.loads);
   EXPECT_EQ(parts.loads, (std::vector<double>{50, 50, 60, 69}));
@@ -136,7 +155,8 @@ TEST(BranchFinder, LeavesTheRestConnected) {
   for (std::uint64_t seed = 0; seed < 20; ++seed) {
     const Graph graph = random_graph(40, 46, Weights::kUnit, seed);
     const Goal goal{Objective::kCut, 1, {Limits{}}, {40}};
-    const Parts parts({&graph.adjacency()}, goal, Array<NodeId>(40, 0), context);
+    const Level level{graph.adjacency()};
+    const Parts parts(level, goal, Array<NodeId>(40, 0), context);
     BranchFinder finder(parts, 100);
     for (NodeId u = 0; u < 40; ++u)
       for (const std::size_t budget : {6, 1000}) {

@@ -1,10 +1,9 @@
-#include "partition/refine/annealing.hpp"
-
 #include <cmath>
 
-#include "graph/accumulator.hpp"
 #include "moves/schedule.hpp"
 #include "partition/refine/borders.hpp"
+#include "partition/refine/refinement.hpp"
+#include "partition/refine/slack.hpp"
 #include "partition/repair/rebalance.hpp"
 
 namespace cutset::partitioning {
@@ -21,18 +20,18 @@ template <bool Several>
 class PricedCut {
  public:
   explicit PricedCut(Parts& parts)
-      : parts_(parts), markets_(parts.level.constraints), tariffs_(parts.loads.size()) {
-    constexpr double kSteepness = Several ? 16 : 4;
+      : parts_(parts), markets_(parts.level->constraints), tariffs_(parts.loads.size()) {
+    const double steepness = Several ? kTuning.several_steepness : kTuning.steepness;
     parts.prices.resize(parts.loads.size());
     const double cut_per_part = 2 * parts.cut() / parts.count();
     for (std::size_t c = 0; c < constraints(); ++c) {
       const double share = parts.goal.totals[c] / parts.count();
       const auto [least, most] = parts.goal.limits[c];
-      markets_[c].slope = share > 0 ? kSteepness * cut_per_part / share / share : 0;
+      markets_[c].slope = share > 0 ? steepness * cut_per_part / share / share : 0;
       // The last breaches can be mended only if most parts have room for a node in every weight.
       if (Several && !parts.goal.soft)
         markets_[c].margin = std::min({(most - share) / 2, (share - least) / 2,
-                                       2 * parts.goal.totals[c] / parts.level.nodes()});
+                                       2 * parts.goal.totals[c] / parts.level->nodes()});
     }
   }
 
@@ -85,9 +84,8 @@ class PricedCut {
   // Raises the prices if hard limits on several weights are still broken, and tells whether it did.
   // Greedy moves get stuck there, once each part is full in some weight.
   bool insist() {
-    constexpr double kRise = 1.4;
     if (!Several || parts_.goal.soft || parts_.quality().excess == 0) return false;
-    for (Market& market : markets_) market.slope *= kRise;
+    for (Market& market : markets_) market.slope *= kTuning.price_rise;
     return true;
   }
 
@@ -114,7 +112,7 @@ class PricedCut {
 
   template <class Price>
   [[nodiscard]] double charge(NodeId u, NodeId part, const Price& price) const {
-    const std::span<const double> weights = parts_.level.weights;
+    const std::span<const double> weights = parts_.level->weights;
     double sum = 0;
     for (std::size_t c = 0; c < constraints(); ++c) {
       const double weight = weights.empty() ? 1 : weights[u * constraints() + c];
@@ -143,11 +141,11 @@ class SumOfRatios {
 
   [[nodiscard]] static double urge(NodeId /*u*/) { return 0; }
   [[nodiscard]] double staying(NodeId u, double tie, double degree) const {
-    return -saving(u, parts_.labels[u], 2 * tie - degree, -parts_.level.mass[u]);
+    return -saving(u, parts_.labels[u], 2 * tie - degree, -parts_.level->mass[u]);
   }
   [[nodiscard]] double joining(NodeId u, NodeId part, double tie, double degree,
                                double /*bar*/) const {
-    return parts_.may_move(u, part) ? saving(u, part, degree - 2 * tie, parts_.level.mass[u])
+    return parts_.may_move(u, part) ? saving(u, part, degree - 2 * tie, parts_.level->mass[u])
                                     : -kUnlimited;
   }
   [[nodiscard]] static double slack(double own, double /*strongest*/, double gain) {
@@ -180,33 +178,27 @@ class Annealer {
         accumulators_(context) {}
 
   void run(int sweeps, std::uint64_t seed) {
-    constexpr int kColdSweeps = 2;
-    constexpr int kMostExtraSweeps = 30;
     constexpr double kLeastHeat = 1e-9;  // Lets nodes move along a plateau.
-    constexpr double kHottest = 2;       // In cut edges, which may be far lighter than the others.
-    const double edge = std::min(parts_.level.mean_edge_weight(), kHottest * mean_cut_weight());
-    const double warm_sweeps = std::max(1, sweeps - kColdSweeps);
+    const double edge =
+        std::min(parts_.level->mean_edge_weight(), kTuning.hottest * mean_cut_weight());
+    const double warm_sweeps = std::max(1, sweeps - kTuning.cold_sweeps);
     const double first = parts_.quality().value;
     double drift = 0;
-    for (int done = 0; done < sweeps || (done < sweeps + kMostExtraSweeps && judge_.insist());
-         ++done) {
-      // In stars and cliques nodes move for ever, and to no effect.
-      constexpr double kLeastDrift = 2e-4;
-      if (done == 2 && done < sweeps && drift < kLeastDrift * first) break;
-      heat_ = edge * (std::max(0, sweeps - kColdSweeps - done) / warm_sweeps + kLeastHeat);
+    for (int done = 0;
+         done < sweeps || (done < sweeps + kTuning.most_extra_sweeps && judge_.insist()); ++done) {
+      if (done == 2 && done < sweeps && drift < kTuning.least_drift * first) break;
+      heat_ = edge * (std::max(0, sweeps - kTuning.cold_sweeps - done) / warm_sweeps + kLeastHeat);
       seed_ = hash(seed, done);
-      const WaveSchedule schedule(view_.nodes(), parts_.level.work() / 2, seed_);
+      const WaveSchedule schedule(view_.nodes(), parts_.level->work() / 2, seed_);
       schedule.sequential() ? sweep_in_turn() : sweep_in_waves(schedule);
       drift = std::max(drift, std::abs(parts_.quality().value - first));
     }
-    if (erosion_)
-      for_chunks(context_, view_.nodes(), kLightGrain,
-                 [&](const Chunk& chunk) { catch_up(chunk.begin, chunk.end); });
-    if (!parts_.goal.soft) rebalance(view_, parts_, slack_, context_);
+    slack_.mark_near_cut(parts_, context_);
   }
 
  private:
   using Accumulator = LabelAccumulator<typename View::Weight>;
+
   struct Wish {
     NodeId node;
     NodeId part;  // kNoNode to stay.
@@ -229,7 +221,7 @@ class Annealer {
   [[nodiscard]] double mean_cut_weight() const {
     constexpr std::size_t kMostSamples = 64;
     if (!View::kWeighted) return 1;
-    const Array<NodeId> nodes = nodes_near_cut(parts_);
+    const std::vector<NodeId> nodes = nodes_near_cut(parts_);
     double sum = 0;
     double count = 0;
     for (std::size_t i = 0; i < nodes.size(); i += nodes.size() / kMostSamples + 1)
@@ -246,7 +238,9 @@ class Annealer {
     const auto chance = static_cast<float>(((seed_ ^ u) * kGoldenGamma) >> 40) * 0x1p-24F;
     return heat_ * (chance * chance * std::sqrt(static_cast<float>(view_.neighbor_count(u))));
   }
-  [[nodiscard]] bool restless(NodeId u) { return slack_[u] < allowance(u) + judge_.urge(u); }
+  [[nodiscard]] bool restless(NodeId u) const {
+    return slack_.may_be_below(u, allowance(u) + judge_.urge(u));
+  }
 
   void sweep_in_turn() {
     constexpr NodeId kSteps = 8;
@@ -256,20 +250,17 @@ class Annealer {
       for (NodeId u = step; u < view_.nodes(); u += kSteps) {
         if (!restless(u)) continue;
         const Wish wish = wish_of(u, ties);
-        if (wish.part != kNoNode && parts_.tallies[parts_.labels[u]].size > 1)
-          slack_.move(u, wish.part, wish.ties);
+        if (wish.part == kNoNode || parts_.tallies[parts_.labels[u]].size == 1) continue;
+        slack_.template erode<false>(u, wish.part, [](NodeId, double) {});
+        parts_.move(u, wish.part, wish.ties);
       }
     }
     context_.check_cancelled();
   }
 
   void sweep_in_waves(const WaveSchedule& schedule) {
-    if (!erosion_) {
-      blocks_.resize(schedule.widest());
-      erosion_.emplace(parts_.level, std::min<std::size_t>(context_.threads(), blocks_.size()),
-                       context_);
-      wished_in_.resize(view_.nodes());
-    }
+    blocks_.resize(schedule.widest());
+    wished_in_.resize(view_.nodes());
     for_each_index(context_, view_.nodes(),
                    [waves = wished_in_.data()](NodeId u) { waves[u] = 0; });
     for (std::size_t wave = 0; wave < schedule.waves(); ++wave) {
@@ -279,26 +270,15 @@ class Annealer {
         collect_wishes(schedule.block(wave, index), wave + 1, blocks[index],
                        accumulators_.get(worker, parts_.count()));
       });
-      context_.run(blocks.size(), [&](std::size_t index, int worker) {
-        announce(blocks[index], wave + 1, worker);
-      });
+      context_.run(blocks.size(),
+                   [&](std::size_t index, int) { announce(blocks[index], wave + 1); });
       for (const Block& block : blocks) grant(block);
     }
-  }
-
-  void catch_up(NodeId begin, NodeId end) {
-    erosion_->collect(
-        begin, end,
-        [bounds = &slack_[0], near_cut = parts_.near_cut.data()](NodeId u, double loss) {
-          bounds[u] -= loss;
-          near_cut[u] |= loss > 0;
-        });
   }
 
   void collect_wishes(WaveSchedule::Block range, std::uint8_t wave, Block& block,
                       Accumulator& ties) {
     constexpr std::size_t kAhead = 4;
-    catch_up(range.begin, range.end);
     block.restless.resize(range.end - range.begin + kAhead);
     NodeId* const nodes = block.restless.data();
     std::size_t count = 0;
@@ -317,20 +297,14 @@ class Annealer {
   }
 
   // Neighbours lose slack as if every wish were granted.
-  void announce(Block& block, std::uint8_t wave, int worker) {
-    const auto erode = erosion_->noter(worker);
-    const NodeId* const labels = parts_.labels.data();
-    const std::uint8_t* const wished_in = wished_in_.data();
+  void announce(Block& block, std::uint8_t wave) {
     block.rivals.clear();
     for (Wish& wish : block.wishes) {
-      const NodeId u = wish.node;
-      const NodeId from = labels[u];
-      const NodeId to = wish.part;
-      for (const auto [v, weight] : view_.neighbors(u)) {
-        erode(v, weight, 1 + (labels[v] == from) - (labels[v] == to));
-        if ((wished_in[v] == wave) & (v < u))
-          block.rivals.push_back({v, labels[v], static_cast<double>(weight)});
-      }
+      const auto meet = [&, u = wish.node, wished_in = wished_in_.data()](NodeId v, double weight) {
+        if ((wished_in[v] == wave) & (v < u)) block.rivals.push_back({v, parts_.labels[v], weight});
+      };
+      context_.threads() > 1 ? slack_.template erode<true>(wish.node, wish.part, meet)
+                             : slack_.template erode<false>(wish.node, wish.part, meet);
       wish.rivals_end = block.rivals.size();
     }
   }
@@ -356,9 +330,9 @@ class Annealer {
         std::tie(wish.part, wish.ties.to, bar) = std::tuple(part, tie, value);
     });
     const double gain = bar - judge_.staying(u, wish.ties.from, degree);
-    slack_[u] = Judge::slack(wish.ties.from, strongest, gain);
-    parts_.near_cut[u] = strongest > 0;
     if (!accepts(wish, gain)) wish.part = kNoNode;
+    slack_.set(u, wish.part == kNoNode ? Judge::slack(wish.ties.from, strongest, gain) : 0,
+               strongest == 0);
     return wish;
   }
 
@@ -379,7 +353,7 @@ class Annealer {
       }
       const double gain = judge_.joining(u, to, ties.to, ties.all, -kUnlimited) -
                           judge_.staying(u, ties.from, ties.all);
-      if (parts_.tallies[from].size > 1 && accepts(wish, gain)) slack_.move_unnoticed(u, to, ties);
+      if (parts_.tallies[from].size > 1 && accepts(wish, gain)) parts_.move(u, to, ties);
     }
   }
 
@@ -391,8 +365,6 @@ class Annealer {
   PerWorker<Accumulator> accumulators_;
   double heat_ = 0;
   std::uint64_t seed_ = 0;
-
-  std::optional<Erosion> erosion_;
   std::vector<Block> blocks_;
   Array<std::uint8_t> wished_in_;  // The wave of this sweep, from 1.
 };
@@ -400,17 +372,18 @@ class Annealer {
 }  // namespace
 
 void anneal(Parts& parts, int sweeps, std::uint64_t seed, const Context& context) {
-  if (parts.level.graph->entries() == 0) return;
-  Parts before = parts;
-  with_view(*parts.level.graph, [&]<class View>(const View& view) {
+  if (parts.level->graph.entries() == 0) return;
+  Parts before(parts, context);
+  with_view(parts.level->graph, [&]<class View>(const View& view) {
     if (parts.goal.objective != Objective::kCut) {
       Annealer<View, SumOfRatios>(view, parts, context).run(sweeps, seed);
-    } else if (parts.level.constraints > 1) {
+    } else if (parts.level->constraints > 1) {
       Annealer<View, PricedCut<true>>(view, parts, context).run(sweeps, seed);
     } else {
       Annealer<View, PricedCut<false>>(view, parts, context).run(sweeps, seed);
     }
   });
+  if (!parts.goal.soft) rebalance(parts, context);
   if (parts.worse_than(before)) parts = std::move(before);
 }
 

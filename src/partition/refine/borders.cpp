@@ -3,9 +3,7 @@
 #include <bit>
 #include <cstring>
 
-#include "base/parallel.hpp"
-#include "graph/accumulator.hpp"
-#include "graph/view.hpp"
+#include "graph/radix_sort.hpp"
 
 namespace cutset::partitioning {
 namespace {
@@ -28,14 +26,13 @@ void for_each_flagged(const std::uint8_t* flags, NodeId begin, NodeId end, const
 }
 
 template <class View>
-std::vector<std::vector<Contact>> find_contacts(const View& view, Parts& parts,
-                                                std::span<const std::uint8_t> active,
-                                                double least_tie, const Context& context) {
-  constexpr std::size_t kGrain = 8192;
-  std::vector<std::vector<Contact>> found(chunk_count(view.nodes(), kGrain));
+Array<Contact> find_contacts(const View& view, Parts& parts, std::span<const std::uint8_t> active,
+                             double least_tie, const Context& context) {
+  const std::size_t grain = parts.level->grain();
+  std::vector<std::vector<Contact>> found(chunk_count(view.nodes(), grain));
   PerWorker<LabelAccumulator<typename View::Weight>> accumulators(context);
   const NodeId* const labels = parts.labels.data();
-  for_chunks(context, view.nodes(), kGrain, [&](const Chunk& chunk) {
+  for_chunks(context, view.nodes(), grain, [&](const Chunk& chunk) {
     auto& ties = accumulators.get(chunk.worker, parts.count());
     std::vector<Contact> contacts;
     for_each_flagged(parts.near_cut.data(), chunk.begin, chunk.end, [&](NodeId u) {
@@ -50,39 +47,38 @@ std::vector<std::vector<Contact>> find_contacts(const View& view, Parts& parts,
     });
     found[chunk.index] = std::move(contacts);
   });
-  return found;
-}
-
-// A stable counting sort by one of the two parts.
-Array<Contact> sorted_by(std::span<const std::span<const Contact>> lists, int side, NodeId parts) {
-  std::vector<std::size_t> place(parts + 1, 0);
-  for (const auto& list : lists)
-    for (const Contact& contact : list) ++place[contact.parts[side] + 1];
-  for (NodeId part = 0; part < parts; ++part) place[part + 1] += place[part];
-  Array<Contact> sorted(place.back());
-  for (const auto& list : lists)
-    for (const Contact& contact : list) sorted[place[contact.parts[side]]++] = contact;
-  return sorted;
+  std::vector<std::size_t> starts{0};
+  for (const std::vector<Contact>& contacts : found)
+    starts.push_back(starts.back() + contacts.size());
+  Array<Contact> all(starts.back());
+  const auto place = [&](std::size_t i) { std::ranges::copy(found[i], all.data() + starts[i]); };
+  for_each_index(context, found.size(), place, found.size() * kLightGrain / (all.size() + 1) + 1);
+  return all;
 }
 
 }  // namespace
 
 Borders::Borders(Parts& parts, std::span<const std::uint8_t> active, double least_tie,
                  const Context& context) {
-  const auto found = with_view(*parts.level.graph, [&](const auto& view) {
+  Array<Contact> contacts = with_view(parts.level->graph, [&](const auto& view) {
     return find_contacts(view, parts, active, least_tie, context);
   });
-  const std::vector<std::span<const Contact>> lists(found.begin(), found.end());
-  const Array<Contact> by_second = sorted_by(lists, 1, parts.count());
-  const Array<Contact> contacts =
-      sorted_by(std::array{std::span<const Contact>(by_second)}, 0, parts.count());
+  const int bits = std::bit_width(parts.count() - 1);
+  const auto pair_of = [bits](const Contact& contact) {
+    return std::uint64_t{contact.parts[0]} << bits | contact.parts[1];
+  };
+  if (Array<Contact> spare; parts.count() > 2)
+    radix_sort(contacts, spare, 2 * bits, pair_of, context);
 
-  nodes_.resize(contacts.size());
+  const std::size_t size = contacts.size();
+  nodes_ = tabulate<NodeId>(context, size, [&](std::size_t i) { return contacts[i].node; });
   std::vector<Border> borders;
-  for (std::size_t begin = 0, end = 0; begin < contacts.size(); begin = end) {
-    for (; end < contacts.size() && contacts[end].parts == contacts[begin].parts; ++end)
-      nodes_[end] = contacts[end].node;
-    borders.push_back({contacts[begin].parts, {nodes_.data() + begin, end - begin}});
+  std::size_t begin = 0;
+  for (const std::size_t last : select_indices(context, size, [&](std::size_t i) {
+         return i + 1 == size || contacts[i].parts != contacts[i + 1].parts;
+       })) {
+    borders.push_back({contacts[last].parts, {&nodes_[begin], last + 1 - begin}});
+    begin = last + 1;
   }
   std::stable_sort(borders.begin(), borders.end(), [](const Border& a, const Border& b) {
     return a.nodes.size() > b.nodes.size();
@@ -100,9 +96,10 @@ Borders::Borders(Parts& parts, std::span<const std::uint8_t> active, double leas
   }
 }
 
-Array<NodeId> nodes_near_cut(const Parts& parts) {
-  Array<NodeId> nodes;
-  for_each_flagged(parts.near_cut.data(), 0, parts.level.nodes(),
+std::vector<NodeId> nodes_near_cut(const Parts& parts) {
+  std::vector<NodeId> nodes;
+  nodes.reserve(std::min<std::size_t>(parts.level->nodes(), kNodeGrain));
+  for_each_flagged(parts.near_cut.data(), 0, parts.level->nodes(),
                    [&](NodeId u) { nodes.push_back(u); });
   return nodes;
 }

@@ -21,6 +21,6 @@ class Borders {
 };
 
 /// The nodes whose `near_cut` is set.
-[[nodiscard]] Array<NodeId> nodes_near_cut(const Parts& parts);
+[[nodiscard]] std::vector<NodeId> nodes_near_cut(const Parts& parts);
 
 }  // namespace cutset::partitioning

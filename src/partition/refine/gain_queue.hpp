@@ -33,8 +33,9 @@ class GainQueue {
     return kBuckets / 2 + (units < 0 ? -steps : steps);
   }
 
-  void clear() {
+  void clear(std::size_t expected) {
     for (; filled_ != 0; filled_ &= filled_ - 1) tops_[std::countr_zero(filled_)] = kNoTicket;
+    entries_.reserve(expected);
     entries_.resize(1);
   }
 
@@ -64,7 +65,7 @@ class GainQueue {
   static constexpr int kBuckets = 64;
   std::array<Ticket, kBuckets> tops_{};
   std::uint64_t filled_ = 0;
-  std::vector<Entry> entries_{Entry{}};
+  std::vector<Entry> entries_;
 };
 
 }  // namespace cutset::partitioning

@@ -3,6 +3,7 @@
 #include <array>
 #include <atomic>
 
+#include "graph/accumulator.hpp"
 #include "partition/parts.hpp"
 
 namespace cutset::partitioning {
@@ -10,7 +11,7 @@ namespace cutset::partitioning {
 /// Two parts that touch, and the nodes along their border, or along one patch of a long border.
 struct Border {
   std::array<NodeId, 2> parts;
-  std::span<const NodeId> nodes;
+  std::span<NodeId> nodes;
   NodeId patches = 1;  ///< Of the whole border. Each may use that share of the parts' room.
 };
 
@@ -20,32 +21,33 @@ struct Move {
   int side;
 };
 
+/// Numbers some of a level's nodes as they come. Its size follows those, never the level.
+class NodeIndex {
+ public:
+  explicit NodeIndex(NodeId nodes) : places_(nodes) {}
+
+  void add(NodeId u) { places_.add(u, places_.size() + 1); }
+  /// kNoNode for one that was not added.
+  [[nodiscard]] NodeId operator[](NodeId u) { return places_[u] - 1; }
+  void clear() {
+    places_.drain([](NodeId, NodeId) {});
+  }
+
+ private:
+  LabelAccumulator<NodeId> places_;
+};
+
 /// A private copy of two parts' totals. What happens between them changes no other part's cut, so
 /// pairs that share no part can be improved at once, each with exact gains.
 class Pair {
  public:
   static constexpr int kElsewhere = 2;
 
-  void load(Parts& parts, const Border& border) {
-    parts_ = &parts;
-    ids_ = border.parts;
-    const std::size_t constraints = parts.level.constraints;
-    balances_.assign(constraints, {});
-    for (const int side : {0, 1}) {
-      tallies_[side] = parts.tallies[ids_[side]];
-      for (std::size_t c = 0; c < constraints; ++c) {
-        balances_[c].room[side] = parts.room(ids_[side], c) / border.patches;
-        balances_[c].spare[side] = parts.spare(ids_[side], c) / border.patches;
-      }
-    }
-    if (parts.goal.objective != Objective::kCut) linearize();
-  }
-
-  /// Makes these moves, which are those that `move` has counted.
-  void commit(std::span<const Move> moves) const;
-  /// Makes moves that were found on other labels, unless they do harm on the present ones. Returns
-  /// whether they gained.
-  bool adopt(std::span<const Move> moves);
+  Pair() = default;
+  Pair(Parts& parts, const Border& border);
+  /// Makes moves that were found on other labels, unless they do harm on the present ones or empty
+  /// a part. Returns whether they gained.
+  bool adopt(std::span<Move> moves);
 
   /// Other pairs change labels meanwhile, but never to or from this pair's.
   [[nodiscard]] int side_of(NodeId u) const {
@@ -56,16 +58,15 @@ class Pair {
   /// Counts a move that lowers the cut by `gain`, of a node whose edges to third parts weigh
   /// `outside`, and all of them `degree`.
   void move(NodeId u, int from, double gain, double outside, double degree) {
-    const Level& level = parts_->level;
+    const Level& level = *parts_->level;
     tallies_[from].count(-1, level.mass_of(u), -(gain + outside), degree, parts_->goal);
     tallies_[1 - from].count(1, level.mass_of(u), outside - gain, degree, parts_->goal);
     for (std::size_t c = 0; c < balances_.size(); ++c)
       balances_[c].shifted += from == 0 ? level.weight(u, c) : -level.weight(u, c);
   }
 
-  [[nodiscard]] const Tally& tally(int side) const { return tallies_[side]; }
-  /// For moves that were taken back, so that their rounding leaves no trace.
   [[nodiscard]] const std::array<Tally, 2>& tallies() const { return tallies_; }
+  /// For moves that were taken back, so that their rounding leaves no trace.
   void restore(const std::array<Tally, 2>& tallies) { tallies_ = tallies; }
   /// The first weight that a side can take from the other.
   [[nodiscard]] double room(int side) const {
@@ -84,7 +85,7 @@ class Pair {
     if (balances_.size() == 1) return false;
     double after = 0;
     for (std::size_t c = 0; c < balances_.size(); ++c) {
-      const double weight = parts_->level.weight(u, c);
+      const double weight = parts_->level->weight(u, c);
       after += excess(from, c, weight) + excess(1 - from, c, -weight);
     }
     const double before = excess(0) + excess(1);
@@ -101,23 +102,11 @@ class Pair {
   /// units of that cut.
   [[nodiscard]] double pull(NodeId u, double outside) const {
     if (parts_->goal.objective == Objective::kCut) return 0;
-    return outside * pull_of_outside_ + parts_->level.mass[u] * pull_of_mass_;
+    return outside * pull_of_outside_ + parts_->level->mass[u] * pull_of_mass_;
   }
 
   /// Takes the slopes for `pull` from the totals as they stand.
-  void linearize() {
-    const Goal& goal = parts_->goal;
-    std::array<double, 2> slopes{};
-    std::array<double, 2> terms{};
-    for (const int side : {0, 1}) {
-      slopes[side] = 1 / std::max(tallies_[side].mass, goal.least_mass);
-      terms[side] = tallies_[side].cut * slopes[side];
-    }
-    if (goal.objective == Objective::kLargestRatio) slopes[terms[0] < terms[1] ? 0 : 1] = 0;
-    const double share = slopes[0] / (slopes[0] + slopes[1]);
-    pull_of_outside_ = 2 * share - 1;
-    pull_of_mass_ = (1 - share) * terms[1] - share * terms[0];
-  }
+  void linearize();
 
  private:
   struct Balance {
@@ -134,11 +123,8 @@ class Pair {
     return parts_->goal.excess(balance.room[side] + lost, constraint) +
            parts_->goal.excess(balance.spare[1 - side] + lost, constraint);
   }
-  void assign(const Move& move) const {
-    std::atomic_ref(parts_->labels[move.node]).store(ids_[move.side], std::memory_order_relaxed);
-  }
-  void store_totals() const;
-  void replay(const Move& move);
+  void assign(NodeId u, int side) const;
+  void make(const Move& move);
 
   Parts* parts_ = nullptr;
   std::array<NodeId, 2> ids_{};

@@ -1,32 +1,31 @@
 #pragma once
 
-#include "base/parallel.hpp"
-#include "partition/refine/pair_flow.hpp"
-#include "partition/refine/pair_search.hpp"
+#include "partition/parts.hpp"
+#include "partition/plan.hpp"
 
 namespace cutset::partitioning {
 
-/// Chooses among the ways to improve a partition, and keeps their scratch space.
-class Refiner {
- public:
-  explicit Refiner(const Context& context)
-      : context_(context), searches_(context), flows_(context) {}
+/// Lowers the objective and works towards the limits, by those of the refiners below that suit the
+/// level. No part is emptied.
+void refine(Parts& parts, const Plan& plan, std::uint64_t seed, const Context& context);
 
-  [[nodiscard]] const Context& context() const { return context_; }
+/// Sweeps over all nodes, each of which moves to the part that suits it best; early sweeps also
+/// take moves that lose a little. For the cut, limits are not walls but prices that rise while a
+/// part is too heavy, so a node that gains much can push out others that lose little. This is the
+/// refinement for graphs in which most nodes lie on a border. The result is never worse, except
+/// that under soft limits a lighter cut may bring breaches, which finer levels take over. Under
+/// hard limits on several weights, cold sweeps at rising prices follow until the limits are met.
+void anneal(Parts& parts, int sweeps, std::uint64_t seed, const Context& context);
 
-  /// Lowers the objective and works towards the limits. No part is emptied.
-  void refine(Parts& parts, const Intensity& intensity, std::uint64_t seed);
-  void search_borders(Parts& parts, const Intensity& intensity, std::uint64_t seed);
-  void flow_across_borders(Parts& parts, const Band& band);
+/// Fiduccia and Mattheyses's local search between each two parts, on any objective. A run of moves
+/// that leads nowhere is undone at once and the pass goes on elsewhere, so one pass climbs many
+/// hills. A side may go over its limit by one node, which lets full parts trade nodes.
+void search_borders(Parts& parts, const Intensity& intensity, std::uint64_t seed,
+                    const Context& context);
 
- private:
-  void flow_if_promising(Parts& parts, const Band& band);
-
-  const Context& context_;
-  PerWorker<PairSearch> searches_;
-  PerWorker<PairFlow> flows_;
-  int flow_failures_ = 0;
-  int flows_paused_ = 0;  // For this many more levels.
-};
+/// Replaces each border of two parts by a minimum cut in a band around it. Where every minimum cut
+/// breaks a limit, nodes are pinned to the lighter side until one keeps it, as in Hamann and
+/// Strasser's FlowCutter.
+void flow_across_borders(Parts& parts, const Band& band, const Context& context);
 
 }  // namespace cutset::partitioning

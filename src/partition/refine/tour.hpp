@@ -1,9 +1,6 @@
 #pragma once
 
-#include "base/parallel.hpp"
-#include "base/random.hpp"
-#include "partition/refine/borders.hpp"
-#include "partition/refine/patches.hpp"
+#include "partition/refine/pair.hpp"
 
 namespace cutset::partitioning {
 
@@ -11,45 +8,19 @@ namespace cutset::partitioning {
 struct Tour {
   int rounds;
   double least_tie;        ///< See Borders.
-  std::size_t patch_size;  ///< In nodes.
+  std::size_t patch_size;  ///< The least number of nodes in a patch of a long border.
+  /// Borders of one part that are visited at once cannot use the room that the others make, so they
+  /// wait for each other unless one is longer than this.
+  std::size_t at_once_from;
   std::uint64_t seed;
 };
 
-/// Calls improve(improver, border, round) for all borders, then for those of the parts that gained.
-template <class Improver, class Improve>
-void visit_borders(Parts& parts, const Tour& tour, PerWorker<Improver>& improvers,
-                   const Context& context, const Improve& improve) {
-  std::vector<std::uint8_t> active(parts.count(), 1);
-  const auto activate = [&](const Border& border) {
-    for (const NodeId part : border.parts) active[part] = 1;
-  };
-  for (int round = 0; round < tour.rounds; ++round) {
-    const Borders borders(parts, active, tour.least_tie, context);
-    std::fill(active.begin(), active.end(), 0);
-    for (const std::vector<Border>& apart : borders.rounds()) {
-      const Patches patches(parts, apart, tour.patch_size, hash(tour.seed, round), context);
-      std::vector<std::vector<Move>> proposals(patches.divided() > 0 ? patches.all().size() : 0);
-      context.run(patches.all().size(), [&](std::size_t index, int worker) {
-        const Border& patch = patches.all()[index];
-        Improver& improver = improvers.get(worker);
-        const bool gained = improve(improver, patch, round);
-        if (patch.patches > 1) {
-          proposals[index] = improver.moves();
-        } else if (gained) {
-          activate(patch);
-        }
-      });
-      context.run(patches.divided(), [&](std::size_t border, int) {
-        Pair pair;
-        for (std::size_t index = patches.first(border); index < patches.first(border + 1);
-             ++index) {
-          pair.load(parts, apart[border]);
-          if (pair.adopt(proposals[index])) activate(apart[border]);
-        }
-      });
-    }
-    if (std::find(active.begin(), active.end(), 1) == active.end()) break;
-  }
-}
+/// Finds moves along a border or a patch, and changes nothing.
+using Propose = FunctionRef<std::vector<Move>(const Border&, std::uint64_t seed, int worker)>;
+
+/// Asks for moves along all borders, then along those of the parts that gained. Long borders are
+/// divided into patches, so that a few parts keep many threads busy. The moves of a patch are made
+/// unless they do harm beside those before them.
+void visit_borders(Parts& parts, const Tour& tour, Propose propose, const Context& context);
 
 }  // namespace cutset::partitioning

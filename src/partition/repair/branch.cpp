@@ -1,7 +1,5 @@
 #include "partition/repair/branch.hpp"
 
-#include "graph/view.hpp"
-
 namespace cutset::partitioning {
 namespace {
 constexpr std::uint64_t kBranch = 1;
@@ -9,7 +7,7 @@ constexpr std::uint64_t kTrunk = 2;
 }  // namespace
 
 BranchFinder::BranchFinder(const Parts& parts, double passes)
-    : parts_(parts), marks_(parts.level.nodes(), 0), allowance_(passes * parts.level.work()) {}
+    : parts_(parts), marks_(parts.level->nodes(), 0), allowance_(passes * parts.level->work()) {}
 
 std::span<const NodeId> BranchFinder::find(NodeId u, std::size_t budget) {
   constexpr std::size_t kFirstBudget = 32;
@@ -21,7 +19,7 @@ std::span<const NodeId> BranchFinder::find(NodeId u, std::size_t budget) {
 }
 
 std::span<const NodeId> BranchFinder::try_to_find(NodeId u, std::size_t budget) {
-  const View<false> view(*parts_.level.graph);
+  const View<false> view(parts_.level->graph);
   if (exhausted()) return {};
   allowance_ -= view.neighbor_count(u);
   const NodeId part = parts_.labels[u];
@@ -59,7 +57,7 @@ std::span<const NodeId> BranchFinder::try_to_find(NodeId u, std::size_t budget) 
 
 // Breadth first, adding to the branch, until all neighbours are seen or the budget is spent.
 BranchFinder::Outcome BranchFinder::explore(NodeId start, std::size_t budget) {
-  const View<false> view(*parts_.level.graph);
+  const View<false> view(parts_.level->graph);
   const auto take = [&](NodeId v) {
     neighbors_unseen_ -= marks_[v] == unseen_;
     marks_[v] = unseen_ + kBranch;

@@ -2,12 +2,7 @@
 
 #include <tuple>
 
-#include "base/random.hpp"
 #include "graph/accumulator.hpp"
-#include "graph/components.hpp"
-#include "graph/contraction.hpp"
-#include "graph/view.hpp"
-#include "partition/refine/borders.hpp"
 #include "partition/repair/shifting.hpp"
 
 namespace cutset::partitioning {
@@ -16,10 +11,10 @@ namespace {
 // Each part keeps its largest piece. The others join a neighbour, from the kept pieces outwards.
 // Returns whether there were any.
 bool absorb_stray_pieces(Parts& parts, const Context& context) {
-  const Clustering pieces = components_within(*parts.level.graph, parts.labels, context);
+  const Clustering pieces = components_within(parts.level->graph, parts.labels, context);
   if (pieces.count == parts.count()) return false;
   const Grouping members = group_by(pieces.labels, pieces.count, context);
-  const Adjacency quotient = contract(*parts.level.graph, pieces.labels, members, context);
+  const Adjacency quotient = contract(parts.level->graph, pieces.labels, members, context);
   const auto part_of = [&](NodeId piece) { return parts.labels[members[piece].front()]; };
   std::vector<NodeId> order(parts.count(), kNoNode);
   for (NodeId piece = 0; piece < pieces.count; ++piece)
@@ -49,18 +44,16 @@ bool absorb_stray_pieces(Parts& parts, const Context& context) {
 
 // Keeps to the upper limits once they are met.
 void balance(Parts& parts, Random& random, const Context& context) {
-  constexpr int kMostIdleRounds = 30;
-  constexpr double kProgress = 0.9;
-  constexpr double kPasses = 100;
   if (parts.quality().excess == 0) return;
-  BranchFinder branches(parts, kPasses);
-  Parts best = parts;
-  for (int idle = 0; idle < kMostIdleRounds && best.quality().excess > 0 && !branches.exhausted();
+  BranchFinder branches(parts, kTuning.shifting_passes);
+  Parts best(parts, context);
+  for (int idle = 0;
+       idle < kTuning.most_idle_shifts && best.quality().excess > 0 && !branches.exhausted();
        ++idle) {
     shift_breaches(parts, &branches, idle, random.bits(), context);
     if (parts.breaks(Limit::kUpper) && !best.breaks(Limit::kUpper)) continue;
-    if (parts.quality().excess < kProgress * best.quality().excess) idle = -1;
-    if (parts.quality() < best.quality()) best = parts;
+    if (parts.quality().excess < kTuning.shifting_progress * best.quality().excess) idle = -1;
+    if (parts.quality() < best.quality()) best = Parts(parts, context);
   }
   parts = std::move(best);
 }
@@ -71,10 +64,10 @@ NodeId better_part(const View& view, const Parts& parts, NodeId u, Accumulator& 
   const NodeId from = parts.labels[u];
   const double degree = view.degree(u);
   ties.add_row(view, u, [&](NodeId v) { return parts.labels[v]; });
-  double bar = -parts.change(from, 2.0 * ties[from] - degree, -parts.level.mass_of(u));
+  double bar = -parts.change(from, 2.0 * ties[from] - degree, -parts.level->mass_of(u));
   NodeId best = kNoNode;
   ties.drain([&](NodeId part, double tie) {
-    const double change = parts.change(part, degree - 2 * tie, parts.level.mass_of(u));
+    const double change = parts.change(part, degree - 2 * tie, parts.level->mass_of(u));
     if (part != from && change <= bar && parts.may_move(u, part))
       std::tie(best, bar) = std::pair(part, change);
   });
@@ -83,19 +76,26 @@ NodeId better_part(const View& view, const Parts& parts, NodeId u, Accumulator& 
 
 template <class View>
 void polish(const View& view, Parts& parts, Random& random, const Context& context) {
-  constexpr int kSweeps = 6;
-  constexpr std::size_t kBranchBudget = 512;
-  constexpr double kPasses = 4;
-  constexpr double kLeastWork = 1e6;
-  BranchFinder branches(parts, kPasses + kLeastWork / parts.level.work());
-  LabelAccumulator<typename View::Weight> ties(parts.count());
-  for (int sweep = 0; sweep < kSweeps && !branches.exhausted(); ++sweep) {
+  BranchFinder branches(parts,
+                        kTuning.polishing_passes + kTuning.polishing_work / parts.level->work());
+  PerWorker<LabelAccumulator<typename View::Weight>> accumulators(context);
+  const auto wish_of = [&](NodeId u, int worker) {
+    return better_part(view, parts, u, accumulators.get(worker, parts.count()));
+  };
+  Array<std::uint8_t> willing(view.nodes());
+  for (int sweep = 0; sweep < kTuning.polishing_sweeps && !branches.exhausted(); ++sweep) {
+    // The moves are serial, so all threads first pick out the few nodes that may make them.
+    for_chunks(context, view.nodes(), parts.level->grain(), [&](const Chunk& chunk) {
+      for (NodeId u = chunk.begin; u < chunk.end; ++u)
+        willing[u] = parts.near_cut[u] && wish_of(u, chunk.worker) != kNoNode;
+    });
+    Array<NodeId> nodes =
+        select_indices(context, view.nodes(), [&](NodeId u) { return willing[u]; });
     context.check_cancelled();
-    Array<NodeId> nodes = nodes_near_cut(parts);
     random.shuffle(nodes);
     for (const NodeId u : nodes)
-      if (const NodeId to = branches.exhausted() ? kNoNode : better_part(view, parts, u, ties);
-          to != kNoNode && branches.find(u, kBranchBudget).size() == 1)
+      if (const NodeId to = branches.exhausted() ? kNoNode : wish_of(u, 0);
+          to != kNoNode && branches.find(u, kTuning.branch_budget).size() == 1)
         parts.move(u, to);
   }
 }
@@ -103,7 +103,7 @@ void polish(const View& view, Parts& parts, Random& random, const Context& conte
 }  // namespace
 
 bool has_overloaded_hub(const Level& level, const Goal& goal, const Context& context) {
-  const View<false> view(*level.graph);
+  const View<false> view(level.graph);
   const auto overloaded = [&](NodeId u) {
     if (view.neighbor_count(u) < goal.parts) return false;
     double leaves = 0;
@@ -123,7 +123,7 @@ void connect_parts(Parts& parts, std::uint64_t seed, const Context& context) {
   if (!absorb_stray_pieces(parts, context) && parts.quality().excess == 0) return;
   Random random(seed);
   const auto polish_parts = [&] {
-    with_view(*parts.level.graph, [&](const auto& view) { polish(view, parts, random, context); });
+    with_view(parts.level->graph, [&](const auto& view) { polish(view, parts, random, context); });
   };
   const Goal goal = std::exchange(parts.goal, parts.goal.with_lower_limits(0));
   balance(parts, random, context);

@@ -2,29 +2,24 @@
 
 #include <numeric>
 
-#include "base/parallel.hpp"
-#include "base/random.hpp"
-#include "graph/view.hpp"
 #include "partition/repair/rebalance.hpp"
 
 namespace cutset::partitioning {
 namespace {
 
-constexpr std::size_t kLeastSteps = 4'000'000;
-constexpr std::size_t kStepsPerNode = 64;
-
 // Exchanges up to three random nodes of a part that breaks a limit for as many of another part.
 class Trader {
  public:
   Trader(Parts& parts, Random& random)
-      : parts_(parts), random_(random), members_(parts.count()), shift_(parts.level.constraints) {
-    for (NodeId u = 0; u < parts.level.nodes(); ++u) members_[parts.labels[u]].push_back(u);
+      : parts_(parts), random_(random), members_(parts.count()), shift_(parts.level->constraints) {
+    for (NodeId u = 0; u < parts.level->nodes(); ++u) members_[parts.labels[u]].push_back(u);
   }
 
   bool run(std::size_t budget, const Context& context) {
     constexpr double kTriesPerPair = 16;
-    const double nodes = parts_.level.nodes();
-    const double patience = std::min<double>(kLeastSteps / 8.0, kTriesPerPair * nodes * nodes);
+    const double nodes = parts_.level->nodes();
+    const double patience =
+        std::min<double>(kTuning.packing_steps / 8.0, kTriesPerPair * nodes * nodes);
     std::size_t last_gain = 0;
     for (std::size_t step = 0; step < budget && step - last_gain < patience;) {
       context.check_cancelled();
@@ -53,7 +48,7 @@ class Trader {
     for (std::size_t end = members.size(); end > members.size() - count; --end) {
       std::swap(members[random_.below(end)], members[end - 1]);
       for (std::size_t c = 0; c < shift_.size(); ++c)
-        shift_[c] += sign * parts_.level.weight(members[end - 1], c);
+        shift_[c] += sign * parts_.level->weight(members[end - 1], c);
     }
     return count;
   }
@@ -89,7 +84,7 @@ class Trader {
 
 // Backtracking, the heaviest node first and each into the first part that has room.
 Packing search_packings(Parts& parts, std::size_t budget, const Context& context) {
-  const Level& level = parts.level;
+  const Level& level = *parts.level;
   const Array<double> sizes = tabulate<double>(context, level.nodes(), [&](NodeId u) {
     double size = 0;
     for (std::size_t c = 0; c < level.constraints; ++c)
@@ -157,8 +152,8 @@ Packing pack_within(Parts& parts, std::size_t budget, Random& random, const Cont
 }  // namespace
 
 Packing pack(Parts& parts, std::uint64_t seed, const Context& context) {
-  constexpr int kHalvings = 8;
-  const std::size_t budget = kLeastSteps + kStepsPerNode * parts.level.nodes();
+  const std::size_t budget =
+      kTuning.packing_steps + kTuning.packing_steps_per_node * parts.level->nodes();
   Random random(seed);
   const Goal goal = parts.goal;
   if (std::ranges::any_of(goal.limits, [](const Limits& each) { return each.least > 0; }))
@@ -172,12 +167,13 @@ Packing pack(Parts& parts, std::uint64_t seed, const Context& context) {
 
   constexpr double kNearEnough = 1e-4;
   double failed = 1;
-  for (int halving = 0;
-       halving < kHalvings && failed - parts.share_reached(goal.limits) > kNearEnough; ++halving) {
+  for (int halving = 0; halving < kTuning.packing_halvings &&
+                        failed - parts.share_reached(goal.limits) > kNearEnough;
+       ++halving) {
     const double share = (parts.share_reached(goal.limits) + failed) / 2;
     Parts trial = parts;
     trial.goal = goal.with_lower_limits(share);
-    if (pack_within(trial, budget / kHalvings, random, context) == Packing::kFound) {
+    if (pack_within(trial, budget / kTuning.packing_halvings, random, context) == Packing::kFound) {
       parts = std::move(trial);
     } else {
       failed = share;

@@ -21,54 +21,72 @@ using Heap = std::priority_queue<Ranked, Array<Ranked>>;
 template <class View>
 class Rebalancer {
  public:
-  Rebalancer(const View& view, Parts& parts, Slack<View>& slack, Limit limit)
-      : view_(view), parts_(parts), slack_(slack), limit_(limit), ties_(parts.count()) {
+  Rebalancer(const View& view, Parts& parts, Limit limit, const Context& context)
+      : view_(view), parts_(parts), limit_(limit), context_(context), ties_(context) {
     for (NodeId part = 0; part < parts.count(); ++part) note(part);
   }
 
-  void run(const Context& context) {
-    Heap heap({}, candidates(context));
-    for (std::size_t step = 1; breaches_ > 0 && !heap.empty(); ++step) {
-      if (step % kNodeGrain == 0) context.check_cancelled();
-      const NodeId u = heap.top().id;
-      heap.pop();
-      offer(u, heap);
+  // The moves are serial, so all threads first pick out the few nodes that are likely to make them.
+  void run() {
+    constexpr double kFirstShare = 1.0 / 256;
+    constexpr double kGrowth = 4;
+    find_losses();
+    for (double share = std::max<double>(kFirstShare, 1.0 * kNodeGrain / view_.nodes());
+         breaches_ > 0 && bar_ < kUnlimited; share *= kGrowth) {
+      bar_ = share < 1 ? quantile(share) : kUnlimited;
+      Array<Ranked> cheap;
+      for (const NodeId u :
+           select_indices(context_, view_.nodes(), [&](NodeId v) { return key(v) < bar_; }))
+        cheap.push_back({key(u), u});
+      Heap heap({}, std::move(cheap));
+      for (std::size_t step = 1; breaches_ > 0 && !heap.empty(); ++step) {
+        if (step % kNodeGrain == 0) context_.check_cancelled();
+        const NodeId u = heap.top().id;
+        heap.pop();
+        offer(u, heap);
+      }
     }
   }
 
  private:
   [[nodiscard]] bool shedding() const { return limit_ == Limit::kUpper; }
 
-  // The nodes of the heavy parts, or of all but the light ones, each under a lower bound on its
-  // key.
-  Array<Ranked> candidates(const Context& context) {
-    const auto broken = tabulate<std::uint8_t>(
-        context, parts_.count(), [&](NodeId part) { return parts_.breaks(limit_, part); });
-    const NodeId* const labels = parts_.labels.data();
-    const bool several = parts_.level.constraints > 1;
-    const Array<NodeId> nodes = select_indices(context, view_.nodes(), [&](NodeId u) {
-      return shedding() ? broken[labels[u]] : several || parts_.spare(labels[u]) > 0;
+  // For the nodes of the heavy parts, or of all but the light ones.
+  void find_losses() {
+    const auto gives = tabulate<std::uint8_t>(context_, parts_.count(), [&](NodeId part) {
+      return shedding() ? parts_.breaks(limit_, part)
+                        : parts_.level->constraints > 1 || parts_.spare(part) > 0;
     });
-    const auto rank = [&](std::size_t i) {
-      const NodeId u = nodes[i];
-      if (shedding() || !parts_.near_cut[u]) return ranked(u, slack_[u]);
-      double loss = 0;
-      for (const auto [v, weight] : view_.neighbors(u))
-        loss += static_cast<double>(weight) * (labels[v] == labels[u] ? 1 : -broken[labels[v]]);
-      return ranked(u, loss);
-    };
-    return tabulate<Ranked>(context, nodes.size(), rank, kNodeGrain);
+    losses_.resize(view_.nodes());
+    for_chunks(context_, view_.nodes(), parts_.level->grain(), [&](const Chunk& chunk) {
+      for (NodeId u = chunk.begin; u < chunk.end; ++u)
+        losses_[u] = !gives[parts_.labels[u]] ? kUnlimited
+                     : parts_.near_cut[u]     ? best_neighbor(u, chunk.worker).second
+                                              : view_.degree(u);
+    });
   }
 
-  [[nodiscard]] Ranked ranked(NodeId u, double loss) const {
-    const double mended = relief(u, kNoNode);
-    return {mended > 0 ? loss / mended : kUnlimited, u};
+  // The loss for each unit mended; for kNoNode, a lower bound on it. Finite if u may mend any.
+  [[nodiscard]] double key(NodeId u, NodeId to = kNoNode) const {
+    const double mended = losses_[u] < kUnlimited ? relief(u, to) : 0;
+    return mended > 0 ? std::min(losses_[u] / mended, std::numeric_limits<double>::max())
+                      : kUnlimited;
+  }
+
+  // Of the keys, from a sample.
+  [[nodiscard]] double quantile(double share) const {
+    std::vector<double> keys;
+    for (std::uint64_t i = 0; i < kNodeGrain; ++i)
+      keys.push_back(key(i * view_.nodes() / kNodeGrain));
+    const auto at = keys.begin() + static_cast<std::ptrdiff_t>(share * kNodeGrain);
+    std::ranges::nth_element(keys, at);
+    return *at;
   }
 
   // The least is that of the part that should take the next node.
   [[nodiscard]] double fullness(NodeId part) const {
     double tightest = kUnlimited;
-    for (std::size_t c = 0; c < parts_.level.constraints; ++c)
+    for (std::size_t c = 0; c < parts_.level->constraints; ++c)
       if (parts_.goal.totals[c] > 0)
         tightest = std::min(tightest, parts_.leeway(limit_, part, c) / parts_.goal.totals[c]);
     return shedding() ? -tightest : tightest;
@@ -89,9 +107,9 @@ class Rebalancer {
   [[nodiscard]] double relief(NodeId u, NodeId to) const {
     const NodeId needy = shedding() ? parts_.labels[u] : to;
     double sum = 0;
-    for (std::size_t c = 0; c < parts_.level.constraints; ++c) {
+    for (std::size_t c = 0; c < parts_.level->constraints; ++c) {
       const double need = needy == kNoNode ? kUnlimited : -parts_.leeway(limit_, needy, c);
-      if (const double mended = std::min(need, parts_.level.weight(u, c)); mended > 0)
+      if (const double mended = std::min(need, parts_.level->weight(u, c)); mended > 0)
         sum += mended / parts_.goal.totals[c];
     }
     return sum;
@@ -101,25 +119,30 @@ class Rebalancer {
   [[nodiscard]] bool can_take(NodeId part, NodeId u) const {
     return (shedding() || relief(u, part) > 0) &&
            (parts_.may_move(u, part) ||
-            (parts_.level.constraints > 1 && parts_.lowers_excess(u, part)));
+            (parts_.level->constraints > 1 && parts_.lowers_excess(u, part)));
   }
 
-  // A neighbouring part that can take u, else the emptiest, else one that is better off with u.
-  NodeId destination(NodeId u, double& loss) {
+  // The neighbouring part that can take u and is tied to it most, or kNoNode; and the loss.
+  std::pair<NodeId, double> best_neighbor(NodeId u, int worker) {
     const NodeId from = parts_.labels[u];
-    ties_.add_row(view_, u, [labels = parts_.labels.data()](NodeId v) { return labels[v]; });
-    const double own = ties_[from];
+    auto& ties = ties_.get(worker, parts_.count());
+    ties.add_row(view_, u, [labels = parts_.labels.data()](NodeId v) { return labels[v]; });
+    const double own = ties[from];
     NodeId best = kNoNode;
     double strongest = 0;
-    ties_.drain([&](NodeId part, double tie) {
+    ties.drain([&](NodeId part, double tie) {
       if (tie > strongest && part != from && can_take(part, u))
         std::tie(best, strongest) = std::pair(part, tie);
     });
-    loss = own - strongest;
-    if (best != kNoNode) return best;
+    return {best, own - strongest};
+  }
+
+  // The emptiest part, else one that is better off with u.
+  NodeId distant_part(NodeId u) {
+    const NodeId from = parts_.labels[u];
     const NodeId first = emptiest();
     constexpr NodeId kMostTried = 64;
-    const NodeId tried = parts_.level.constraints > 1 ? std::min(parts_.count(), kMostTried) : 1;
+    const NodeId tried = parts_.level->constraints > 1 ? std::min(parts_.count(), kMostTried) : 1;
     for (NodeId i = 0; i < tried; ++i)
       if (const NodeId part = (first + i) % parts_.count();
           part != from && (shedding() ? parts_.lowers_excess(u, part) : can_take(part, u)))
@@ -130,48 +153,48 @@ class Rebalancer {
   void offer(NodeId u, Heap& heap) {
     const NodeId from = parts_.labels[u];
     if (relief(u, kNoNode) == 0 || parts_.tallies[from].size == 1) return;
-    double loss = 0;
-    const NodeId to = destination(u, loss);
-    if (to == kNoNode) return;
-    const double key = loss / relief(u, to);
-    if (!heap.empty() && key > heap.top().key) return heap.push({key, u});
+    auto [to, loss] = best_neighbor(u, 0);
+    losses_[u] = loss;
+    if (to == kNoNode && (to = distant_part(u)) == kNoNode) return;
+    if (const double exact = key(u, to); exact > (heap.empty() ? bar_ : heap.top().key)) {
+      if (exact < bar_) heap.push({exact, u});
+      return;
+    }
 
     breaches_ -= parts_.breaks(limit_, from) + parts_.breaks(limit_, to);
-    slack_.move(u, to, parts_.ties(u, to));
+    parts_.move(u, to);
+    losses_[u] = kUnlimited;
     note(from);
     note(to);
     // Only neighbours of like degree are queued anew: a hub would be looked at for each leaf.
     constexpr NodeId kLikeDegree = 4;
-    for (const auto [v, weight] : view_.neighbors(u))
-      if ((shedding() ? parts_.labels[v] == from : parts_.labels[v] != to) &&
+    for (const auto [v, weight] : view_.neighbors(u)) {
+      const NodeId part = parts_.labels[v];
+      if (part == to) continue;
+      losses_[v] -= static_cast<double>(weight) * (1 + (part == from));
+      if ((!shedding() || part == from) && key(v) < bar_ &&
           view_.neighbor_count(v) / kLikeDegree <= view_.neighbor_count(u))
-        if (const Ranked next = ranked(v, slack_[v]); next.key < kUnlimited) heap.push(next);
+        heap.push({key(v), v});
+    }
   }
 
   View view_;
   Parts& parts_;
-  Slack<View>& slack_;
   Limit limit_;
-  LabelAccumulator<typename View::Weight> ties_;
+  const Context& context_;
+  PerWorker<LabelAccumulator<typename View::Weight>> ties_;
+  Array<double> losses_;  // About the cut that each node's move would add; unlimited if it stays.
+  double bar_ = 0;        // Nodes wait outside the heap unless their key is lower.
   Heap fullness_;
   NodeId breaches_ = 0;
 };
 
 }  // namespace
 
-template <class View>
-void rebalance(const View& view, Parts& parts, Slack<View>& slack, const Context& context) {
-  for (const Limit limit : {Limit::kUpper, Limit::kLower})
-    if (parts.breaks(limit)) Rebalancer(view, parts, slack, limit).run(context);
-}
-template void rebalance(const View<false>&, Parts&, Slack<View<false>>&, const Context&);
-template void rebalance(const View<true>&, Parts&, Slack<View<true>>&, const Context&);
-
 void rebalance(Parts& parts, const Context& context) {
-  if (parts.quality().excess == 0) return;
-  with_view(*parts.level.graph, [&](const auto& view) {
-    Slack slack(view, parts, context);
-    rebalance(view, parts, slack, context);
+  with_view(parts.level->graph, [&](const auto& view) {
+    for (const Limit limit : {Limit::kUpper, Limit::kLower})
+      if (parts.breaks(limit)) Rebalancer(view, parts, limit, context).run();
   });
 }
 
@@ -181,9 +204,9 @@ void fill_empty_parts(Parts& parts) {
     if (parts.tallies[part].size == 0) empty.push_back(part);
   if (empty.empty()) return;
   Array<Ranked> candidates;
-  with_view(*parts.level.graph, [&](const auto& view) {
+  with_view(parts.level->graph, [&](const auto& view) {
     for (NodeId u = 0; u < view.nodes(); ++u)
-      candidates.push_back({parts.goal.term(view.degree(u), parts.level.mass_of(u)), u});
+      candidates.push_back({parts.goal.term(view.degree(u), parts.level->mass_of(u)), u});
   });
   for (Heap heap({}, std::move(candidates)); !empty.empty() && !heap.empty(); heap.pop()) {
     if (parts.tallies[parts.labels[heap.top().id]].size == 1) continue;

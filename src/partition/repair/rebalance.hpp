@@ -1,14 +1,12 @@
 #pragma once
 
-#include "partition/refine/slack.hpp"
+#include "partition/parts.hpp"
 
 namespace cutset::partitioning {
 
 /// Moves nodes out of the parts that are too heavy and then into those that are too light, those
 /// first that add the least cut for their weight. With unit weights this always ends within the
 /// limits, if any partition does.
-template <class View>
-void rebalance(const View& view, Parts& parts, Slack<View>& slack, const Context& context);
 void rebalance(Parts& parts, const Context& context);
 
 /// Gives each empty part the node that is cheapest to cut off. Needs as many nodes as parts.

@@ -3,8 +3,6 @@
 #include <cmath>
 #include <queue>
 
-#include "base/random.hpp"
-#include "graph/view.hpp"
 #include "partition/refine/borders.hpp"
 
 namespace cutset::partitioning {
@@ -21,7 +19,7 @@ struct Crossing {
 };
 
 std::size_t worst_constraint(const Parts& parts) {
-  std::vector<double> excess(parts.level.constraints, 0);
+  std::vector<double> excess(parts.level->constraints, 0);
   for (NodeId part = 0; part < parts.count(); ++part)
     for (std::size_t c = 0; c < excess.size(); ++c) excess[c] += parts.excess(part, c);
   return std::max_element(excess.begin(), excess.end()) - excess.begin();
@@ -39,10 +37,9 @@ class Shifter {
         constraint_(worst_constraint(parts)),
         borders_(parts, std::vector<std::uint8_t>(parts.count(), 1), 0, context),
         around_(parts.count()) {
-    constexpr double kAvoidedShare = 0.25;
     for (const std::vector<Border>& round : borders_.rounds())
       for (const Border& border : round)
-        if (boldness == 0 || random_.unit() > kAvoidedShare) crossings_.push_back({border});
+        if (boldness == 0 || random_.unit() > kTuning.avoided_share) crossings_.push_back({border});
     for (Crossing& crossing : crossings_)
       for (const NodeId part : crossing.border.parts) around_[part].push_back(&crossing);
   }
@@ -101,7 +98,7 @@ class Shifter {
   // Moves nodes across a border, the one that gains most first. Returns whether any moved.
   bool pass_on(NodeId needy, Crossing& crossing) {
     context_.check_cancelled();
-    const View<false> view(*parts_.level.graph);
+    const View<false> view(parts_.level->graph);
     const NodeId from = limit_ == Limit::kUpper ? needy : crossing.beyond(needy);
     const NodeId to = crossing.beyond(from);
     std::priority_queue<std::tuple<double, std::size_t, NodeId>> heap;
@@ -136,10 +133,10 @@ class Shifter {
   // Returns the weight that moved.
   double move_with_branch(NodeId u, NodeId to, double wanted) {
     const std::span<const NodeId> nodes =
-        branches_ ? branches_->find(u, kBranchBudget * (1 + boldness_ * boldness_))
+        branches_ ? branches_->find(u, kTuning.branch_budget * (1 + boldness_ * boldness_))
                   : std::span(&u, 1);
     double weight = 0;
-    for (const NodeId v : nodes) weight += parts_.level.weight(v, constraint_);
+    for (const NodeId v : nodes) weight += parts_.level->weight(v, constraint_);
     const double free =
         std::min(parts_.room(to, constraint_), parts_.spare(parts_.labels[u], constraint_));
     if (nodes.size() > 1 && weight > std::max(wanted, free) * (1 + boldness_ * random_.unit()))
@@ -149,7 +146,6 @@ class Shifter {
   }
 
   static constexpr NodeId kHubDegree = 128;  // Hubs are not judged anew for each neighbour.
-  static constexpr std::size_t kBranchBudget = 512;
 
   Parts& parts_;
   BranchFinder* branches_;

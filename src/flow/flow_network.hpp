@@ -8,11 +8,11 @@
 #include "base/context.hpp"
 #include "cutset/graph.hpp"
 
-namespace cutset::partitioning {
+namespace cutset {
 
 /// Maximum flows by Boykov and Kolmogorov's two search trees. The trees outlive a solve, so pinning
 /// further nodes to a terminal costs only the further flow.
-class Network {
+class FlowNetwork {
  public:
   /// Side 0 is the source's and side 1 the sink's.
   static constexpr int kFree = 2;
@@ -80,4 +80,4 @@ class Network {
   double flow_ = 0;
 };
 
-}  // namespace cutset::partitioning
+}  // namespace cutset

@@ -1,13 +1,12 @@
-#include "partition/refine/network.hpp"
+#include "flow/flow_network.hpp"
 
+#include <array>
 #include <cmath>
 #include <numeric>
 
-#include "partition/problem.hpp"
+namespace cutset {
 
-namespace cutset::partitioning {
-
-void Network::assign(std::span<const Edge> edges, std::span<const double> supplies) {
+void FlowNetwork::assign(std::span<const Edge> edges, std::span<const double> supplies) {
   first_arc_.assign(supplies.size() + 1, 0);
   for (const Edge& edge : edges) {
     ++first_arc_[edge.first];
@@ -33,20 +32,20 @@ void Network::assign(std::span<const Edge> edges, std::span<const double> suppli
   }
 }
 
-bool Network::pinned(NodeId u) const { return std::isinf(nodes_[u].supply); }
+bool FlowNetwork::pinned(NodeId u) const { return std::isinf(nodes_[u].supply); }
 
-void Network::pin(NodeId u, int side) {
+void FlowNetwork::pin(NodeId u, int side) {
   Node& node = nodes_[u];
   if (node.side == 1 - side) {
     flow_ += std::abs(node.supply);
     release(u);
   }
   if (node.side != side || node.parent == kOrphan) activate(u);
-  node = {side == 0 ? kUnlimited : -kUnlimited, kTerminal,  clock_, 1,
-          static_cast<std::uint8_t>(side),      node.active};
+  node = {side == 0 ? HUGE_VAL : -HUGE_VAL, kTerminal,  clock_, 1,
+          static_cast<std::uint8_t>(side),  node.active};
 }
 
-bool Network::solve(double bound, const Context& context) {
+bool FlowNetwork::solve(double bound, const Context& context) {
   constexpr std::uint32_t kPathsBetweenChecks = 1024;
   while (flow_ <= bound) {
     if (++clock_ % kPathsBetweenChecks == 0) context.check_cancelled();
@@ -64,12 +63,12 @@ bool Network::solve(double bound, const Context& context) {
   return false;
 }
 
-void Network::activate(NodeId u) {
+void FlowNetwork::activate(NodeId u) {
   if (!std::exchange(nodes_[u].active, true)) active_.push_back(u);
 }
 
 // Returns an arc with room from the source's tree to the sink's, or kTerminal.
-std::uint32_t Network::grow(NodeId u) {
+std::uint32_t FlowNetwork::grow(NodeId u) {
   const Node node = nodes_[u];
   if (node.side == kFree) return kTerminal;
   for (std::uint32_t arc = first_arc_[u]; arc < first_arc_[u + 1]; ++arc) {
@@ -84,12 +83,12 @@ std::uint32_t Network::grow(NodeId u) {
   return kTerminal;
 }
 
-void Network::push(std::uint32_t arc, double amount) {
+void FlowNetwork::push(std::uint32_t arc, double amount) {
   arcs_[arc].residual -= amount;
   arcs_[arcs_[arc].reverse].residual += amount;
 }
 
-void Network::augment(std::uint32_t bridge) {
+void FlowNetwork::augment(std::uint32_t bridge) {
   const std::array ends{arcs_[arcs_[bridge].reverse].head, arcs_[bridge].head};
   double amount = arcs_[bridge].residual;
   for (const int side : {0, 1}) {
@@ -111,13 +110,13 @@ void Network::augment(std::uint32_t bridge) {
   flow_ += amount;
 }
 
-void Network::orphan(NodeId u) {
+void FlowNetwork::orphan(NodeId u) {
   nodes_[u].parent = kOrphan;
   orphans_.push_back(u);
 }
 
 // The length of u's path to its terminal, or kOrphan if that path is broken.
-std::uint32_t Network::depth_of(NodeId u) {
+std::uint32_t FlowNetwork::depth_of(NodeId u) {
   std::uint32_t steps = 0;
   NodeId top = u;
   for (; nodes_[top].stamp != clock_; top = arcs_[nodes_[top].parent].head, ++steps) {
@@ -136,7 +135,7 @@ std::uint32_t Network::depth_of(NodeId u) {
   return depth;
 }
 
-void Network::adopt(NodeId u) {
+void FlowNetwork::adopt(NodeId u) {
   if (nodes_[u].parent != kOrphan || nodes_[u].side == kFree) return;  // Pinned meanwhile.
   const int side = nodes_[u].side;
   std::uint32_t parent = kOrphan;
@@ -153,7 +152,7 @@ void Network::adopt(NodeId u) {
 }
 
 // Takes u out of its tree.
-void Network::release(NodeId u) {
+void FlowNetwork::release(NodeId u) {
   const int side = std::exchange(nodes_[u].side, kFree);
   for (std::uint32_t arc = first_arc_[u]; arc < first_arc_[u + 1]; ++arc) {
     const NodeId v = arcs_[arc].head;
@@ -163,4 +162,4 @@ void Network::release(NodeId u) {
   }
 }
 
-}  // namespace cutset::partitioning
+}  // namespace cutset
