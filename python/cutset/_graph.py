@@ -35,6 +35,7 @@ class Graph:
         self._inputs: list[str] = []  # Every file that was read for it, or for its job.
         self._read_with: dict[str, str] = {}  # The keywords, for the report to repeat.
         self._other_attributes: set[Hashable] = set()  # The source's, which the engine lacks.
+        self._lent: list[NDArray[Any]] = []  # What the engine reads in place, during one call.
 
     @cached_property
     def nodes(self) -> list[Hashable]:
@@ -81,6 +82,11 @@ class Graph:
         graph = Graph(self._whole)
         vars(graph).update(vars(self))
         return graph
+
+    def _stop_borrowing(self, options: Mapping[str, Any]) -> None:
+        if self._lent:
+            self._whole.stop_borrowing(dict(options))
+            self._lent.clear()
 
     def _largest_component(self, options: Mapping[str, Any]) -> Graph:
         graph = self._copy()

@@ -25,7 +25,7 @@ from cutset._options import (
     spelled_out,
 )
 from cutset._partitions import initial_options, numbered_labels
-from cutset._read import read
+from cutset._read import borrow
 from cutset._results import (
     Bisection,
     DrawableResult,
@@ -45,7 +45,7 @@ NOT_DESCRIBED = {"names", "output", "plot", "report", *RunOptions.__annotations_
 
 def info(graph: GraphLike, **options: Unpack[ReadOptions]) -> Result:
     """Counts nodes, edges, components, loops and neighbours. See `read` for the arguments."""
-    return _run(_core.info, Result, read(graph, **options), options)
+    return _run(_core.info, Result, borrow(graph, options), options)
 
 
 def score(
@@ -213,7 +213,8 @@ def laplacian(
     """The Laplacian as a SciPy `csr_array`: D - A, or that scaled by D^(-1/2) on both sides."""
     from scipy.sparse import csr_array
 
-    native = read(graph, **options)._solved
+    graph = borrow(graph, options)
+    native = graph._solved
     rows = native.laplacian({**only(options, RunOptions), "laplacian": laplacian})
     return csr_array(rows, shape=(native.nodes, native.nodes))
 
@@ -222,7 +223,7 @@ def convert(
     graph: GraphLike, path: PathLike, *, raw_names: bool = False, **options: Unpack[ReadOptions]
 ) -> list[str]:
     """Writes the graph in the format of the extension, and returns notes on what did not fit."""
-    graph = read(graph, **options)
+    graph = borrow(graph, options)
     keywords = {**options, "raw_names": raw_names}
     check_outputs([path], graph._inputs)
     notes = _core.write_graph(path, graph._solved, keywords)
@@ -232,7 +233,7 @@ def convert(
 def _read(graph: GraphLike, options: Options, *labels: Labels) -> Graph:
     """Also checks the files to be written, before the time is spent on the job."""
     check_keywords(options, Options)
-    made = read(graph, **only(options, ReadOptions))
+    made = borrow(graph, only(options, ReadOptions))
     if files := files_among(*labels):
         made = made._copy()
         made._inputs = made._inputs + files
@@ -253,6 +254,7 @@ def _run(
     running = only(options, RunOptions)
     start = time.perf_counter()
     answer = solve(graph._solved, running | plain(job))
+    graph._stop_borrowing(running)  # The result outlives the call. The job's memory is free by now.
     seconds = Record(read=graph._read_seconds, solve=time.perf_counter() - start, write=0.0)
     running.pop("progress", None)
     if kind is not Result:

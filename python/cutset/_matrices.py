@@ -111,11 +111,15 @@ def _as_shown(matrix: Any, options: Keywords) -> Any:
 def from_rows(
     offsets: NDArray[Any], columns: NDArray[Any], values: NDArray[Any], options: Keywords
 ) -> _core.Graph:
+    """With a list in `options["lent"]`, the graph may borrow arrays, which that list then holds."""
     index = np.int32 if offsets.dtype == columns.dtype == np.int32 else np.int64
     offsets, columns = np.ascontiguousarray(offsets, index), np.ascontiguousarray(columns, index)
     weights = real_numbers(values, "a matrix's entries")
     try:
-        return _core.from_matrix(offsets, columns, weights, dict(options))
+        graph = _core.from_matrix(offsets, columns, weights, dict(options))
     except InvalidEdge as error:
         row = offsets.searchsorted(error.edge, "right") - 1
         raise error.at(f"the entry at ({row}, {columns[error.edge]})") from None
+    if "lent" in options:
+        options["lent"].extend(filter(graph.borrows, (offsets, columns, weights)))
+    return graph

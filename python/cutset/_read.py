@@ -74,6 +74,20 @@ def read(graph: GraphLike, **options: Unpack[ReadOptions]) -> Graph:
         ValueError: The content is wrong; for a file this is a `ParseError`.
         TypeError: `graph` is none of the above.
     """
+    return _read(graph, options, {})
+
+
+def borrow(graph: GraphLike, options: Mapping[str, Any]) -> Graph:
+    """Like `read`, but for one call: the graph may show a sparse matrix's arrays in place."""
+    if not _matrices.is_sparse(graph):
+        return _read(graph, options, {})
+    lent: list[Any] = []
+    made = _read(graph, options, {"lent": lent})
+    made._lent = lent
+    return made
+
+
+def _read(graph: GraphLike, options: Mapping[str, Any], lending: dict[str, Any]) -> Graph:
     check_keywords(options, ReadOptions)
     start = time.perf_counter()
     if isinstance(graph, Graph):
@@ -81,7 +95,7 @@ def read(graph: GraphLike, **options: Unpack[ReadOptions]) -> Graph:
             raise TypeError(f"this graph is already read; pass {name} to cutset.read instead")
         made: Graph = graph
     else:
-        made = _make(graph, plain(options))
+        made = _make(graph, plain(options) | lending)
     if options.get("largest_component"):
         made = made._largest_component(options)
     if made is not graph:

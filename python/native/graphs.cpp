@@ -3,8 +3,8 @@
 #include <cmath>
 
 #include "call.hpp"
-#include "cutset/build.hpp"
 #include "cutset/laplacian.hpp"
+#include "graph/build.hpp"
 
 namespace cutset::python {
 namespace {
@@ -27,7 +27,22 @@ Graph from_matrix(const Vector<Index>& offsets, const Vector<Index>& columns,
   require(values.size() == columns.size(), "the matrix has {} indices but {} values",
           columns.size(), values.size());
   const MatrixView<Index> matrix{span_of(offsets), span_of(columns), span_of(values)};
-  return call.run([&](const Execution& how) { return make_graph(matrix, options, how); });
+  return call.run([&, lent = keywords.contains("lent")](const Execution& how) {
+    return lent ? borrow_graph(matrix, options, how) : make_graph(matrix, options, how);
+  });
+}
+
+bool borrows(const Graph& graph, const nb::ndarray<nb::ro>& array) {
+  const Adjacency& rows = graph.directed() ? *graph.data().arcs : graph.adjacency();
+  const void* const start = array.data();
+  return start == rows.offsets.data() || start == rows.targets.data() ||
+         start == rows.weights.data();
+}
+
+// Only for a graph that no job is reading.
+void stop_borrowing(Graph& graph, const nb::dict& keywords) {
+  graph = Call(keywords).run(
+      [&](const Execution& how) { return owning(std::move(graph).release(), Context(how)); });
 }
 
 // Only for a graph that is still being made, which no job can be reading.
@@ -119,6 +134,8 @@ void bind_graphs(nb::module_& module) {
       .def("set_integer_names", set_integer_names)
       .def("set_text_names", set_text_names)
       .def("set_node_weights", set_node_weights)
+      .def("borrows", borrows)
+      .def("stop_borrowing", stop_borrowing)
       .def("largest_component", largest_of)
       .def("laplacian", laplacian_of);
   module.def("from_edges", from_edges);

@@ -83,8 +83,8 @@ Answer run_score(const SharedGraph& graph, const nb::dict& keywords) {
   options.truth = span_of(truth);
   return answer(graph, call, [&](const Execution& how) {
     ScoredPartition result = score(*graph, span_of(labels), options, how);
-    for (NodeId u = 0; u < graph->nodes() && !names.empty(); ++u)
-      result.part_figures[result.labels[u]].name = names.at(labels(u));
+    if (!names.empty())
+      for (PartFigures& part : result.part_figures) part.name = names.at(std::stoi(part.name));
     return result;
   });
 }
