@@ -9,8 +9,8 @@ namespace cutset::io {
 
 // A flush ends the piece on a whole byte, and does not mark it as the last.
 void GzipPiece::compress(std::string_view text) {
-  constexpr int kMemoryLevel = 8;  // The default of zlib.
-  constexpr std::size_t kStepBytes = 1 << 30;
+  constexpr int kMemoryLevel = 8;                // The default of zlib.
+  constexpr std::size_t kStepBytes = 128 << 10;  // Each asks for room as if it would not shrink.
   constexpr std::size_t kFlushBytes = 16;
   checksum = crc32_z(0, reinterpret_cast<const Bytef*>(text.data()), text.size());
   text_size = text.size();

@@ -158,6 +158,8 @@ std::size_t Input::useful_workers() const {
 }
 
 void Input::for_chunks(ChunkStep parse, WholeRecords whole, std::optional<ChunkStep> merge) {
+  // What waits to be merged may take eight times the memory of its text.
+  if (merge) limits_.chunk_bytes -= limits_.chunk_bytes / 2;
   PerWorker<TextChunk> chunks(context_);
   Relay relay;
   Relay::Gate reading;
