@@ -40,8 +40,8 @@ void set_edges(GraphData& data, NodeId nodes, Records records, Repeats repeats,
   data.adjacency = with_transpose(triangle, context);
 }
 
-[[noreturn]] void refuse_nearly_mirrored(const Names& names, const RecordBlock& block,
-                                         std::size_t record) {
+[[noreturn]] void refuse_nearly_mirrored(const Names& names, const Records& records, Unmatched at) {
+  const auto& [block, record] = std::tie(records[at.first], at.second);
   refuse(block.lines[record],
          "over 99% of the edges are listed from both ends with one weight, but not the edge from "
          "'{}' to '{}'; use {} to count each pair once, or {} to add all up",
@@ -79,8 +79,7 @@ void mirror_undirected(Records& records, const Names& names, Repeats repeats,
   Records edges = split_off(records, is_edge, false, context);
   const Mirroring mirroring =
       repeats == Repeats::kAuto ? find_mirroring(edges, context) : Mirroring{};
-  if (mirroring.nearly)
-    refuse_nearly_mirrored(names, edges[mirroring.nearly->first], mirroring.nearly->second);
+  if (mirroring.nearly) refuse_nearly_mirrored(names, edges, *mirroring.nearly);
   if (!mirroring.whole) add_mirrors(edges, false, context);
   std::ranges::move(edges, std::back_inserter(records));
 }
@@ -129,7 +128,7 @@ void undirect_weightless(GraphData& data) {
   auto& pairs = data.weightless;
   for (auto& [u, v] : pairs)
     if (u > v) std::swap(u, v);
-  std::sort(pairs.begin(), pairs.end());
+  std::ranges::sort(pairs);
   pairs.erase(std::unique(pairs.begin(), pairs.end()), pairs.end());
 }
 
@@ -165,8 +164,7 @@ void assemble(GraphData& data, NumberNodes number, Records records, Listing list
     return assemble(data, std::move(rows), std::move(leftovers), symmetric, options, context);
   }
 
-  if (mirroring.nearly && automatic)
-    refuse_nearly_mirrored(data.names, records[mirroring.nearly->first], mirroring.nearly->second);
+  if (mirroring.nearly && automatic) refuse_nearly_mirrored(data.names, records, *mirroring.nearly);
   if (listing == Listing::kMixed)
     data.notes.emplace_back("The file mixes edges and arcs, so each of them counts as one edge.");
   set_edges(data, nodes, std::move(records), options.repeats, context);

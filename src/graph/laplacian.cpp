@@ -11,8 +11,8 @@ namespace cutset {
 SparseMatrix laplacian(const Graph& graph, Laplacian kind, const Execution& execution) {
   const Context context(execution);
   const NodeId nodes = graph.nodes();
-  const Array<double> divisors = kind == Laplacian::kNormalized ? volumes(graph, context)  //
-                                                                : Array<double>(nodes, 1);
+  const Array<double> divisors =
+      kind == Laplacian::kNormalized ? volumes(graph, context) : filled(context, nodes, 1.0);
   const auto roots = tabulate<double>(context, nodes, [&](NodeId u) { return sqrt(divisors[u]); });
 
   SparseMatrix matrix;

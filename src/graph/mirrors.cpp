@@ -189,19 +189,4 @@ bool is_symmetric(const Adjacency& rows, const Context& context) {
   return sum_rows(rows, context, of_chunk) == 0;
 }
 
-std::optional<std::pair<NodeId, NodeId>> first_unmirrored(const Adjacency& rows) {
-  const NodeId* const targets = rows.targets.data();
-  for (NodeId u = 0; u < rows.nodes(); ++u) {
-    for (EdgeId i = rows.offsets[u]; i < rows.offsets[u + 1]; ++i) {
-      const NodeId v = targets[i];
-      const NodeId* const end = targets + rows.offsets[v + 1];
-      const NodeId* const back = std::lower_bound(targets + rows.offsets[v], end, u);
-      if (back == end || *back != u ||
-          (rows.weighted() && rows.weights[back - targets] != rows.weights[i]))
-        return std::pair(u, v);
-    }
-  }
-  return {};
-}
-
 }  // namespace cutset

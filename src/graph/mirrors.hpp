@@ -31,7 +31,5 @@ void add_mirrors(Records& records, bool negated, const Context& context);
 
 /// For tidy rows.
 [[nodiscard]] bool is_symmetric(const Adjacency& rows, const Context& context);
-/// The first entry of tidy rows whose mirror is absent or weighs differently.
-[[nodiscard]] std::optional<std::pair<NodeId, NodeId>> first_unmirrored(const Adjacency& rows);
 
 }  // namespace cutset

@@ -6,7 +6,7 @@
 namespace cutset {
 
 Subgraph subgraph(const Graph& graph, Array<NodeId> nodes, const Context& context) {
-  auto number = tabulate<NodeId>(context, graph.nodes(), [](NodeId) { return kNoNode; });
+  Array<NodeId> number = filled(context, graph.nodes(), kNoNode);
   for_each_index(context, nodes.size(), [&](std::size_t i) { number[nodes[i]] = i; });
   const auto renumber = [&](NodeId u) { return number[u]; };
   const auto pick = [&](const Array<double>& values) {

@@ -2,6 +2,7 @@
 #include <bit>
 
 #include "base/containers.hpp"
+#include "base/require.hpp"
 #include "base/simd.hpp"
 #include "graph/radix_sort.hpp"
 #include "graph/rows.hpp"
@@ -10,36 +11,27 @@
 namespace cutset {
 namespace {
 
-struct UnitEntry {
-  NodeId owner;
-  NodeId target;
-};
-struct WeightedEntry : UnitEntry {
-  double weight;
-};
-
 // Sorts a run of rows at once: all entries by their targets, and then back into their rows. That
 // takes no branches, and the same time for rows of any length.
-template <class Entry>
 void sort_targets(Adjacency& rows, const Chunk& chunk, std::span<const NodeId> owners,
                   const Context& context) {
-  constexpr bool kWeighted = std::is_same_v<Entry, WeightedEntry>;
-  NodeId* const targets = rows.targets.data();
-  double* const weights = rows.weights.data();
+  struct Entry {
+    std::uint32_t index;
+    NodeId target;
+  };
+  require(owners.size() <= UINT32_MAX, "a node has more than {} records", UINT32_MAX);
   const EdgeId begin = rows.offsets[chunk.begin];
-  Array<Entry> entries(owners.size());
+  const auto entry_at = [&](std::uint32_t i) { return Entry{i, rows.targets[begin + i]}; };
+  auto entries = tabulate<Entry>(context, owners.size(), entry_at);
   Array<Entry> spare;
-  for (std::size_t i = 0; i < owners.size(); ++i) {
-    entries[i].owner = owners[i] - chunk.begin;
-    entries[i].target = targets[begin + i];
-    if constexpr (kWeighted) entries[i].weight = weights[begin + i];
-  }
   radix_sort(entries, spare, std::bit_width(rows.nodes()), std::mem_fn(&Entry::target), context);
+  std::vector<double> weights;
+  if (rows.weighted()) weights.assign_range(std::span(rows.weights).subspan(begin, owners.size()));
   std::vector<EdgeId> next(&rows.offsets[chunk.begin], &rows.offsets[chunk.end]);
-  for (const Entry& entry : entries) {
-    const EdgeId place = next[entry.owner]++;
-    targets[place] = entry.target;
-    if constexpr (kWeighted) weights[place] = entry.weight;
+  for (const auto [index, target] : entries) {
+    const EdgeId place = next[owners[index] - chunk.begin]++;
+    rows.targets[place] = target;
+    if (!weights.empty()) rows.weights[place] = weights[index];
   }
 }
 
@@ -59,16 +51,6 @@ EdgeId count_steps(std::span<const NodeId> owners, const NodeId* targets, const 
     return NodeId{owners[i - 1] == owners[i]} & NodeId{Relation()(targets[i], targets[i - 1])};
   };
   return count_where(1, owners.size(), holds, context);
-}
-
-// So that their sum does not depend on the order in which they came.
-void sort_weights_of_repeats(std::span<const NodeId> owners, const NodeId* targets,
-                             double* weights) {
-  for (std::size_t first = 0, end = 0; first < owners.size(); first = end) {
-    while (end < owners.size() && owners[end] == owners[first] && targets[end] == targets[first])
-      ++end;
-    if (end - first > 1) std::sort(weights + first, weights + end);
-  }
 }
 
 // How many entries of a range of rows are out of the ordinary.
@@ -103,13 +85,15 @@ EdgeId sort_rows(Adjacency& rows, const Chunk& chunk, const Context& context) {
   const Array<NodeId> owners = owners_of(rows, chunk, context);
   const EdgeId begin = rows.offsets[chunk.begin];
   const NodeId* const targets = rows.targets.data() + begin;
-  if (count_steps<std::less<>>(owners, targets, context) > 0) {
-    const auto sort = rows.weighted() ? sort_targets<WeightedEntry> : sort_targets<UnitEntry>;
-    sort(rows, chunk, owners, context.serial());
-  }
+  if (count_steps<std::less<>>(owners, targets, context) > 0)
+    sort_targets(rows, chunk, owners, context.serial());
   const EdgeId repeats = count_steps<std::equal_to<>>(owners, targets, context);
-  if (repeats > 0 && rows.weighted())
-    sort_weights_of_repeats(owners, targets, &rows.weights[begin]);
+  // The weights of a pair ascend, so that their sum does not depend on the order in which they
+  // came.
+  for (std::size_t i = 0, end = 0; repeats > 0 && rows.weighted() && i < owners.size(); i = end) {
+    while (end < owners.size() && owners[end] == owners[i] && targets[end] == targets[i]) ++end;
+    if (end - i > 1) std::ranges::sort(std::span(&rows.weights[begin + i], end - i));
+  }
   return repeats;
 }
 
@@ -154,8 +138,7 @@ Adjacency merge_runs(const Adjacency& rows, const View& view, Repeats repeats,
     return not_one;
   };
   const bool weighted = sum_rows(rows, context, count_chunk) > 0;
-  for (const auto& pairs : weightless)
-    leftovers.weightless.insert(leftovers.weightless.end(), pairs.begin(), pairs.end());
+  for (const auto& pairs : weightless) leftovers.weightless.append_range(pairs);
 
   counts_to_offsets(context, merged.offsets);
   merged.targets.resize(merged.offsets.back());

@@ -65,17 +65,15 @@ RecordList by_column(const std::vector<PartFigures>& parts, const Context& conte
   add("cut", &PartFigures::cut, double());
   add("conductance", &PartFigures::conductance, double());
   add("modularity", &PartFigures::modularity, double());
-  std::vector<bool> connected(parts.size());
-  for (std::size_t i = 0; i < parts.size(); ++i) connected[i] = parts[i].connected;
-  records.columns.emplace_back("connected", std::move(connected));
+  const auto connected = parts | std::views::transform(&PartFigures::connected);
+  records.columns.emplace_back("connected", std::ranges::to<std::vector>(connected));
   return records;
 }
 
 }  // namespace
 
 const ScoreField& score_field(double Scores::* value) {
-  return *std::find_if(kScoreFields.begin(), kScoreFields.end(),
-                       [value](const ScoreField& field) { return field.value == value; });
+  return *std::ranges::find(kScoreFields, value, &ScoreField::value);
 }
 
 Summary summarize_partition(const Partition& result, std::string_view singular,

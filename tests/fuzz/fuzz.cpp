@@ -76,7 +76,7 @@ void read_graph(const std::string& path, ReadOptions options, const Context& con
   const std::optional<Graph> graph = try_read(path, options, 4096, context);
   if (!graph) return;
   const Adjacency& rows = graph->adjacency();
-  check(!first_unmirrored(rows), "the rows are symmetric");
+  check(is_symmetric(rows, context), "the rows are symmetric");
   for (const double weight : rows.weights) check(weight > 0, "weights are positive");
 
   const std::optional<Graph> again = try_read(path, options, 7, context);
@@ -127,7 +127,7 @@ void read_node_list(const std::string& path, ReadOptions options, const Context&
     const Graph graph =
         io::join_nodes_file({Graph(std::move(data)), order}, options, context, {.chunk_bytes = 16})
             .graph;
-    check(graph.nodes() >= 3 && graph.edges() == 1 && !first_unmirrored(graph.adjacency()),
+    check(graph.nodes() >= 3 && graph.edges() == 1 && is_symmetric(graph.adjacency(), context),
           "the graph keeps its nodes and its edge");
     const io::NodeIndex index(graph, context);
     for (NodeId u = 0; u < graph.nodes(); ++u)

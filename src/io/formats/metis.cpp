@@ -182,13 +182,29 @@ Adjacency join_blocks(std::deque<Block>& blocks, const Header& header, EdgeId en
   return rows;
 }
 
+// The first entry of tidy rows whose mirror is absent or weighs differently.
+std::pair<NodeId, NodeId> first_unmirrored(const Adjacency& rows) {
+  const NodeId* const targets = rows.targets.data();
+  for (NodeId u = 0; u < rows.nodes(); ++u) {
+    for (EdgeId i = rows.offsets[u]; i < rows.offsets[u + 1]; ++i) {
+      const NodeId v = targets[i];
+      const NodeId* const end = targets + rows.offsets[v + 1];
+      const NodeId* const back = std::lower_bound(targets + rows.offsets[v], end, u);
+      if (back == end || *back != u ||
+          (rows.weighted() && rows.weights[back - targets] != rows.weights[i]))
+        return std::pair(u, v);
+    }
+  }
+  return {};
+}
+
 [[noreturn]] void refuse_one_way(const Adjacency& rows, const std::deque<Block>& blocks) {
   const auto line_of = [&](NodeId u) {
     const Block& block = std::partition_point(
         blocks.begin(), blocks.end(), [&](const Block& each) { return each.first_node <= u; })[-1];
     return block.lines[u - block.first_node];
   };
-  const auto [u, v] = first_unmirrored(rows).value();
+  const auto [u, v] = first_unmirrored(rows);
   refuse(line_of(u),
          "node {} lists {}, but node {} on line {} does not list {} back{}; METIS needs each edge "
          "from both ends",

@@ -17,7 +17,7 @@ class Ranks {
   /// The set of the values in list_of(0) to list_of(lists - 1).
   template <class ListOf>
   Ranks(std::uint64_t largest, std::size_t lists, const ListOf& list_of, const Context& context)
-      : words_(tabulate<Word>(context, largest / kBits + 1, [](auto) { return Word{}; })) {
+      : words_(filled(context, largest / kBits + 1, Word{})) {
     context.run(lists, [&, words = words_.data()](std::size_t list, int) {
       for (const auto value : list_of(list)) {
         // Most bits are set already, and a look leaves their cache line with the other cores.

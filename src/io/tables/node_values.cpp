@@ -39,7 +39,7 @@ void ValueRows::add(std::string_view value, std::uint64_t line) {
 NodeValues::NodeValues(const Wanted& wanted, const Context& context)
     : wanted_(wanted),
       context_(context),
-      text_of_(tabulate<NodeId>(context, wanted.graph.nodes(), [](NodeId) { return kNoNode; })) {}
+      text_of_(filled(context, wanted.graph.nodes(), kNoNode)) {}
 
 std::string_view NodeValues::text(NodeId number) const {
   const Block& block = std::partition_point(blocks_.begin(), blocks_.end(), [&](const Block& each) {
