@@ -2,6 +2,7 @@
 
 #include <ranges>
 
+#include "base/least.hpp"
 #include "bisect/objective.hpp"
 #include "bisect/order.hpp"
 #include "graph/view.hpp"
@@ -116,12 +117,8 @@ void ThresholdSweep::find_allowed(std::span<const NodeId> order, const TwoWayGoa
 
 std::optional<NodeId> ThresholdSweep::best(const Context& context) const {
   if (first_allowed_ > last_allowed_) return {};
-  const double* const first = &scores_[first_allowed_ - 1];
-  const double* const least = reduce_chunks(
-      context, last_allowed_ - first_allowed_ + 1, kLightGrain, first,
-      [&](const Chunk& chunk) { return std::min_element(first + chunk.begin, first + chunk.end); },
-      [](const double* a, const double* b) { return *b < *a ? b : a; });
-  return least - scores_.data() + 1;
+  const auto score_at = [&](NodeId i) { return score(first_allowed_ + i); };
+  return first_allowed_ + least_over(context, last_allowed_ - first_allowed_ + 1, score_at).second;
 }
 
 std::optional<NodeId> ThresholdSweep::nearest_allowed(NodeId split) const {

@@ -52,7 +52,10 @@ class LocalFlow {
   static constexpr std::size_t kBytesPerNode = 128;
 
   LocalFlow(const View& view, const Order& order, const Context& context)
-      : view_(view), order_(order), context_(context) {}
+      : view_(view), order_(order), context_(context) {
+    sites_.reserve(slots_.size() / kSparsity);
+    tree_.reserve(sites_.capacity());
+  }
 
   /// Makes `best` the lightest cut between `source` and the sinks, if that is lighter. Returns
   /// false if it gave up after about `work_limit` visits to edges.
@@ -179,20 +182,21 @@ class LocalFlow {
     const std::int64_t start = work_left_;
     std::int64_t end = 0;
     bool sent = false;
-    for (std::size_t next = 0, step = 1; next < tree_.size(); ++step) {
+    for (std::size_t next = 0, step = 1, scans = 0; next < tree_.size(); ++step) {
       const bool urgent = !urgent_.empty() && step % kScansPerTurn > 0;
       const NodeId at = urgent ? urgent_.back() : tree_[next++];
       if (urgent) urgent_.pop_back();
       if (step % kNodeGrain == 0) {
         context_.check_cancelled();
         wide_ = tree_.size() > view_.nodes() / kNodesPerSite &&
-                tree_.size() > next + kLeastWideFrontier;
+                tree_.size() > scans + kLeastWideFrontier;
       }
       if (next + 2 * kPrefetchDistance < tree_.size()) {
         view_.prefetch_offset(sites_[tree_[next + 2 * kPrefetchDistance]].node);
         view_.prefetch_row(sites_[tree_[next + kPrefetchDistance]].node);
       }
       if (std::exchange(sites_[at].scanned, true)) continue;
+      ++scans;
       if (!is_fed(at) && !sites_[at].shared) continue;
       for_each_record(at, [&](const Record& record) { sites_[record.to].inflow += record.amount; });
       if (scan(at)) {

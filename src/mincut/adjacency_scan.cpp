@@ -1,7 +1,5 @@
 #include "mincut/adjacency_scan.hpp"
 
-#include <queue>
-
 #include "graph/view.hpp"
 
 namespace cutset::cuts {
@@ -30,21 +28,30 @@ Scan scan_with(const View& view, double bound, const Context& context) {
     NodeId node;
     bool operator<(const Candidate& other) const { return tie < other.tie; }
   };
-  std::priority_queue<Candidate> heap;  // A node's earlier ties stay in it.
-  heap.emplace(0, 0);
+  // Outdated ties stay in the heap until they may be most of it.
+  std::vector<Candidate> heap{{0, 0}};
+  std::size_t current = 0;
+  const auto outdated = [&](Candidate one) { return one.tie != std::min(ties[one.node], bound); };
   double crossing = 0;
   double lightest = Cut().weight;
   std::size_t lightest_size = 1;
   while (visited.size() + 1 < view.nodes()) {
     if (visited.size() % kNodeGrain == 0) context.check_cancelled();
-    while (ties[heap.top().node] == kVisited) heap.pop();
-    const NodeId u = visited.emplace_back(heap.top().node);
-    heap.pop();
+    if (heap.size() > 2 * current) {
+      std::erase_if(heap, outdated);
+      std::make_heap(heap.begin(), heap.end());
+      current = heap.size();
+    }
+    for (; outdated(heap.front()); heap.pop_back()) std::pop_heap(heap.begin(), heap.end());
+    const NodeId u = visited.emplace_back(heap.front().node);
     crossing -= std::exchange(ties[u], kVisited);
     for (const auto [v, weight] : view.neighbors(u)) {
       if (ties[v] == kVisited) continue;
       crossing += weight;
-      if (ties[v] < bound) heap.emplace(std::min(ties[v] + weight, bound), v);
+      if (ties[v] < bound) {
+        heap.emplace_back(std::min(ties[v] + weight, bound), v);
+        std::push_heap(heap.begin(), heap.end());
+      }
       if ((ties[v] += weight) >= bound) groups.join(u, v);
     }
     if (crossing >= lightest) continue;

@@ -2,6 +2,7 @@
 
 #include <cassert>
 #include <cmath>
+#include <ranges>
 
 #include "base/recycling.hpp"
 #include "base/require.hpp"
@@ -44,7 +45,7 @@ cuts::SampledCut find_cut(const Adjacency& graph, const MincutOptions& options,
 Array<NodeId> labels_of(const Array<NodeId>& side, NodeId nodes, const Context& context) {
   const auto outside =
       sum_over<NodeId>(context, side.size(), [&](std::size_t i) { return side[i] == 0; });
-  auto labels = tabulate<NodeId>(context, nodes, [&](NodeId) { return outside; });
+  auto labels = filled(context, nodes, outside);
   for_each_index(context, side.size(), [&](std::size_t i) { labels[side[i]] = 1 - outside; });
   return labels;
 }
@@ -62,12 +63,9 @@ std::vector<CutEdge> crossing_edges(const Adjacency& graph, const Partition& par
               {smaller ? v : u, smaller ? u : v, static_cast<double>(weight)});
     });
   });
-  std::vector<CutEdge> edges;
-  for (const std::vector<CutEdge>& some : of_chunk)
-    edges.insert(edges.end(), some.begin(), some.end());
-  std::sort(edges.begin(), edges.end(), [](const CutEdge& a, const CutEdge& b) {
-    return std::pair(a.source, a.target) < std::pair(b.source, b.target);
-  });
+  auto edges = of_chunk | std::views::join | std::ranges::to<std::vector>();
+  std::ranges::sort(edges, {},
+                    [](const CutEdge& edge) { return std::pair(edge.source, edge.target); });
   return edges;
 }
 

@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "base/least.hpp"
 #include "base/random.hpp"
 #include "graph/grouping.hpp"
 #include "mincut/tuning.hpp"
@@ -13,18 +14,6 @@ constexpr std::uint32_t kLast = BreadthFirst::kUnreached;
 /// A key is the depth, above the leading zeros of the number of neighbours.
 constexpr int kDepthShift = 5;
 constexpr std::uint32_t kDeepest = (kLast >> kDepthShift) - 1;
-
-NodeId largest_hub(const View<false>& view, const Context& context) {
-  const auto larger = [&](NodeId a, NodeId b) {
-    return view.neighbor_count(b) > view.neighbor_count(a) ? b : a;
-  };
-  const auto largest_of = [&](const Chunk& chunk) {
-    NodeId hub = chunk.begin;
-    for (NodeId u = chunk.begin; u < chunk.end; ++u) hub = larger(hub, u);
-    return hub;
-  };
-  return reduce_chunks(context, view.nodes(), kLightGrain, NodeId{0}, largest_of, larger);
-}
 
 // Meshes often come numbered so that nearly every node has an earlier neighbour.
 bool is_numbered_locally(const View<false>& view, const Context& context) {
@@ -53,7 +42,8 @@ void gather(BreadthFirst& search, const View<false>& view, const Context& contex
 }
 
 Order outward_from_hub(const View<false>& view, const Context& context) {
-  BreadthFirst search(view, largest_hub(view, context), context);
+  const auto strangers = [&](NodeId u) { return view.nodes() - view.neighbor_count(u); };
+  BreadthFirst search(view, least_over(context, view.nodes(), strangers).second, context);
   for (EdgeId ahead = view.entries(); (ahead -= search.entries) > 0;) {
     if (search.entries * kTuning.wide_frontier > ahead + view.nodes()) {
       gather(search, view, context);

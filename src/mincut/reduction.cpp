@@ -1,5 +1,6 @@
 #include "mincut/reduction.hpp"
 
+#include "base/least.hpp"
 #include "graph/hierarchy.hpp"
 #include "graph/view.hpp"
 #include "mincut/adjacency_scan.hpp"
@@ -10,16 +11,8 @@ namespace {
 
 template <class View>
 Cut lightest_node(const View& view, const Context& context) {
-  using Candidate = std::pair<double, NodeId>;
-  const auto lightest_of = [&](const Chunk& chunk) {
-    Candidate best{view.degree(chunk.begin), chunk.begin};
-    for (NodeId u = chunk.begin + 1; u < chunk.end; ++u)
-      if (const double degree = view.degree(u); degree < best.first) best = {degree, u};
-    return best;
-  };
-  const auto [degree, node] =
-      reduce_chunks(context, view.nodes(), kNodeGrain, Candidate{view.degree(0), 0}, lightest_of,
-                    [](Candidate a, Candidate b) { return std::min(a, b); });
+  const auto degree_of = [&](NodeId u) -> double { return view.degree(u); };
+  const auto [degree, node] = least_over(context, view.nodes(), degree_of, kNodeGrain);
   return {degree, {node}};
 }
 

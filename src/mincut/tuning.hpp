@@ -21,11 +21,12 @@ inline constexpr struct Tuning {
 
   /// The work of the first round of flows, in passes over the graph. Few nodes use up their share.
   std::int64_t first_passes = 64;
-  /// The same for a later round, whose nodes have all done so. Beyond it a scan is cheaper.
-  std::int64_t later_passes = 8;
-  /// A search's limit on work says how much memory it may need, so it rises in steps of at most
-  /// this.
-  std::int64_t limit_growth = 16;
+  /// The same for a later round, whose nodes have all done so. Beyond it a scan is cheaper: twice
+  /// as many doubled the time on rings of clusters.
+  std::int64_t later_passes = 4;
+  /// A search's limit on work says how much memory it may need, and so how many run at once. It
+  /// rises by at most this factor a round.
+  std::int64_t limit_growth = 4;
   /// After this many searches that ran out of work, a task leaves the rest to the next round.
   int most_abandoned = 16;
   /// A lighter cut spares later nodes work, so the first waves are short. They grow this fast.

@@ -40,7 +40,7 @@ Array<NodeId> eliminate_chains(const View& view, Hierarchy<Level>& levels, doubl
       select_indices(context, view.nodes(), [&](NodeId u) { return is_junction(view, u); });
   const auto count = static_cast<NodeId>(junctions.size());
   Array<NodeId> labels(view.nodes());
-  Array<NodeId> start = tabulate<NodeId>(context, view.nodes(), [](NodeId) { return kNoNode; });
+  Array<NodeId> start = filled(context, view.nodes(), kNoNode);
   Array<double> junction_mass(count);
   Adjacency links;
   links.offsets.resize(count + 1);

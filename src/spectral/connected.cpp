@@ -104,11 +104,11 @@ class Iteration {
   // The polynomial is tried first where it may do: the hierarchy costs many products to build.
   template <class Real>
   DavidsonResult iterate() {
-    constexpr int kMostPolynomialIterations = 200;
-    constexpr int kMostIterations = std::is_same_v<Real, float> ? 300 : 5000;
+    constexpr int kMostIterations =
+        std::is_same_v<Real, float> ? kSpectralTuning.most_single_iterations : 5000;
     const int lanes = davidson_lanes(static_cast<int>(pairs_.values.size()) - 1);
     if (try_polynomial_) {
-      goal_.most_iterations = kMostPolynomialIterations;
+      goal_.most_iterations = kSpectralTuning.most_polynomial_iterations;
       const auto polynomial = make_polynomial<Real>(pencil_, lanes, context_);
       const DavidsonResult result = davidson(pencil_, *polynomial, goal_, pairs_, context_);
       if (result.outcome != Outcome::kGaveUp) return result;

@@ -2,7 +2,7 @@
 
 #include <cmath>
 #include <limits>
-#include <numeric>
+#include <ranges>
 
 #include "base/parallel.hpp"
 #include "base/simd.hpp"
@@ -146,11 +146,8 @@ DenseEigenpairs dense_eigenpairs(Matrix symmetric, int count, const Context& con
   });
   const Array<Rotation> rotations = diagonalize(reduced, context);
 
-  std::vector<int> order(n);
-  std::iota(order.begin(), order.end(), 0);
-  std::partial_sort(order.begin(), order.begin() + count, order.end(), [&](int a, int b) {
-    return std::pair(reduced.diagonal[a], a) < std::pair(reduced.diagonal[b], b);
-  });
+  auto order = std::views::iota(0, n) | std::ranges::to<std::vector>();
+  std::ranges::sort(order, {}, [&](int i) { return std::pair(reduced.diagonal[i], i); });
   DenseEigenpairs pairs{std::vector<double>(count), Matrix(n, count)};
   for (int j = 0; j < count; ++j) {
     pairs.values[j] = reduced.diagonal[order[j]] * largest;

@@ -118,8 +118,7 @@ void standardize(Eigenpairs& pairs, const Context& context) {
   constexpr double kClearShare = 1e-3;
   const std::size_t k = pairs.values.size();
   const std::size_t nodes = pairs.vectors.size() / k;
-  std::vector<std::size_t> order(k);
-  std::iota(order.begin(), order.end(), 0);
+  auto order = std::views::iota(0UZ, k) | std::ranges::to<std::vector>();
   std::ranges::stable_sort(order, {}, [&](std::size_t j) { return pairs.values[j]; });
   const std::vector<double> values = pairs.values;
   const std::vector<double> residuals = pairs.residuals;

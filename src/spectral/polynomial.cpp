@@ -31,8 +31,7 @@ class Polynomial final : public Preconditioner<Real> {
     const bool brief = narrow && products_ < kSpectralTuning.early_products;
     const int steps = safe_steps((brief ? 1 : 2) * kSpectralTuning.brief_steps,
                                  most_shift / pencil_.smallest / high);
-    // The interval reaches down as far as this many steps can still damp it severalfold.
-    const double reach = (narrow ? 1.2 : 1.6) / (steps + 1);
+    const double reach = kSpectralTuning.reaches[!narrow] / (steps + 1);
     const double low = high * std::min(reach * reach, 0.2);
     const double center = (high + low) / 2;
     const double radius = (high - low) / 2;

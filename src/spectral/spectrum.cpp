@@ -23,10 +23,9 @@ Spectrum spectrum(const Graph& graph, const SpectrumOptions& options, const Exec
 
   const Context context(execution);
   Recycling recycling;
-  const Array<double> mass =
-      options.laplacian == Laplacian::kNormalized
-          ? volumes(graph, context)
-          : tabulate<double>(context, graph.nodes(), [](NodeId) { return 1; });
+  const Array<double> mass = options.laplacian == Laplacian::kNormalized
+                                 ? volumes(graph, context)
+                                 : filled(context, graph.nodes(), 1.0);
   Eigenpairs pairs = smallest_eigenpairs(
       graph.adjacency(), mass, {k, options.laplacian, options.tol, options.seed}, context);
   return {options.laplacian, std::move(pairs.values), std::move(pairs.residuals),

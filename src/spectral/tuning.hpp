@@ -22,7 +22,13 @@ inline constexpr struct SpectralTuning {
   /// after `early_products`, when the run is likely to be long.
   int brief_steps = 6;
   int early_products = 70;
-  /// It hands over to multigrid below this value, or if values fall faster than `early_value` /
+  /// Its interval reaches down to (this / steps)², as far as the steps still damp severalfold; for
+  /// few lanes and for many.
+  std::array<double, 2> reaches{1.2, 1.6};
+  /// It hands over to multigrid after so many iterations, as single precision does to double.
+  int most_polynomial_iterations = 200;
+  int most_single_iterations = 300;
+  /// It does so early below this value, or if values fall faster than `early_value` /
   /// products^2.5: many low eigenvalues show a graph that coarsens well.
   double least_value = 0.004;
   double early_value = 40;
