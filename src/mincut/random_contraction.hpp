@@ -23,6 +23,7 @@ class RandomContraction {
     --groups_left_;
   }
 
+  /// The shared UnionFind would make a trial a third slower.
   NodeId find(NodeId u) {
     while (parent_[u] != parent_[parent_[u]]) u = parent_[u] = parent_[parent_[u]];
     return parent_[u];

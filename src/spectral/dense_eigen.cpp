@@ -57,7 +57,7 @@ Tridiagonal tridiagonalize(Matrix& a, const Context& context) {
 }
 
 // One QR step with Wilkinson's shift on rows first to last, chasing the bulge down.
-void qr_step(Tridiagonal& matrix, int first, int last, Array<Rotation>& rotations) {
+void qr_step(Tridiagonal& matrix, int first, int last, std::vector<Rotation>& rotations) {
   double* const d = matrix.diagonal.data();
   double* const e = matrix.beside.data();
   const double half_gap = (d[last - 1] - d[last]) / 2;
@@ -83,7 +83,7 @@ void qr_step(Tridiagonal& matrix, int first, int last, Array<Rotation>& rotation
   }
 }
 
-Array<Rotation> diagonalize(Tridiagonal& matrix, const Context& context) {
+std::vector<Rotation> diagonalize(Tridiagonal& matrix, const Context& context) {
   const int n = static_cast<int>(matrix.diagonal.size());
   const auto decoupled = [&](int k) {
     const double around = std::abs(matrix.diagonal[k]) + std::abs(matrix.diagonal[k + 1]);
@@ -92,7 +92,7 @@ Array<Rotation> diagonalize(Tridiagonal& matrix, const Context& context) {
     return true;
   };
   constexpr int kMostStepsPerValue = 60;
-  Array<Rotation> rotations;
+  std::vector<Rotation> rotations;
   rotations.reserve(std::size_t{3} * n * n / 2);
   for (int last = n - 1, steps = 0; last > 0;) {
     int first = last;
@@ -111,8 +111,8 @@ Array<Rotation> diagonalize(Tridiagonal& matrix, const Context& context) {
 
 // Works on one pack of the vectors' columns.
 template <int Bytes>
-void transform_back(const Matrix& reflections, const Array<Rotation>& rotations, Matrix& vectors,
-                    int column) {
+void transform_back(const Matrix& reflections, const std::vector<Rotation>& rotations,
+                    Matrix& vectors, int column) {
   using Row = RowPack<Bytes>;
   const int n = vectors.rows();
   for (std::size_t i = rotations.size(); i-- > 0;) {
@@ -144,7 +144,7 @@ DenseEigenpairs dense_eigenpairs(Matrix symmetric, int count, const Context& con
       });
     return tridiagonalize<bytes>(symmetric, context);
   });
-  const Array<Rotation> rotations = diagonalize(reduced, context);
+  const std::vector<Rotation> rotations = diagonalize(reduced, context);
 
   auto order = std::views::iota(0, n) | std::ranges::to<std::vector>();
   std::ranges::sort(order, {}, [&](int i) { return std::pair(reduced.diagonal[i], i); });

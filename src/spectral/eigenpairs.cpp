@@ -66,7 +66,6 @@ Eigenpairs solve_component(const Problem& problem, std::span<const NodeId> nodes
 // The zeros are those of the k largest components. Any one component may hold all that follow them.
 Eigenpairs solve_components(const Problem& problem, const Clustering& components,
                             const Context& context) {
-  constexpr std::size_t kBytesPerValue = 60;  // For each node and each pair or guard.
   const std::size_t k = problem.k;
   const Grouping members = group_by(components.labels, components.count, context);
   const std::vector<NodeId> largest =
@@ -75,18 +74,20 @@ Eigenpairs solve_components(const Problem& problem, const Clustering& components
   const std::size_t each = k - largest.size() + 1;
   Array<NodeId> place(each > 1 ? problem.graph.nodes() : 0);
   std::vector<Eigenpairs> solved(largest.size());
-  const auto solve = [&](std::size_t i, const Context& inner) {
-    solved[i] = solve_component(problem, members[largest[i]], each, place, inner);
-  };
-  // Components of like size are solved side by side.
+  // Components of like size are solved side by side. These figures cover the dense solver too.
+  constexpr std::size_t kBytesPerEntry = 32;
+  constexpr std::size_t kBytesPerValue = 256;
   for (std::size_t first = 0, end = 0; first < largest.size(); first = end) {
     const std::size_t nodes = members[largest[first]].size();
     while (end < largest.size() && 2 * members[largest[end]].size() > nodes) ++end;
-    const std::size_t bytes = nodes * (std::min(each, nodes) + kLeastGuards) * kBytesPerValue;
-    end == first + 1 ? solve(first, context)
-                     : context.run_side_by_side(end - first, bytes, [&](auto i, const auto& inner) {
-                         solve(first + i, inner);
-                       });
+    const auto solve = [&](std::size_t i, const Context& inner) {
+      solved[first + i] = solve_component(problem, members[largest[first + i]], each, place, inner);
+    };
+    const std::size_t bytes = kBytesPerEntry * problem.graph.entries() / members.members.size() +
+                              kBytesPerValue * (std::min(each, nodes) + kLeastGuards);
+    // Alone, it can report its progress.
+    end == first + 1 ? solve(0, context)
+                     : context.run_side_by_side(end - first, nodes * bytes, solve);
   }
 
   Eigenpairs all{.vectors = filled(context, problem.graph.nodes() * k, 0.0)};

@@ -351,6 +351,17 @@ TEST(Spectrum, HasOneZeroForEachComponent) {
   EXPECT_EQ(spectrum(graph_of(3, {})).eigenvalues, Values(3, 0));
 }
 
+TEST(Spectrum, SolvesManyComponentsAlikeOnAnyThreads) {
+  Graph graph = path(500);
+  Values values = path_values(500);
+  for (NodeId nodes = 2; nodes < 400; nodes += 21) {
+    graph = side_by_side(graph, path(nodes));
+    values.append_range(path_values(nodes));
+  }
+  for (const int k : {7, 20, 32}) expect_spectrum(graph, kCombinatorial, k, values);
+  EXPECT_TRUE(spectrum(graph, {32}, {1}).vectors == spectrum(graph, {32}, {7}).vectors);
+}
+
 TEST(Spectrum, LeavesSinglePrecisionWhenRoundingStallsIt) {
   EXPECT_LT(checked_spectrum(grid(30, 40), {80}).iterations, 30);
 }
