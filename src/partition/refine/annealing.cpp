@@ -194,6 +194,7 @@ class Annealer {
       drift = std::max(drift, std::abs(parts_.quality().value - first));
     }
     slack_.mark_near_cut(parts_, context_);
+    if (!parts_.goal.soft) rebalance(parts_, [&](NodeId u) { return slack_[u]; }, context_);
   }
 
  private:
@@ -383,7 +384,6 @@ void anneal(Parts& parts, int sweeps, std::uint64_t seed, const Context& context
       Annealer<View, PricedCut<false>>(view, parts, context).run(sweeps, seed);
     }
   });
-  if (!parts.goal.soft) rebalance(parts, context);
   if (parts.worse_than(before)) parts = std::move(before);
 }
 

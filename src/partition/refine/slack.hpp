@@ -27,6 +27,11 @@ class Slack {
     const auto steps = static_cast<unsigned>(std::clamp(bound * scale_, 0.0, kMostSteps));
     bounds_[u] = 2 * steps + (inside & (steps > 0));
   }
+  [[nodiscard]] double operator[](NodeId u) const {
+    const unsigned steps = bounds_[u] / 2;
+    return steps == 0 ? -kUnlimited : steps / scale_;
+  }
+  /// The same as a comparison, without its branch and division.
   [[nodiscard]] bool may_be_below(NodeId u, double loss) const {
     const unsigned steps = bounds_[u] / 2;
     return (steps == 0) | (steps < loss * scale_);

@@ -27,13 +27,23 @@ class Rebalancer {
   }
 
   // The moves are serial, so all threads first pick out the few nodes that are likely to make them.
-  void run() {
+  void run(LeastLoss least_loss) {
     constexpr double kFirstShare = 1.0 / 256;
     constexpr double kGrowth = 4;
-    find_losses();
-    for (double share = std::max<double>(kFirstShare, 1.0 * kNodeGrain / view_.nodes());
+    const auto gives = tabulate<std::uint8_t>(context_, parts_.count(), [&](NodeId part) {
+      return shedding() ? parts_.breaks(limit_, part)
+                        : parts_.level->constraints > 1 || parts_.spare(part) > 0;
+    });
+    losses_ = tabulate<double>(context_, view_.nodes(), [&](NodeId u) {
+      return gives[parts_.labels[u]] ? least_loss(u) : kUnlimited;
+    });
+    for (double share = std::max<double>(kFirstShare, 1.0 * kSamples / view_.nodes());
          breaches_ > 0 && bar_ < kUnlimited; share *= kGrowth) {
       bar_ = share < 1 ? quantile(share) : kUnlimited;
+      for_chunks(context_, view_.nodes(), parts_.level->grain(), [&](const Chunk& chunk) {
+        for (NodeId u = chunk.begin; u < chunk.end; ++u)
+          if (key(u) < bar_) find_loss(u, chunk.worker);
+      });
       Array<Ranked> cheap;
       for (const NodeId u :
            select_indices(context_, view_.nodes(), [&](NodeId v) { return key(v) < bar_; }))
@@ -49,21 +59,12 @@ class Rebalancer {
   }
 
  private:
+  static constexpr std::size_t kSamples = 2048;
+
   [[nodiscard]] bool shedding() const { return limit_ == Limit::kUpper; }
 
-  // For the nodes of the heavy parts, or of all but the light ones.
-  void find_losses() {
-    const auto gives = tabulate<std::uint8_t>(context_, parts_.count(), [&](NodeId part) {
-      return shedding() ? parts_.breaks(limit_, part)
-                        : parts_.level->constraints > 1 || parts_.spare(part) > 0;
-    });
-    losses_.resize(view_.nodes());
-    for_chunks(context_, view_.nodes(), parts_.level->grain(), [&](const Chunk& chunk) {
-      for (NodeId u = chunk.begin; u < chunk.end; ++u)
-        losses_[u] = !gives[parts_.labels[u]] ? kUnlimited
-                     : parts_.near_cut[u]     ? best_neighbor(u, chunk.worker).second
-                                              : view_.degree(u);
-    });
+  void find_loss(NodeId u, int worker) {
+    losses_[u] = parts_.near_cut[u] ? best_neighbor(u, worker).second : view_.degree(u);
   }
 
   // The loss for each unit mended; for kNoNode, a lower bound on it. Finite if u may mend any.
@@ -74,11 +75,16 @@ class Rebalancer {
   }
 
   // Of the keys, from a sample.
-  [[nodiscard]] double quantile(double share) const {
-    std::vector<double> keys;
-    for (std::uint64_t i = 0; i < kNodeGrain; ++i)
-      keys.push_back(key(i * view_.nodes() / kNodeGrain));
-    const auto at = keys.begin() + static_cast<std::ptrdiff_t>(share * kNodeGrain);
+  [[nodiscard]] double quantile(double share) {
+    std::vector<double> keys(kSamples);
+    for_chunks(context_, kSamples, parts_.level->grain(), [&](const Chunk& chunk) {
+      for (std::size_t i = chunk.begin; i < chunk.end; ++i) {
+        const NodeId u = i * view_.nodes() / kSamples;
+        if (losses_[u] < kUnlimited) find_loss(u, chunk.worker);
+        keys[i] = key(u);
+      }
+    });
+    const auto at = keys.begin() + static_cast<std::ptrdiff_t>(share * kSamples);
     std::ranges::nth_element(keys, at);
     return *at;
   }
@@ -191,11 +197,15 @@ class Rebalancer {
 
 }  // namespace
 
-void rebalance(Parts& parts, const Context& context) {
+void rebalance(Parts& parts, LeastLoss least_loss, const Context& context) {
   with_view(parts.level->graph, [&](const auto& view) {
     for (const Limit limit : {Limit::kUpper, Limit::kLower})
-      if (parts.breaks(limit)) Rebalancer(view, parts, limit, context).run();
+      if (parts.breaks(limit)) Rebalancer(view, parts, limit, context).run(least_loss);
   });
+}
+
+void rebalance(Parts& parts, const Context& context) {
+  rebalance(parts, [](NodeId) { return -kUnlimited; }, context);
 }
 
 void fill_empty_parts(Parts& parts) {

@@ -9,6 +9,10 @@ namespace cutset::partitioning {
 /// limits, if any partition does.
 void rebalance(Parts& parts, const Context& context);
 
+/// The same, and quicker for knowing about how much cut each node's move adds at least.
+using LeastLoss = FunctionRef<double(NodeId)>;
+void rebalance(Parts& parts, LeastLoss least_loss, const Context& context);
+
 /// Gives each empty part the node that is cheapest to cut off. Needs as many nodes as parts.
 void fill_empty_parts(Parts& parts);
 
