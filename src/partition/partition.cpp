@@ -87,7 +87,8 @@ void require_nodes_to_fit(const Graph& graph, const Goal& goal, const PartitionO
             "imbalance {} a part may weigh at most {}",
             graph.label(heaviest - weights[c].begin()), *heaviest,
             weights.size() > 1 ? fmt::format(" in its weight {}", c + 1) : "",
-            rounded(goal.totals[c]), options.k, *options.imbalance, rounded(goal.limits[c].most));
+            rounded(goal.totals[c]), options.k, options.imbalance.value_or(0),
+            rounded(goal.limits[c].most));
   }
 }
 
@@ -183,7 +184,7 @@ Message limits_in_words(const Partitioning& result) {
   const PartitionOptions& options = result.options;
   std::vector<std::string> limits;
   if (options.imbalance) limits.push_back(fmt::format("imbalance {}", *options.imbalance));
-  if (options.shortfall.value_or(kUnlimited) < kUnlimited && !result.falls_short)
+  if (options.shortfall && *options.shortfall < kUnlimited && !result.falls_short)
     limits.push_back(fmt::format("shortfall {}", *options.shortfall));
   if (limits.empty()) return say("with no limit on their sizes ({} sets one)", Option{"imbalance"});
   return fmt::format("within the {} of {}", limits.size() == 1 ? "limit" : "limits",
@@ -235,7 +236,7 @@ Summary summarize(const Graph& /*graph*/, const Partitioning& result) {
                               options.connected ? "connected " : "", score_of(objective).name,
                               limits_in_words(result)));
   if (result.falls_short)
-    summary.notes.push_back(fmt::format(
+    summary.notes.emplace_back(fmt::format(
         "No {} was found that keeps the lower limit of shortfall {}. This one, at {}, came "
         "nearest.",
         options.connected ? "partition into connected parts" : "packing of the node weights",

@@ -129,7 +129,8 @@ Quality Parts::quality() const {
 }
 
 bool Parts::worse_than(const Parts& other) const {
-  return other.quality() < quality() && !(goal.soft && quality().value < other.quality().value);
+  const bool excused = goal.soft && quality().value < other.quality().value;
+  return other.quality() < quality() && !excused;
 }
 
 double Parts::cut() const {

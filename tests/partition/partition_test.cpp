@@ -184,10 +184,10 @@ TEST(Partition, SpectralBoundIsTheSumOfEigenvalues) {
   const Partitioning result =
       checked(path(60), {.k = 3, .objective = kRatio, .method = PartitionMethod::kSpectral});
   const double sum = 4 - 2 * std::cos(std::numbers::pi / 60) - 2 * std::cos(std::numbers::pi / 30);
-  ASSERT_TRUE(result.bound);
-  EXPECT_EQ(result.bound->score, "ratio_cut");
-  EXPECT_NEAR(result.bound->value, sum, 2e-4 * sum);
-  EXPECT_LE(result.bound->value, sum * (1 + 1e-12));
+  const Bound bound = result.bound.value_or(Bound{});
+  EXPECT_EQ(bound.score, "ratio_cut");
+  EXPECT_NEAR(bound.value, sum, 2e-4 * sum);
+  EXPECT_LE(bound.value, sum * (1 + 1e-12));
   EXPECT_EQ(result.scores.cut, 2);
 }
 
@@ -392,7 +392,8 @@ TEST(Partition, TellsImpossibleFromNotFound) {
 TEST(Partition, SameAnswerOnAnyNumberOfThreads) {
   for (const Graph& graph :
        {reweighted(grid(140, 140), Weights::kReal, 1), scale_free(14000, 4, 1)})
-    for (const PartitionOptions& options : {PartitionOptions{12}, {5, kNcut}}) {
+    for (const PartitionOptions& options :
+         {PartitionOptions{12}, {5, kNcut}, {300}, {.k = 4, .imbalance = 0.2, .connected = true}}) {
       const std::vector<PartId> labels = partition(graph, options, {.threads = 1}).labels;
       for (const int threads : {2, 7})
         EXPECT_EQ(partition(graph, options, {.threads = threads}).labels, labels);

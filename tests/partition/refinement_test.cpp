@@ -10,6 +10,7 @@
 #include "graph/volumes.hpp"
 #include "partition/repair/branch.hpp"
 #include "partition/repair/packing.hpp"
+#include "partition/repair/rebalance.hpp"
 #include "partition/two_way.hpp"
 #include "score/scoring.hpp"
 #include "support/graphs.hpp"
@@ -135,6 +136,24 @@ TEST(Refiners, AnnealingKeepsItsTotalsTrueOnAnyThreads) {
       return parts.labels;
     };
     EXPECT_TRUE(annealed(1) == annealed(7));
+  }
+}
+
+// A third of the nodes must move, far more than the first that are picked out.
+TEST(Rebalance, MeetsTheLimitsWhateverItIsToldOfTheLosses) {
+  const Level level{grid(150, 200).adjacency()};
+  const Goal goal{Objective::kCut, 3, std::vector<Limits>(3, {10000, 10000}), {30000}};
+  for (const double told : {-kUnlimited, 1e9}) {
+    const auto balanced = [&](int threads) {
+      const Context context({.threads = threads});
+      Parts parts(level, goal, stripes(30000, 2), context);
+      fill_empty_parts(parts);
+      rebalance(parts, [told](NodeId) { return told; }, context);
+      EXPECT_TRUE(parts.totals_are_true());
+      EXPECT_EQ(parts.loads, std::vector<double>(3, 10000));
+      return parts.labels;
+    };
+    EXPECT_TRUE(balanced(1) == balanced(7));
   }
 }
 

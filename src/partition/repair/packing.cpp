@@ -65,7 +65,8 @@ class Trader {
     const double before = parts_.excess_after(from, to, {});
     const double after = parts_.excess_after(from, to, shift_);
     const bool gained = after < kClearly * before;
-    if (!gained && !(stuck && after <= before && shift_[0] != 0)) return false;
+    const bool handed_on = stuck && after <= before && shift_[0] != 0;
+    if (!gained && !handed_on) return false;
     const std::vector<NodeId> leaving(own.end() - given, own.end());
     own.resize(own.size() - given);
     own.insert(own.end(), other.end() - taken, other.end());

@@ -161,7 +161,8 @@ class Rebalancer {
     if (relief(u, kNoNode) == 0 || parts_.tallies[from].size == 1) return;
     auto [to, loss] = best_neighbor(u, 0);
     losses_[u] = loss;
-    if (to == kNoNode && (to = distant_part(u)) == kNoNode) return;
+    if (to == kNoNode) to = distant_part(u);
+    if (to == kNoNode) return;
     if (const double exact = key(u, to); exact > (heap.empty() ? bar_ : heap.top().key)) {
       if (exact < bar_) heap.push({exact, u});
       return;
