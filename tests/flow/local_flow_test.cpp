@@ -129,8 +129,7 @@ TEST(LocalFlow, MatchesAPlainMaximumFlow) {
 
 // These are large enough for wide phases.
 TEST(LocalFlow, MatchesAPlainMaximumFlowWhereThreadsShareTheSearch) {
-  for (std::uint64_t seed = 0; seed < 8 && !HasFailure(); ++seed)
-    expect_most_flow(seed, 8000);
+  for (std::uint64_t seed = 0; seed < 8 && !HasFailure(); ++seed) expect_most_flow(seed, 8000);
 }
 
 TEST(LocalFlow, NeedsFewPassesAlongALongBandOfUnevenWeights) {
