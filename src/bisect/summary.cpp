@@ -34,7 +34,7 @@ Summary summarize(const Graph& graph, const Bisection& result) {
 
   const bool whole_components = result.components > 1 && result.scores.cut == 0;
   if (whole_components) {
-    summary.notes.push_back(fmt::format(
+    summary.notes.emplace_back(fmt::format(
         "The graph is not connected, so nothing is cut: its {} are grouped as evenly as possible.",
         counted(result.components, "component")));
   } else if (result.components > 1) {

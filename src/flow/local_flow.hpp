@@ -33,9 +33,11 @@ bool short_paths_carry(const View& view, const Order& order, NodeId source, doub
     typename View::Weight onward = 0;
     for (const auto [v, next_weight] : view.neighbors(via)) {
       if (--work_limit < 0) return false;
-      if (order.rank(v) < rank && (onward += next_weight) >= weight) break;
+      if (order.rank(v) < rank) onward += next_weight;
+      if (onward >= weight) break;
     }
-    if ((flow += std::min(onward, weight)) >= demand) return true;
+    flow += std::min(onward, weight);
+    if (flow >= demand) return true;
   }
   return false;
 }

@@ -52,7 +52,8 @@ Scan scan_with(const View& view, double bound, const Context& context) {
         heap.emplace_back(std::min(ties[v] + weight, bound), v);
         std::push_heap(heap.begin(), heap.end());
       }
-      if ((ties[v] += weight) >= bound) groups.join(u, v);
+      ties[v] += weight;
+      if (ties[v] >= bound) groups.join(u, v);
     }
     if (crossing >= lightest) continue;
     lightest = crossing;

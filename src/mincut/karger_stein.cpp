@@ -36,7 +36,8 @@ Clustering contract_at_once(const View& view, double bound, std::uint64_t seed,
     double wait = -std::log2(random.unit());  // The weight until the next merge, in bounds.
     for (NodeId u = chunk.begin; u < chunk.end; ++u)
       for (const auto [v, weight] : view.neighbors(u)) {
-        if ((wait -= (u < v) * weight / bound) > 0) continue;
+        wait -= (u < v) * weight / bound;
+        if (wait > 0) continue;
         groups.join(u, v);
         wait = -std::log2(random.unit());
       }

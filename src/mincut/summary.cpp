@@ -54,12 +54,12 @@ void describe_edges(const Graph& graph, const MinimumCut& result, Summary& summa
 void describe_sides(const Graph& graph, const MinimumCut& result, Summary& summary) {
   const NodeId size = result.sizes[smaller_part(result)];
   if (size == 1 && graph.nodes() > 2) {
-    summary.notes.push_back(
+    summary.notes.emplace_back(
         fmt::format("The cut only splits off one node, {}, as minimum cuts often do. For two "
                     "sizeable sides, use bisect.",
                     list_smaller_side(graph, result)));
   } else if (size <= kMostShown) {
-    summary.notes.push_back(
+    summary.notes.emplace_back(
         fmt::format("Part {} is {}.", smaller_part(result), list_smaller_side(graph, result)));
   }
   if (result.cut_edges.empty())

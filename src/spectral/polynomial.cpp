@@ -64,8 +64,8 @@ class Polynomial final : public Preconditioner<Real> {
     const double outside = 1 + 2 * overhang;
     const double factor = outside + std::sqrt(outside * outside - 1);
     int steps = 1;
-    for (double growth = factor * factor; steps < most && growth < kMostGrowth; growth *= factor)
-      ++steps;
+    for (double growth = factor * factor; steps < most && growth < kMostGrowth; ++steps)
+      growth *= factor;
     return steps;
   }
 

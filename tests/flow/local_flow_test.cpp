@@ -23,7 +23,8 @@ class PlainFlow {
   }
 
   double most_flow(NodeId source, const std::vector<bool>& sinks) {
-    for (double flow = 0;;) {
+    double flow = 0;
+    while (true) {
       depths_.assign(arcs_of_.size(), 0);
       next_.assign(arcs_of_.size(), 0);
       depths_[source] = 1;
@@ -35,9 +36,10 @@ class PlainFlow {
           depths_[to] = depths_[queue[i]] + 1;
           if (!sinks[to]) queue.push_back(to);
         }
-      double sent = push(source, INFINITY, sinks);
-      if (sent == 0) return flow;
-      for (; sent > 0; sent = push(source, INFINITY, sinks)) flow += sent;
+      const double first = push(source, INFINITY, sinks);
+      if (first == 0) return flow;
+      flow += first;
+      while (const double sent = push(source, INFINITY, sinks)) flow += sent;
     }
   }
 
