@@ -6,10 +6,12 @@
 // step that is taken in turn waits for the one before. Ideal cores share no memory bus and no
 // locks.
 //
-// On exit it writes to the file that CUTSET_CLOCK names: the seconds on those cores, those of all
-// the work, and the number of loops; then seconds and a stack for each sample on the longest path.
+// On exit it writes to the file that CUTSET_CLOCK names: a line with the seconds on those cores until
+// the end of each outermost loop and of the program; one with the seconds of work until then; and a
+// line with seconds and a stack for each sample on the longest path.
 
 #include <execinfo.h>
+#include <malloc.h>
 #include <sys/time.h>
 
 #include <algorithm>
@@ -33,6 +35,7 @@ namespace {
 constexpr double kBarrier = 1.5e-6;
 constexpr double kHandOver = 1e-6;      // From a step taken in turn to the next.
 constexpr double kThreadStart = 30e-6;  // The pool starts its threads one after another.
+constexpr int kKeptByHeap = 1 << 20;
 constexpr int kSampleMicroseconds = 500;
 
 double processor_time() {
@@ -65,9 +68,13 @@ class Clock {
 
   ~Clock() {
     std::signal(SIGALRM, SIG_IGN);
-    const double done = work();
+    mark();
     std::ofstream file(std::getenv("CUTSET_CLOCK"));
-    file << done + shift_ << ' ' << done << ' ' << loops_ << '\n';
+    file.precision(9);
+    for (const std::vector<double>& marks : marks_) {
+      for (const double seconds : marks) file << seconds << ' ';
+      file << '\n';
+    }
     for (std::size_t i = 0; i < sampled_; ++i) {
       file << samples_[i].seconds;
       for (const void* address : samples_[i].stack) file << ' ' << address;
@@ -84,9 +91,15 @@ class Clock {
   void run_loop(int workers, cutset::FunctionRef<bool(int)> turn) {
     using Free = std::pair<double, int>;
     std::priority_queue<Free, std::vector<Free>, std::greater<>> free;
+    ++depth_;
     const std::size_t first_sample = sampled_;
     shift_ += kThreadStart * std::max(workers - threads_, 0);
-    threads_ = std::max(threads_, workers);
+    // Each real thread has a heap of its own, which keeps about so much of what is freed.
+    if (workers > threads_) {
+      threads_ = workers;
+      mallopt(M_TRIM_THRESHOLD, workers * kKeptByHeap);
+      mallopt(M_MMAP_THRESHOLD, kKeptByHeap / 2);
+    }
     Free last{work() + shift_, 0};
     for (int worker = 0; worker < workers; ++worker) free.emplace(last.first, worker);
     for (bool more = true; more;) {
@@ -103,7 +116,7 @@ class Clock {
     const auto elsewhere = [&](const Sample& sample) { return sample.worker != last.second; };
     sampled_ = std::remove_if(&samples_[first_sample], &samples_[sampled_], elsewhere) - samples_;
     shift_ = last.first + kBarrier * std::log2(workers) - work();
-    loops_ += workers > 1;
+    if (--depth_ == 0) mark();
   }
 
   void in_turn(const void* gate, bool first, cutset::FunctionRef<void()> step) {
@@ -117,6 +130,11 @@ class Clock {
   static constexpr std::size_t kMostSamples = 1 << 18;
 
   double work() { return processor_time() - (own_ += look_); }
+
+  void mark() {
+    marks_[1].push_back(work());
+    marks_[0].push_back(marks_[1].back() + shift_);
+  }
 
   void take_sample() {
     if (sampled_ + 1 == kMostSamples) return;
@@ -134,7 +152,8 @@ class Clock {
   double look_ = 0;              // What it takes to read the time.
   double last_sample_ = 0;
   double shift_ = 0;  // The time of the worker in hand, less all the work so far.
-  std::size_t loops_ = 0;
+  std::array<std::vector<double>, 2> marks_;
+  int depth_ = 0;
   int threads_ = 1;
   std::map<const void*, double> gates_;
 };

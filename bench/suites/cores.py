@@ -10,7 +10,9 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 
 import numpy as np
 
@@ -33,13 +35,14 @@ JOBS = (
     "spectrum -k 2",
     "bisect",
 )
+CORES = (1, 2, 16, 64)
 TARGET = "cutset_ideal_cores"
 PLUMBING = re.compile(
     r"cutset::(Array|Context|FunctionRef|NodeId|View|detail|for_|reduce_|tabulate|scan|sum_over)"
 )
 
 
-@dataclass(order=True)
+@dataclass
 class Simulation:
     seconds: float
     work: float  # The seconds of all cores together, without their waiting.
@@ -47,11 +50,24 @@ class Simulation:
     samples: list[list[str]]  # Along the longest path: seconds, then a stack of addresses.
 
 
-def simulate(program: Path, arguments: Sequence[object], cores: int, record: Path) -> Simulation:
+def simulate(program: Path, arguments: Sequence[object], cores: int, repeats: int) -> Simulation:
+    """Each loop counts with its least time, since one interrupted task would hold up all cores."""
     line = [str(word) for word in (program, *arguments, "--quiet", "--threads", cores)]
-    subprocess.run(line, env={**os.environ, "CUTSET_CLOCK": str(record)}, check=True)
-    (seconds, work, loops), *samples = map(str.split, record.read_text().splitlines())
-    return Simulation(float(seconds), float(work), int(loops), samples)
+    runs = []
+    with NamedTemporaryFile("r") as record:
+        for _ in range(repeats):
+            subprocess.run(line, env={**os.environ, "CUTSET_CLOCK": record.name}, check=True)
+            ends, works, *samples = map(str.split, Path(record.name).read_text().splitlines())
+            runs.append(([*map(float, ends)], [*map(float, works)], samples))
+    times, _, samples = min(runs, key=lambda run: run[0][-1])
+    alike = [run for run in runs if len(run[0]) == len(times)]
+
+    def least(marks: list[list[float]]) -> float:
+        steps = ([end - start for start, end in pairwise([0, *run])] for run in marks)
+        return sum(map(min, zip(*steps, strict=True)))
+
+    seconds, work = least([run[0] for run in alike]), least([run[1] for run in alike])
+    return Simulation(seconds, work, len(times) - 1, samples)
 
 
 def places(program: Path, run: Simulation, depth: int = 1) -> Counter[str]:
@@ -95,16 +111,16 @@ def run(bench: Bench) -> None:
         for job in bench.jobs(JOBS):
             command, *options = job.format(scratch=bench.scratch).split()
             arguments = (command, path, *options)
-            on = partial(simulate, program, arguments, record=bench.scratch / "clock")
-            runs = {n: min(on(n) for _ in range(bench.options.repeats)) for n in (1, 2, 16, 64)}
+            runs = {n: simulate(program, arguments, n, bench.options.repeats) for n in CORES}
+            alone = min(run.work for run in runs.values())
             few, many = (bench.command(*arguments, threads=n, cap=CAP, budget=0) for n in (2, 64))
             longest = places(program, runs[64]).most_common(3)
             table.row(
                 name,
                 job.replace("{scratch}/", ""),
-                runs[1].seconds,
-                runs[1].seconds / runs[16].seconds,
-                runs[1].seconds / runs[64].seconds,
+                alone,
+                alone / runs[16].seconds,
+                alone / runs[64].seconds,
                 runs[64].work / runs[2].work,
                 many.peak_bytes / few.peak_bytes,
                 ", ".join(f"`{at}` {100 * time / runs[64].seconds:.0f}" for at, time in longest),

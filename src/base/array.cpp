@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <cstring>
 
 #include "base/recycling.hpp"
 
@@ -22,11 +21,16 @@ constexpr std::size_t kMapFrom = kHugePage / 4;
 constexpr std::size_t kMapFrom = SIZE_MAX;  // Sanitizers check only what operator new returns.
 #endif
 
-// Arrays that all began at a page's start would compete for the same cache sets.
+// Arrays that all began at a page's start would compete for the same cache sets. Those that
+// share their pages begin at the second so many lines, which tells them apart when they are freed.
 constexpr std::size_t kStaggers = 61;
 
 std::size_t round_up(std::size_t bytes, std::size_t unit) {
   return (bytes + unit - 1) / unit * unit;
+}
+
+std::size_t extent_for(std::size_t bytes, bool shares_pages) {
+  return round_up(bytes + 2 * kStaggers * kCacheLine, shares_pages ? kPage : kHugePage);
 }
 
 std::uintptr_t address(const void* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); }
@@ -116,12 +120,12 @@ void Recycling::release_huge_pages(std::size_t enough) noexcept {
   }
 }
 
+// Nothing is written here, so that the pages are cleared by the threads that fill them.
 void* detail::allocate(std::size_t bytes) {
   if (bytes < kMapFrom) return ::operator new(bytes, std::align_val_t{kCacheLine});
-  const std::size_t size = round_up(bytes + kStaggers * kCacheLine, recycling ? kPage : kHugePage);
+  const std::size_t size = extent_for(bytes, recycling);
   char* const start = recycling ? recycling->take(size) : map_huge_pages(size);
-  std::memcpy(start, &size, sizeof size);
-  return start + (1 + address(start) / kPage % kStaggers) * kCacheLine;
+  return start + (address(start) / kPage % kStaggers + (recycling ? kStaggers : 0)) * kCacheLine;
 }
 
 void detail::deallocate(void* memory, std::size_t bytes) noexcept {
@@ -130,8 +134,7 @@ void detail::deallocate(void* memory, std::size_t bytes) noexcept {
     return;
   }
   char* const start = static_cast<char*>(memory) - address(memory) % kPage;
-  std::size_t size = 0;
-  std::memcpy(&size, start, sizeof size);
+  const std::size_t size = extent_for(bytes, address(memory) % kPage >= kStaggers * kCacheLine);
   if (recycling) {
     recycling->keep(start, size);
   } else {
