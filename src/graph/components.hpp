@@ -24,8 +24,12 @@ template <class T>
 Array<T> values_by_cluster(std::span<const NodeId> cluster_of, NodeId clusters,
                            std::span<const T> values, const Context& context) {
   Array<T> shared = filled(context, clusters, T{});
-  for_each_index(context, values.size(),
-                 [&](std::size_t u) { store_shared(shared[cluster_of[u]], values[u]); });
+  for_each_index(context, values.size(), [&](std::size_t u) {
+    // A store would take the cache line from the other cores.
+    const std::atomic_ref value(shared[cluster_of[u]]);
+    if (value.load(std::memory_order_relaxed) != values[u])
+      value.store(values[u], std::memory_order_relaxed);
+  });
   return shared;
 }
 

@@ -29,16 +29,6 @@ NodeId compact_labels(std::span<NodeId> labels, NodeId limit, const Context& con
 /// 0 if there are none.
 [[nodiscard]] NodeId highest_of(std::span<const NodeId> values, const Context& context);
 
-/// For a place that many tasks give the same value. A store would take the cache line from the
-/// other cores, so there is none if the value is there.
-template <class T>
-void store_shared(T& place, std::type_identity_t<T> value) {
-  T astray{};
-  T* const targets[] = {&astray, &place};  // A branch could not be predicted.
-  const bool differs = std::atomic_ref(place).load(std::memory_order_relaxed) != value;
-  std::atomic_ref(*targets[differs]).store(value, std::memory_order_relaxed);
-}
-
 /// Each group's sum of value_of(member). Chunks of the members divide the work evenly, whether the
 /// groups are two or millions.
 template <class T, class ValueOf>

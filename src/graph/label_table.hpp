@@ -30,7 +30,7 @@ class LabelTable {
 
   // One test that is nearly always false; two would be coin tosses.
   static bool is_anothers(const Slot& slot, NodeId label) {
-    return (slot.label != label) > !slot.in_use();
+    return std::uint64_t{slot.label ^ label} * slot.in_use() != 0;
   }
 
   Slot* slots_;

@@ -10,6 +10,7 @@
 #include "base/parallel.hpp"
 #include "moves/proposal.hpp"
 #include "moves/schedule.hpp"
+#include "moves/sight.hpp"
 
 namespace cutset {
 
@@ -61,25 +62,25 @@ class LabelMover {
 
  private:
   using Weight = typename View::Weight;
-  using Chooser = MoveChooser<View, Objective>;
-  static_assert(WaveSchedule::kLargestBlock <= Chooser::kMostAssumed);
+  using Slot = typename BlockSight<Weight, Load>::Slot;
 
+  static constexpr std::size_t kSlots = 8192;
+  static_assert(2 * WaveSchedule::kLargestBlock + kMostLabelsAround < kSlots);
+  static constexpr NodeId kCachedNodes = 32768;  // Up to here, labels and loads need no prefetching.
   static constexpr NodeId kDenseShare = 16;
   static constexpr NodeId kDegreeClasses = 33;
   static constexpr std::size_t kLookAhead = 8;
   // Every owner looks at every proposal, so there are only as many of each as keep all cores busy.
   static constexpr std::size_t kLeastProposals = 64;
-  static constexpr std::size_t kProposalsPerThread = 4;
+  static constexpr std::size_t kProposalsPerThread = 8;
   static constexpr std::size_t kMovesPerOwner = 256;
 
   struct Worker {
-    Worker(const View& view, const Objective& objective, std::span<const Load> loads)
-        : chooser(view, objective, loads) {}
-    Chooser chooser;
+    Array<Slot> slots;
+    Array<Slot*> changed;
     Array<NodeId> order;
     Array<Move<Weight>> moves;
   };
-  Worker& worker(int index) { return workers_.get(index, view_, objective_, loads_); }
   [[nodiscard]] NodeId node_at(std::size_t i) const { return listed_ ? awake_[i] : i; }
 
   Sweep run(std::uint64_t seed, bool waking) {
@@ -103,10 +104,9 @@ class LabelMover {
     if (!std::exchange(listed_, true))
       awake_ = tabulate<NodeId>(context_, view_.nodes(), [](NodeId u) { return u; });
     Random(seed).shuffle(awake_);
-    return visit(awake_, labels_.data(), worker(0).chooser, waking, [&](const Move<Weight>& move) {
-      labels_[move.node] = move.to;
-      loads_[move.from] = loads_[move.from] - objective_.load(move.node);
-      loads_[move.to] = loads_[move.to] + objective_.load(move.node);
+    if (ties_.empty()) ties_ = filled<Weight>(context_, loads_.size(), 0);
+    const WholeSight<Weight, Load> sight{labels_.data(), loads_.data(), ties_.data()};
+    return visit(awake_, sight, waking, [&](const Move<Weight>& move) {
       if (!latest_.empty()) latest_[move.node] = move.to;
       if (waking) woken_[move.node] = 0;
     });
@@ -123,7 +123,7 @@ class LabelMover {
         std::min(schedule.widest(), std::max(kLeastProposals, kProposalsPerThread * threads)));
     const std::size_t count = proposals_.size();
     context_.run(count, [&](std::size_t task, int index) {
-      Worker& own = worker(index);
+      Worker& own = workers_.get(index);
       own.moves.clear();
       for (auto i = blocks.size() * task / count; i < blocks.size() * (task + 1) / count; ++i)
         blocks[i] = propose(schedule.block(wave, i), seed, own, waking);
@@ -142,15 +142,17 @@ class LabelMover {
 
   Sweep propose(WaveSchedule::Block block, std::uint64_t seed, Worker& own, bool waking) {
     order(block, hash(seed, block.begin), own.order);
-    const NodeId first = node_at(block.begin);
-    const BlockLabels labels{
-        {labels_.data(), latest_.data()}, first, node_at(block.end - 1) + 1 - first};
-    const Sweep done = visit(own.order, labels, own.chooser, waking, [&](const Move<Weight>& move) {
-      latest_[move.node] = move.to;
-      own.chooser.assume(move);
-      own.moves.push_back(move);
-    });
-    own.chooser.forget();
+    if (own.slots.empty()) own.slots.assign(std::min(std::bit_ceil(loads_.size()), kSlots), {});
+    const BlockSight<Weight, Load> sight{.labels = latest_.data(),
+                                         .first = node_at(block.begin),
+                                         .last = node_at(block.end - 1),
+                                         .sources = {labels_.data(), latest_.data()},
+                                         .loads = loads_.data(),
+                                         .table = LabelTable<Slot>(own.slots),
+                                         .changed = &own.changed};
+    const Sweep done =
+        visit(own.order, sight, waking, [&](const Move<Weight>& move) { own.moves.push_back(move); });
+    sight.forget();
     return done;
   }
 
@@ -188,19 +190,25 @@ class LabelMover {
       for (std::size_t i = begin; i < end; ++i) nodes[place[class_of(i)]++] = node_at(i);
   }
 
-  // Calls make(move) for each of the nodes that has a better label.
-  template <class Labels, class Make>
-  [[gnu::flatten]] Sweep visit(std::span<const NodeId> nodes, const Labels labels, Chooser& chooser,
-                               bool waking, const Make& make) {
+  // Moves each of the nodes that has a better label, within the sight, and calls record(move).
+  template <class Sight, class Record>
+  [[gnu::flatten]] Sweep visit(std::span<const NodeId> nodes, const Sight sight, bool waking,
+                               const Record& record) {
+    MoveChooser chooser(view_, objective_, sight);
     Sweep done;
     for (std::size_t i = 0; i < nodes.size(); ++i) {
       if (i + kLookAhead < nodes.size()) look_ahead(&nodes[i]);
-      Move<Weight> move{};
-      const double gain = chooser.choose(nodes[i], labels, move);
+      Move<Weight> move;
+      const double gain = chooser.choose(nodes[i], move);
       if (gain == 0) continue;
       done += {1, gain};
-      make(move);
-      if (waking) wake_neighbors(move, labels);
+      sight.labels[move.node] = move.to;
+      Load& from = sight.changing_load(move.from);
+      from = from - objective_.load(move.node);
+      Load& to = sight.changing_load(move.to);
+      to = to + objective_.load(move.node);
+      record(move);
+      if (waking) wake_neighbors(move, sight);
     }
     return done;
   }
@@ -213,20 +221,20 @@ class LabelMover {
         ask(v);
     };
     view_.prefetch_row(node[kLookAhead]);
+    if (view_.nodes() <= kCachedNodes) return;
     for_ends(node[kLookAhead / 2], [&](NodeId v) { __builtin_prefetch(&labels_[v]); });
     for_ends(node[kLookAhead / 4], [&](NodeId v) { __builtin_prefetch(&loads_[labels_[v]]); });
   }
 
-  // A store would take the cache line from the other cores, so one that is not needed goes astray.
-  template <class Labels>
-  void wake_neighbors(Move<Weight> move, const Labels labels) {
+  // A branch could not be predicted, so a store that is not wanted goes astray.
+  template <class Sight>
+  void wake_neighbors(Move<Weight> move, const Sight sight) {
     const View view = view_;  // Copies, since a store to a byte might change any member.
     std::uint8_t* const woken = woken_.data();
     std::uint8_t astray = 0;
     for (const auto [v, weight] : view.neighbors(move.node)) {
-      const bool asleep = std::atomic_ref(woken[v]).load(std::memory_order_relaxed) == 0;
       std::uint8_t* const places[] = {&astray, woken + v};
-      std::atomic_ref(*places[asleep & (labels[v] != move.to)]).store(1, std::memory_order_relaxed);
+      std::atomic_ref(*places[sight.label_of(v) != move.to]).store(1, std::memory_order_relaxed);
     }
   }
 
@@ -254,6 +262,7 @@ class LabelMover {
   std::span<Load> loads_;
   const Context& context_;
   Array<NodeId> latest_;  // The labels, with what each block has proposed for its own nodes.
+  Array<Weight> ties_;    // For moves in turn.
   PerWorker<Worker> workers_;
   std::vector<Proposal<Weight>> proposals_;
   Array<std::uint8_t> woken_;  // 1 for each node that a neighbour moved away from.
