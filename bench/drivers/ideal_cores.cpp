@@ -6,9 +6,9 @@
 // step that is taken in turn waits for the one before. Ideal cores share no memory bus and no
 // locks.
 //
-// On exit it writes to the file that CUTSET_CLOCK names: a line with the seconds on those cores until
-// the end of each outermost loop and of the program; one with the seconds of work until then; and a
-// line with seconds and a stack for each sample on the longest path.
+// On exit it writes to the file that CUTSET_CLOCK names: a line with the seconds on those cores
+// until the end of each outermost loop and of the program; one with the seconds of work until then;
+// and a line with seconds and a stack for each sample on the longest path.
 
 #include <execinfo.h>
 #include <malloc.h>

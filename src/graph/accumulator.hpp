@@ -15,7 +15,7 @@ class LabelAccumulator {
  public:
   /// For labels below `labels`.
   explicit LabelAccumulator(std::size_t labels)
-      : most_(std::bit_ceil(labels)), slots_(std::min(most_, kLeastSlots), Slot{}) {}
+      : most_(std::bit_ceil(labels)), slots_(most_ <= kMostKept ? most_ : kLeastSlots, Slot{}) {}
 
   /// Adds the weight of each of u's edges to label_of(neighbour).
   template <class View, class LabelOf>
@@ -31,17 +31,19 @@ class LabelAccumulator {
   void add_each(std::size_t size, const LabelAt& label_at, const WeightAt& weight_at) {
     for (std::size_t i = 0; i < size;) {
       if (count_ + kStride > seen_.size()) grow();
-      const LabelTable<Slot> table(slots_);
-      Slot** next = seen_.data() + count_;
-      for (const std::size_t end = std::min(size, i + kStride); i < end; ++i) {
-        const NodeId label = label_at(i);
-        Slot& slot = table[label];
-        const Weight before = slot.sum;
-        slot = {label, static_cast<Weight>(before + weight_at(i))};
-        *next = &slot;
-        next += before == 0;
-      }
-      count_ = next - seen_.data();
+      const auto add_stride = [&](const auto table) {
+        Slot** next = seen_.data() + count_;
+        for (const std::size_t end = std::min(size, i + kStride); i < end; ++i) {
+          const NodeId label = label_at(i);
+          Slot& slot = table[label];
+          *next = &slot;
+          next += slot.in_use() == 0;
+          slot.label = label;
+          slot.sum += weight_at(i);
+        }
+        count_ = next - seen_.data();
+      };
+      slots_.size() == most_ ? add_stride(slots_.data()) : add_stride(LabelTable<Slot>(slots_));
     }
   }
 
@@ -74,7 +76,7 @@ class LabelAccumulator {
   struct Slot {
     NodeId label;
     Weight sum;
-    [[nodiscard]] bool in_use() const { return sum != 0; }
+    [[nodiscard]] std::uint32_t in_use() const { return unless_zero(sum); }
   };
 
   // A table that fits in the cache is at most a quarter full, and a larger one half.

@@ -1,10 +1,21 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 
 #include "cutset/graph.hpp"
 
 namespace cutset {
+
+/// A number that is 0 only for a sum of 0, without the slow comparison of floating-point numbers.
+template <class Weight>
+std::uint32_t unless_zero(Weight sum) {
+  if constexpr (std::is_integral_v<Weight>) {
+    return sum;
+  } else {
+    return std::bit_cast<std::uint64_t>(sum) != 0;
+  }
+}
 
 /// A hash table over an array whose size is a power of two. A `Slot` has a `label` and says whether
 /// it is `in_use()`. Some slot must be free, unless there is one for every label.
@@ -30,7 +41,9 @@ class LabelTable {
 
   // One test that is nearly always false; two would be coin tosses.
   static bool is_anothers(const Slot& slot, NodeId label) {
-    return std::uint64_t{slot.label ^ label} * slot.in_use() != 0;
+    std::uint64_t used = slot.in_use();
+    asm("" : "+r"(used));  // Else the compiler splits it in two.
+    return (slot.label ^ label) * used != 0;
   }
 
   Slot* slots_;

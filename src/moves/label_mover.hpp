@@ -66,7 +66,9 @@ class LabelMover {
 
   static constexpr std::size_t kSlots = 8192;
   static_assert(2 * WaveSchedule::kLargestBlock + kMostLabelsAround < kSlots);
-  static constexpr NodeId kCachedNodes = 32768;  // Up to here, labels and loads need no prefetching.
+  static constexpr NodeId kCachedNodes =
+      32768;  // Up to here, labels and loads need no prefetching.
+  static constexpr std::size_t kLeastWidth = 256;  // Fewer waves cost these moves no quality.
   static constexpr NodeId kDenseShare = 16;
   static constexpr NodeId kDegreeClasses = 33;
   static constexpr std::size_t kLookAhead = 8;
@@ -86,7 +88,8 @@ class LabelMover {
   Sweep run(std::uint64_t seed, bool waking) {
     Sweep done;
     if (awake() == 0) return done;
-    const WaveSchedule schedule(awake(), awake() * (view_.entries() / view_.nodes() + 1), seed);
+    const WaveSchedule schedule(awake(), awake() * (view_.entries() / view_.nodes() + 1), seed,
+                                kLeastWidth);
     if (!schedule.sequential() && !crowded_) {
       if (latest_.empty())
         latest_ = tabulate<NodeId>(context_, view_.nodes(), [&](NodeId u) { return labels_[u]; });
@@ -146,12 +149,12 @@ class LabelMover {
     const BlockSight<Weight, Load> sight{.labels = latest_.data(),
                                          .first = node_at(block.begin),
                                          .last = node_at(block.end - 1),
-                                         .sources = {labels_.data(), latest_.data()},
+                                         .earlier_labels = labels_.data(),
                                          .loads = loads_.data(),
                                          .table = LabelTable<Slot>(own.slots),
                                          .changed = &own.changed};
-    const Sweep done =
-        visit(own.order, sight, waking, [&](const Move<Weight>& move) { own.moves.push_back(move); });
+    const Sweep done = visit(own.order, sight, waking,
+                             [&](const Move<Weight>& move) { own.moves.push_back(move); });
     sight.forget();
     return done;
   }

@@ -3,10 +3,6 @@
 // The labels and loads as a mover sees them, with scratch space for a node's ties to each label.
 // There are two kinds. In both, `find(label)` gives the place of a label's tie and load.
 
-#include <algorithm>
-#include <array>
-#include <bit>
-
 #include "graph/label_table.hpp"
 
 namespace cutset {
@@ -37,23 +33,22 @@ struct BlockSight {
     Weight tie;
     Load change;
 
-    [[nodiscard]] std::uint32_t in_use() const {
-      if constexpr (std::is_integral_v<Weight>) return changed | tie;
-      else return changed | std::uint32_t{std::bit_cast<std::uint64_t>(tie) != 0};
-    }
+    [[nodiscard]] std::uint32_t in_use() const { return changed | unless_zero(tie); }
   };
   using Place = Slot*;
 
   NodeId* labels;  ///< Up to date for the block's own nodes, from `first` to `last`.
   NodeId first;
   NodeId last;
-  std::array<const NodeId*, 2> sources;  // The labels at the wave's start, and `labels`.
+  const NodeId* earlier_labels;
   const Load* loads;
   LabelTable<Slot> table;
   Array<Slot*>* changed;
 
-  // Compilers would branch on a comparison.
-  [[nodiscard]] NodeId label_of(NodeId u) const { return sources[u - first <= last - first][u]; }
+  [[nodiscard]] NodeId label_of(NodeId u) const {
+    const bool own = __builtin_expect_with_probability(u - first <= last - first, 1, 0.5);
+    return (own ? labels : earlier_labels)[u];
+  }
   [[nodiscard]] Place find(NodeId label) const {
     Slot& slot = table[label];
     slot.label = label;
