@@ -68,7 +68,8 @@ class LabelMover {
   static_assert(2 * WaveSchedule::kLargestBlock + kMostLabelsAround < kSlots);
   static constexpr NodeId kCachedNodes =
       32768;  // Up to here, labels and loads need no prefetching.
-  static constexpr std::size_t kLeastWidth = 256;  // Fewer waves cost these moves no quality.
+  static constexpr std::size_t kLeastWidth =
+      32;  // Twice that would cost two cores a twentieth more time.
   static constexpr NodeId kDenseShare = 16;
   static constexpr NodeId kDegreeClasses = 33;
   static constexpr std::size_t kLookAhead = 8;
