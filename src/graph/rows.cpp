@@ -88,7 +88,6 @@ Adjacency scatter(const Entries& entries, const ForRows& for_rows, const Take& t
   const EdgeId size = entries.count + entries.leading_before(nodes);
   Adjacency rows{Array<EdgeId>(nodes + 1), Array<NodeId>(size),
                  Array<double>(entries.weighted ? size : 0)};
-  rows.offsets[0] = 0;
   Array<std::uint16_t> own_rows(entries.count);
   const auto ahead = tabulate<EdgeId>(
       context, count, [&](std::size_t bucket) { return entries.leading_before(bucket << shift); });
@@ -108,6 +107,7 @@ Adjacency scatter(const Entries& entries, const ForRows& for_rows, const Take& t
            {own_rows.data() + start, own_rows.data() + buckets.start(chunk.index + 1)}, rows,
            context);
   });
+  rows.offsets[0] = 0;
   return rows;
 }
 

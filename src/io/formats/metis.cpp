@@ -157,7 +157,6 @@ Adjacency join_blocks(std::deque<Block>& blocks, const Header& header, EdgeId en
                       GraphData& data, const Context& context) {
   Adjacency rows;
   rows.offsets.resize(header.nodes + std::size_t{1});
-  rows.offsets[0] = 0;
   rows.targets.resize(entries);
   if (std::any_of(blocks.begin(), blocks.end(), [](const Block& b) { return !b.weights.empty(); }))
     rows.weights.resize(entries);
@@ -179,6 +178,7 @@ Adjacency join_blocks(std::deque<Block>& blocks, const Header& header, EdgeId en
     }
     block = {.lines = std::move(block.lines), .first_node = block.first_node};
   });
+  rows.offsets[0] = 0;  // Last, since the first touch of a huge page takes long.
   return rows;
 }
 

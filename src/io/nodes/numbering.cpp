@@ -2,10 +2,12 @@
 
 #include <charconv>
 #include <numeric>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "base/simd.hpp"
 #include "graph/radix_sort.hpp"
-#include "io/nodes/freed_memory.hpp"
 #include "io/nodes/make_names.hpp"
 #include "io/nodes/ranks.hpp"
 
@@ -151,7 +153,6 @@ Numbering number_by_pool(Records& records, NamePool& pool, const Context& contex
                                   ? ascending_places(pool, context)
                                   : places_by_appearance(pool, records, context);
   pool.keep_only_names(context);
-  return_freed_memory(count_records(records));
   const auto nodes = static_cast<NodeId>(order.size());
   {
     Array<NodeId> node_at(pool.places());
@@ -199,7 +200,11 @@ Numberer::Numberer(Records& records, std::unique_ptr<NamePool> pool, const Conte
   if (largest_token_ < dense_limit) return;
   numbering_ = number_by_pool(records, *pool, context);
   pool.reset();
-  return_freed_memory(count_records(records));
+#ifdef __GLIBC__
+  // The pool's small allocations would stay with the process, and add to the peak of a large graph.
+  constexpr EdgeId kWorthTrimming = 1 << 21;
+  if (count_records(records) >= kWorthTrimming) malloc_trim(0);
+#endif
 }
 
 Numbering Numberer::finish(Records& records) {
