@@ -48,7 +48,7 @@ bool ProgressBar::can_show() {
 ProgressBar::ProgressBar() {
   try {
     painter_ = std::thread([this] { draw_until_done(); });
-  } catch (const std::system_error&) {  // With no thread to spare, the job goes on unseen.
+  } catch (const std::system_error&) {  // NOLINT(*-empty-catch): the job goes on unseen.
   }
 }
 
@@ -76,7 +76,7 @@ void ProgressBar::draw_until_done() {
   do {
     try {
       show(line(frame++));
-    } catch (const std::bad_alloc&) {  // The job will say so, if it lacks memory too.
+    } catch (const std::bad_alloc&) {  // NOLINT(*-empty-catch): that is for the job to report.
     }
   } while (!wake_.wait_for(lock, kFrame, done));
   show("");

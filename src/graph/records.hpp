@@ -27,9 +27,9 @@ class BadRecord : public InvalidArgument {
   std::uint64_t line_;
 };
 
-template <class... Values>
+template <class... Values>  // By value, so that callers keep theirs in registers.
 [[noreturn, gnu::cold, gnu::noinline]] void refuse(std::uint64_t line, Pattern<Values...> cause,
-                                                   Values... values) {
+                                                   Values... values) {  // NOLINT(*-value-param)
   throw BadRecord(line, say(cause, values...));
 }
 

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "base/parallel.hpp"
 #include "base/require.hpp"
@@ -63,8 +64,8 @@ Notes what_is_lost(const Graph& graph, const FormatInfo& info, const Context& co
   if (lacks(io::kNodeWeights | io::kResults) && !data.node_weights.empty())
     lost("node weights; they are left out");
   if (lacks(io::kAttributes) && !data.attributes.empty()) {
-    std::vector<std::string> names;
-    for (const NodeAttribute& attribute : data.attributes) names.push_back(attribute.name);
+    const std::vector names(std::from_range,
+                            data.attributes | std::views::transform(&NodeAttribute::name));
     lost(fmt::format("the nodes' {}; GraphML, GEXF and JSON can", io::shown(names)));
   }
   if (!data.unread.empty())
@@ -241,6 +242,7 @@ Notes write_vectors(const std::string& path, const Graph& graph, std::span<const
   require(values.size() == graph.nodes() * width, "{} nodes with {} values each are not {} values",
           graph.nodes(), width, values.size());
   std::vector<Result> results;
+  results.reserve(width);
   for (std::size_t i = 0; i < width; ++i)
     results.push_back(
         {fmt::format("x{}", i + 1), {}, values.subspan(std::min(i, values.size())), width});

@@ -55,7 +55,7 @@ Summary::Table table_of_largest(const ScoredPartition& result, std::size_t most,
 RecordList by_column(const std::vector<PartFigures>& parts, const Context& context) {
   RecordList records;
   const auto add = [&]<class T, class Field>(const char* key, Field PartFigures::* field,
-                                             T /*type*/) {
+                                             const T& /*type*/) {
     records.columns.emplace_back(
         key, make_vector<T>(context, parts.size(), [&](std::size_t i) { return parts[i].*field; }));
   };

@@ -178,7 +178,7 @@ TEST(BorrowGraph, CopiesAndMakeGraphOwnTheirData) {
 TEST(BorrowGraph, CopiesWhatItMustChange) {
   const Entries expected = entries_of(borrow_graph(kStar.view()).adjacency());
   const auto check = [&](const Matrix& given, const BuildOptions& options = {}) {
-    Matrix matrix = given;
+    Matrix matrix = given;  // NOLINT(performance-unnecessary-copy-initialization): may be spoilt.
     EXPECT_EQ(entries_of(borrow_graph(matrix.view(), options).adjacency()), expected);
     EXPECT_EQ(matrix, given);
   };

@@ -92,7 +92,9 @@ class RoleFinder {
       refuse(layout_.line(), "one column cannot hold both ends of the edges");
     if (weight_ == layout_.source || weight_ == layout_.target)
       refuse(layout_.line(), "one column cannot hold both nodes and weights");
-    if (ignores_weights(options_) || (layout_.weight = weight_) != kNoColumn) return;
+    if (ignores_weights(options_)) return;
+    layout_.weight = weight_;
+    if (weight_ != kNoColumn) return;
     std::erase_if(columns_, [&](auto& column) {
       return column.index == layout_.source || column.index == layout_.target;
     });
@@ -197,7 +199,7 @@ class RoleFinder {
     for (const Pair& pair : pairs) {
       answers.push_back(ends_options(layout_.sample, header_, pair[0]->index, pair[1]->index));
       if (answers.size() < 6 && may_be_two_kinds(pair))
-        answers.emplace_back(Advice(answers.back())).push_back(flag("two_mode"));
+        answers.emplace_back(answers.back()).push_back(flag("two_mode"));
     }
     if (!any_shape) return answers;
     const Option matrix{"format", "matrix"};
