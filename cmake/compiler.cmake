@@ -14,6 +14,11 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -Wno-psabi -ffp-contract=off
                     -fno-math-errno)
 
+# A Python package must run where the system's C++ library is older than the compiler's.
+if(SKBUILD AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  add_link_options(-static-libstdc++ LINKER:--exclude-libs,ALL)
+endif()
+
 if(CUTSET_SANITIZE)
   add_compile_options(-fsanitize=${CUTSET_SANITIZE} -fno-sanitize-recover=all -O1 -g1)
   add_compile_definitions(CUTSET_SANITIZE _GLIBCXX_ASSERTIONS)

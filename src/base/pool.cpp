@@ -108,7 +108,8 @@ class Pool {
     while (affordable > size && !has_room_for(affordable * kRoomForThread)) --affordable;
     try {
       for (; size < affordable; ++size) threads_.emplace_back([this, size] { serve(size); });
-    } catch (const std::exception&) {  // No more threads, or no memory for one: go on with fewer.
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
+      // No more threads, or no memory for one: go on with fewer.
     }
     if (size < wanted) next_try_ = Clock::now() + kRetryInterval;
     // The loop must not use up the room before they have their variables.
@@ -220,7 +221,8 @@ class Pool {
 // Never destroyed: other threads may still be in a job when the program exits. The child of a fork
 // abandons it, in whatever state, and makes its own.
 std::atomic<Pool*> current = nullptr;
-[[maybe_unused]] const bool kChildStartsAfresh = call_in_forked_child([] { current = nullptr; });
+[[maybe_unused]] const bool kChildStartsAfresh =
+    call_in_forked_child([]() noexcept { current = nullptr; });
 
 Pool& pool() {
   Pool* found = current;

@@ -84,7 +84,7 @@ void allocate_thread_variables() {
 
 std::unique_lock<std::mutex> lock_global_state() { return std::unique_lock(global_state); }
 
-bool call_in_forked_child(void (*forget)()) {
+bool call_in_forked_child(void (*forget)()) noexcept {
   return pthread_atfork(nullptr, nullptr, forget) == 0;
 }
 

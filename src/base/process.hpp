@@ -28,6 +28,6 @@ void allocate_thread_variables();
 [[nodiscard]] std::unique_lock<std::mutex> lock_global_state();
 
 /// Has the child of each fork call `forget`, to let go of the threads that it did not inherit.
-bool call_in_forked_child(void (*forget)());
+bool call_in_forked_child(void (*forget)()) noexcept;
 
 }  // namespace cutset

@@ -85,7 +85,7 @@ std::vector<Chain> limit_sizes(const Graph& graph, Clustering& communities, Node
           communities.labels[u] = communities.count + piece - 1;
       chains[large[i]].push_back(0);
       for (NodeId piece = 1; piece < splits[i].count; ++piece)
-        chains.emplace_back(Chain(chains[large[i]])).back() = static_cast<PartId>(piece);
+        chains.emplace_back(chains[large[i]]).back() = static_cast<PartId>(piece);
       communities.count += splits[i].count - 1;
     }
   }

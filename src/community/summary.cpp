@@ -78,7 +78,7 @@ void add_scan(const Communities& result, Summary& summary) {
   summary.notes.emplace_back(
       "Every modularity here is measured at resolution 1. An agreement of 1 means that every seed "
       "found the same communities. Rows with one letter have nearly the same communities.");
-  summary.notes.push_back(
+  summary.notes.emplace_back(
       any_stable ? fmt::format("The answer is for resolution {}, in the longest stable range.",
                                rounded(result.resolution))
                  : "No range is stable, so the answer is for resolution 1.");
@@ -93,7 +93,7 @@ void add_significance(const Significance& test, Summary& summary) {
                                                     {"p_value", test.p_value},
                                                     {"significant", test.significant},
                                                     {"weights_evened", test.weights_evened}});
-  summary.notes.push_back(fmt::format(
+  summary.notes.emplace_back(fmt::format(
       "{} {} quick search reaches modularity {:.3f} here, and {:.3f} ± {:.2g} in {} random graphs "
       "with the same degrees (z = {:.3g}, p = {:.2g}).",
       test.significant ? "The structure beats chance."
@@ -107,9 +107,9 @@ void add_chains(const Communities& result, Summary& summary) {
   summary.facts.emplace_back("chains", result.chains);
   const auto pieces = std::count_if(result.chains.begin(), result.chains.end(),
                                     [](const auto& chain) { return chain.size() > 1; });
-  summary.notes.push_back(pieces == 0 ? "No community was above the size limit."
-                                      : counted(pieces, "community", "communities") +
-                                            " came from splitting those above the size limit.");
+  summary.notes.emplace_back(pieces == 0 ? "No community was above the size limit."
+                                         : counted(pieces, "community", "communities") +
+                                               " came from splitting those above the size limit.");
 }
 
 }  // namespace

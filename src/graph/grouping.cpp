@@ -57,9 +57,9 @@ NodeId highest_of(std::span<const NodeId> values, const Context& context) {
 
 NodeId compact_labels(std::span<NodeId> labels, NodeId limit, const Context& context) {
   Array<NodeId> number = filled<NodeId>(context, std::size_t{limit} + 1, 0);
-  for_each_index(context, labels.size(),
-                 [&](std::size_t u) {
- std::atomic_ref(number[labels[u]]).store(1, std::memory_order_relaxed); });
+  for_each_index(context, labels.size(), [&](std::size_t u) {
+    std::atomic_ref(number[labels[u]]).store(1, std::memory_order_relaxed);
+  });
   counts_to_offsets(context, number);
   for_each_index(context, labels.size(), [&](std::size_t u) { labels[u] = number[labels[u]]; });
   return number.back();

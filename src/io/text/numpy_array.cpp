@@ -62,7 +62,7 @@ std::vector<std::uint64_t> parse_shape(std::string_view value) {
   return shape;
 }
 
-// IEEE 754's binary16, for which C++20 has no type.
+// IEEE 754's binary16, whose type C++ leaves optional.
 double from_half(std::uint16_t bits) {
   const int exponent = bits >> 10 & 31;
   const int fraction = bits & 1023;
