@@ -53,12 +53,12 @@ class Simulation:
 def simulate(program: Path, arguments: Sequence[object], cores: int, repeats: int) -> Simulation:
     """Each loop counts with its least time, since one interrupted task would hold up all cores."""
     line = [str(word) for word in (program, *arguments, "--quiet", "--threads", cores)]
-    runs = []
+    runs: list[tuple[list[float], list[float], list[list[str]]]] = []
     with NamedTemporaryFile("r") as record:
         for _ in range(repeats):
             subprocess.run(line, env={**os.environ, "CUTSET_CLOCK": record.name}, check=True)
-            ends, works, *samples = map(str.split, Path(record.name).read_text().splitlines())
-            runs.append(([*map(float, ends)], [*map(float, works)], samples))
+            ends, works, *stacks = map(str.split, Path(record.name).read_text().splitlines())
+            runs.append(([*map(float, ends)], [*map(float, works)], stacks))
     times, _, samples = min(runs, key=lambda run: run[0][-1])
     alike = [run for run in runs if len(run[0]) == len(times)]
 

@@ -11,7 +11,7 @@ GROWTH = 1.25
 BYTES_A_THREAD = 10**6
 ON_LARGE_GRAPHS = """
     info
-    convert out.graph
+    convert out.mtx
     convert out.csv.gz
     communities -o out.csv
     score parts.csv
