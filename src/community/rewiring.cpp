@@ -15,8 +15,8 @@ namespace {
 constexpr int kRounds = 5;
 // The offers of a batch do not see each other, so they are a small share of the edges.
 constexpr std::size_t kLeastBatches = 16;
-constexpr std::size_t kLargestBatch = 32768;
-constexpr std::size_t kOffersPerTask = 256;
+constexpr std::size_t kLargestBatch = 8192;
+constexpr std::size_t kOffersPerTask = 128;
 
 // Edges exchange their targets, unless that makes a loop or repeats an edge.
 //
@@ -53,12 +53,15 @@ class Swapper {
         std::size_t other = (bits % others + chunk.begin * step) % others;
         for (std::size_t i = chunk.begin; i < chunk.end; ++i) {
           batch[i] = {begin + first + i, begin + other + (other < first ? 0 : batch.size())};
+          __builtin_prefetch(&sources_[batch[i].partner]);
+          __builtin_prefetch(&targets_[batch[i].partner]);
           other += step - others * (other + step >= others);
           if (!directed) turn_if(batch[i].edge, hash(bits, i) % 2);
         }
         claim(chunk);
       });
-      for_each_index(context_, batch.size(), [&](std::size_t i) { settle(i); }, kOffersPerTask);
+      for_chunks(context_, batch.size(), kOffersPerTask,
+                 [&](const Chunk& chunk) { settle(chunk); });
       earlier_offers_ += batch.size();
     }
   }
@@ -99,13 +102,15 @@ class Swapper {
       offer.made = {slot_of(i, j), slot_of(j, i)};
       offer.ended = {slot_of(i, i), slot_of(j, j)};
       offer.allowed = (sources_[i] != targets_[j]) & (sources_[j] != targets_[i]);
-      for (const std::size_t slot : offer.made) __builtin_prefetch(&counts_[slot]);
+      for (const std::size_t slot : offer.made) {
+        __builtin_prefetch(&counts_[slot]);
+        __builtin_prefetch(&claim_on(slot));
+      }
     }
     for (std::size_t i = chunk.begin; i < chunk.end; ++i) {
       Offer& offer = offers_[i];
       offer.allowed &= counts_[offer.made[0]] + counts_[offer.made[1]] == 0;
       if (!offer.allowed) continue;
-      for (const std::size_t slot : offer.ended) __builtin_prefetch(&counts_[slot]);
       for (const std::size_t slot : offer.made) {
         const std::atomic_ref highest(claim_on(slot));
         std::uint64_t seen = highest.load(std::memory_order_relaxed);
@@ -115,13 +120,22 @@ class Swapper {
     }
   }
 
-  void settle(std::size_t i) {
-    const Offer& offer = offers_[i];
-    const auto is_own = [&](std::size_t slot) { return claim_on(slot) == earlier_offers_ + i; };
-    if (!offer.allowed || !std::ranges::all_of(offer.made, is_own)) return;
-    for (const std::size_t slot : offer.made) ++counts_[slot];
-    for (const std::size_t slot : offer.ended) count(slot, -1);
-    std::swap(targets_[offer.edge], targets_[offer.partner]);
+  void settle(const Chunk& chunk) {
+    for (std::size_t i = chunk.begin; i < chunk.end; ++i) {
+      Offer& offer = offers_[i];
+      for (const std::size_t slot : offer.made) {
+        offer.allowed &= claim_on(slot) == earlier_offers_ + i;
+        __builtin_prefetch(&counts_[slot]);
+      }
+      for (const std::size_t slot : offer.ended) __builtin_prefetch(&counts_[slot]);
+      __builtin_prefetch(&targets_[offer.partner]);
+    }
+    for (const Offer& offer : std::span(offers_).subspan(chunk.begin, chunk.end - chunk.begin)) {
+      if (!offer.allowed) continue;
+      for (const std::size_t slot : offer.made) ++counts_[slot];
+      for (const std::size_t slot : offer.ended) count(slot, -1);
+      std::swap(targets_[offer.edge], targets_[offer.partner]);
+    }
   }
 
   std::span<NodeId> sources_;

@@ -95,15 +95,28 @@ class RowMaker {
   std::size_t queued_ = 0;
 };
 
-// Sets the number of entries. When they outgrow their room, a quarter more than the rows so far
-// suggest is reserved; pages that are never written cost nothing.
-void resize_entries(Adjacency& rows, EdgeId entries, double share_done, EdgeId most) {
-  if (entries > rows.targets.capacity() && share_done < 1) {
-    rows.targets.reserve(std::min(most, static_cast<EdgeId>(1.25 * entries / share_done)));
+// Makes room for so many entries, and some more: a round fills too few huge pages to have them
+// cleared by all threads at once. When they outgrow what is reserved, that becomes a quarter more
+// than the rows so far suggest; pages that are never written cost nothing.
+void make_room(Adjacency& rows, EdgeId entries, double share_done, EdgeId most,
+               const Context& context) {
+  constexpr EdgeId kAheadPerThread = 49152;
+  constexpr EdgeId kEntriesPerTouch = 65536;
+  const EdgeId before = rows.entries();
+  if (entries <= before) return;
+  const EdgeId expected = std::min(most, static_cast<EdgeId>(entries / share_done));
+  if (entries > rows.targets.capacity()) {
+    rows.targets.reserve(share_done < 1 ? expected + expected / 4 : entries);
     rows.weights.reserve(rows.targets.capacity());
   }
-  rows.targets.resize(entries);
-  rows.weights.resize(entries);
+  const EdgeId ahead = entries + entries / 8 + kAheadPerThread * context.threads();
+  rows.targets.resize(std::max(entries, std::min({ahead, expected, rows.targets.capacity()})));
+  rows.weights.resize(rows.entries());
+  context.run((rows.entries() - before) / kEntriesPerTouch * 2, [&](std::size_t task, int) {
+    const EdgeId at = before + task / 2 * kEntriesPerTouch;
+    if (task % 2 == 0) rows.weights[at] = 0;
+    if (task % 2 == 1) rows.targets[at] = 0;
+  });
 }
 
 template <class Sum, class View>
@@ -129,6 +142,7 @@ Adjacency contract_with(const View& view, std::span<const NodeId> labels, const 
   PerWorker<RowMaker<Sum, View>> makers(context);
   std::vector<Batch> batches(chunk_count(tasks, rounds));
   Adjacency coarse;
+  EdgeId entries = 0;
   coarse.offsets.resize(std::size_t{groups} + 1);
   for (std::size_t first = 0; first < tasks; first += batches.size()) {
     const std::span made(batches.data(), std::min(batches.size(), tasks - first));
@@ -144,9 +158,8 @@ Adjacency contract_with(const View& view, std::span<const NodeId> labels, const 
       }
     });
 
-    EdgeId entries = coarse.entries();
     for (Batch& batch : made) batch.place = std::exchange(entries, entries + batch.used);
-    resize_entries(coarse, entries, static_cast<double>(first + made.size()) / tasks, most);
+    make_room(coarse, entries, static_cast<double>(first + made.size()) / tasks, most, context);
     context.run(made.size(), [&](std::size_t i, int) {
       const Batch& batch = made[i];
       std::copy_n(batch.targets.data(), batch.used, coarse.targets.data() + batch.place);
@@ -155,7 +168,9 @@ Adjacency contract_with(const View& view, std::span<const NodeId> labels, const 
         coarse.offsets[group] += batch.place;
     });
   }
-  coarse.offsets[groups] = coarse.entries();
+  coarse.offsets[groups] = entries;
+  coarse.targets.resize(entries);
+  coarse.weights.resize(entries);
   return coarse;
 }
 

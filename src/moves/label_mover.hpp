@@ -68,8 +68,6 @@ class LabelMover {
   static_assert(2 * WaveSchedule::kLargestBlock + kMostLabelsAround < kSlots);
   static constexpr NodeId kCachedNodes =
       32768;  // Up to here, labels and loads need no prefetching.
-  static constexpr std::size_t kLeastWidth =
-      32;  // Twice that would cost two cores a twentieth more time.
   static constexpr NodeId kDenseShare = 16;
   static constexpr NodeId kDegreeClasses = 33;
   static constexpr std::size_t kLookAhead = 8;
@@ -89,8 +87,7 @@ class LabelMover {
   Sweep run(std::uint64_t seed, bool waking) {
     Sweep done;
     if (awake() == 0) return done;
-    const WaveSchedule schedule(awake(), awake() * (view_.entries() / view_.nodes() + 1), seed,
-                                kLeastWidth);
+    const WaveSchedule schedule(awake(), awake() * (view_.entries() / view_.nodes() + 1), seed);
     if (!schedule.sequential() && !crowded_) {
       if (latest_.empty())
         latest_ = tabulate<NodeId>(context_, view_.nodes(), [&](NodeId u) { return labels_[u]; });

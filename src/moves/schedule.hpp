@@ -19,16 +19,13 @@ class WaveSchedule {
 
   static constexpr std::size_t kLargestBlock = 2048;
 
-  /// `work` is about the number of nodes and edges that the whole list has. More waves see fresher
-  /// labels, and wider ones keep more cores busy; they have `least_width` blocks if they can.
-  WaveSchedule(std::size_t items, std::size_t work, std::uint64_t seed,
-               std::size_t least_width = 16)
-      : items_(items) {
+  /// `work` is about the number of nodes and edges that the whole list has.
+  WaveSchedule(std::size_t items, std::size_t work, std::uint64_t seed) : items_(items) {
     const std::size_t wanted = work < kParallelWork ? 1 : work / kBlockWork;
     block_size_ = std::max<std::size_t>((items + wanted - 1) / wanted, 1);
     if (wanted > 1) block_size_ = std::min(block_size_, kLargestBlock);
     blocks_ = (items + block_size_ - 1) / block_size_;
-    while (waves_ < kMostWaves && 2 * waves_ * least_width <= blocks_) waves_ *= 2;
+    while (waves_ < kMostWaves && 2 * waves_ * kLeastBlocksPerWave <= blocks_) waves_ *= 2;
     first_ = hash(seed, 0) % waves_;
     step_ = hash(seed, 1) % waves_ | 1;
   }
@@ -49,7 +46,10 @@ class WaveSchedule {
  private:
   static constexpr std::size_t kParallelWork = 65536;
   static constexpr std::size_t kBlockWork = 4096;
+  // More waves see fresher labels, and so need fewer sweeps; fuller ones keep more cores busy. With
+  // 64 blocks a wave, two cores would take a twentieth more time.
   static constexpr std::size_t kMostWaves = 16;
+  static constexpr std::size_t kLeastBlocksPerWave = 16;
 
   // An odd step visits every residue of a power of two.
   [[nodiscard]] std::size_t residue(std::size_t wave) const {
