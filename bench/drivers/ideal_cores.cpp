@@ -7,8 +7,8 @@
 // locks.
 //
 // On exit it writes to the file that CUTSET_CLOCK names: a line with the seconds on those cores
-// until the end of each outermost loop and of the program; one with the seconds of work until then;
-// and a line with seconds and a stack for each sample on the longest path.
+// until the end of each outermost loop and of the program, and one with the seconds of work until
+// then. If CUTSET_SAMPLE is set, samples follow: a stack, after its share of the simulated seconds.
 
 #include <execinfo.h>
 #include <malloc.h>
@@ -46,7 +46,6 @@ double processor_time() {
 
 struct Sample {
   double seconds;
-  int worker;
   std::array<void*, 16> stack;
 };
 
@@ -63,7 +62,7 @@ class Clock {
     own_ = last_sample_ - before;
     std::signal(SIGALRM, [](int) { the_clock().take_sample(); });
     const itimerval interval{{0, kSampleMicroseconds}, {0, kSampleMicroseconds}};
-    setitimer(ITIMER_REAL, &interval, nullptr);
+    if (std::getenv("CUTSET_SAMPLE")) setitimer(ITIMER_REAL, &interval, nullptr);
   }
 
   ~Clock() {
@@ -89,10 +88,7 @@ class Clock {
 
   /// Calls turn(worker), each time for the worker that is free first, until it returns false.
   void run_loop(int workers, cutset::FunctionRef<bool(int)> turn) {
-    using Free = std::pair<double, int>;
-    std::priority_queue<Free, std::vector<Free>, std::greater<>> free;
     ++depth_;
-    const std::size_t first_sample = sampled_;
     shift_ += kThreadStart * std::max(workers - threads_, 0);
     // Each real thread has a heap of its own, which keeps about so much of what is freed.
     if (workers > threads_) {
@@ -100,22 +96,27 @@ class Clock {
       mallopt(M_TRIM_THRESHOLD, workers * kKeptByHeap);
       mallopt(M_MMAP_THRESHOLD, kKeptByHeap / 2);
     }
-    Free last{work() + shift_, 0};
-    for (int worker = 0; worker < workers; ++worker) free.emplace(last.first, worker);
+    using Free = std::pair<double, int>;
+    std::priority_queue<Free, std::vector<Free>, std::greater<>> free;
+    const std::size_t first_sample = sampled_;
+    const double begin = work() + shift_;
+    double end = begin;
+    double busy = 0;
+    for (int worker = 0; worker < workers; ++worker) free.emplace(begin, worker);
     for (bool more = true; more;) {
       const auto [start, worker] = free.top();
       free.pop();
-      const std::size_t earlier = sampled_;
       shift_ = start - work();
       more = turn(worker);
-      const Free end{work() + shift_, worker};
-      for (std::size_t i = earlier; i < sampled_; ++i) samples_[i].worker = worker;
-      free.push(end);
-      last = std::max(last, end);
+      const double done = work() + shift_;
+      free.emplace(done, worker);
+      busy += done - start;
+      end = std::max(end, done);
     }
-    const auto elsewhere = [&](const Sample& sample) { return sample.worker != last.second; };
-    sampled_ = std::remove_if(&samples_[first_sample], &samples_[sampled_], elsewhere) - samples_;
-    shift_ = last.first + kBarrier * std::log2(workers) - work();
+    end += kBarrier * std::log2(workers);
+    for (std::size_t i = first_sample; i < sampled_; ++i)
+      samples_[i].seconds *= (end - begin) / busy;
+    shift_ = end - work();
     if (--depth_ == 0) mark();
   }
 

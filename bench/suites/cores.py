@@ -6,11 +6,10 @@
 import os
 import re
 import subprocess
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import pairwise
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
@@ -38,7 +37,8 @@ JOBS = (
 CORES = (1, 2, 16, 64)
 TARGET = "cutset_ideal_cores"
 PLUMBING = re.compile(
-    r"cutset::(Array|Context|FunctionRef|NodeId|View|detail|for_|reduce_|tabulate|scan|sum_over)"
+    r"cutset::(Array|Chunk|Clustering|Context|FunctionRef|NodeId|SharedLoop|Sweep|View|detail"
+    r"|for_|reduce_|scan|share_out|sum_over|tabulate)"
 )
 
 
@@ -46,45 +46,38 @@ PLUMBING = re.compile(
 class Simulation:
     seconds: float
     work: float  # The seconds of all cores together, without their waiting.
-    loops: int
-    samples: list[list[str]]  # Along the longest path: seconds, then a stack of addresses.
 
 
-def simulate(program: Path, arguments: Sequence[object], cores: int, repeats: int) -> Simulation:
+def clocked(line: Sequence[object], cores: int, **variables: str) -> list[list[str]]:
+    """The words of each line that the clock writes."""
+    words = [str(word) for word in (*line, "--quiet", "--threads", cores)]
+    with NamedTemporaryFile("r") as file:
+        environment = {**os.environ, **variables, "CUTSET_CLOCK": file.name}
+        subprocess.run(words, env=environment, check=True)
+        return [text.split() for text in file]
+
+
+def simulate(line: Sequence[object], cores: int, repeats: int) -> Simulation:
     """Each loop counts with its least time, since one interrupted task would hold up all cores."""
-    line = [str(word) for word in (program, *arguments, "--quiet", "--threads", cores)]
-    runs: list[tuple[list[float], list[float], list[list[str]]]] = []
-    with NamedTemporaryFile("r") as record:
-        for _ in range(repeats):
-            subprocess.run(line, env={**os.environ, "CUTSET_CLOCK": record.name}, check=True)
-            ends, works, *stacks = map(str.split, Path(record.name).read_text().splitlines())
-            runs.append(([*map(float, ends)], [*map(float, works)], stacks))
-    times, _, samples = min(runs, key=lambda run: run[0][-1])
-    alike = [run for run in runs if len(run[0]) == len(times)]
-
-    def least(marks: list[list[float]]) -> float:
-        steps = ([end - start for start, end in pairwise([0, *run])] for run in marks)
-        return sum(map(min, zip(*steps, strict=True)))
-
-    seconds, work = least([run[0] for run in alike]), least([run[1] for run in alike])
-    return Simulation(seconds, work, len(times) - 1, samples)
+    runs = [np.array(clocked(line, cores)[:2], dtype=float) for _ in range(repeats)]
+    steps = [np.diff(run, prepend=0) for run in runs if run.shape == runs[0].shape]
+    return Simulation(*np.min(steps, axis=0).sum(axis=1))
 
 
-def places(program: Path, run: Simulation, depth: int = 1) -> Counter[str]:
-    """The seconds of the longest path in each of cutset's functions, with depth - 1 callers."""
-    addresses = sorted({address for _, *stack in run.samples for address in stack})
-    line = ["addr2line", "--functions", "--demangle", "--exe", str(program)]
-    names = subprocess.check_output(line, input="\n".join(addresses), text=True).splitlines()[::2]
+def places(line: Sequence[object], cores: int) -> Counter[str]:
+    """The percentage of the simulated time in each of cutset's functions."""
+    ends, _, *samples = clocked(line, cores, CUTSET_SAMPLE="1")
+    addresses = sorted({address for _, *stack in samples for address in stack})
+    lookup = ["addr2line", "--functions", "--demangle", "--exe", str(line[0])]
+    names = subprocess.check_output(lookup, input="\n".join(addresses), text=True).splitlines()[::2]
     place = {}
     for address, name in zip(addresses, names, strict=True):
         own = re.findall(r"cutset::[\w:]+", name.replace("(anonymous namespace)::", ""))
         place[address] = next((word[8:] for word in own if not PLUMBING.match(word)), None)
-    spent: Counter[str] = Counter()
-    for seconds, *stack in run.samples:
-        callers = list(dict.fromkeys(filter(None, map(place.get, stack))))
-        spent[" < ".join(callers[:depth]) or "start-up"] += float(seconds)
-    spent["waiting"] = max(run.seconds - sum(spent.values()), 0)
-    return spent
+    spent: dict[str, float] = defaultdict(float)
+    for seconds, *stack in samples:
+        spent[next(filter(None, map(place.get, stack)), "start-up")] += float(seconds)
+    return Counter({at: round(100 * time / float(ends[-1])) for at, time in spent.items()})
 
 
 def connected_graph(bench: Bench, name: str) -> Path:
@@ -103,7 +96,7 @@ def run(bench: Bench) -> None:
     subprocess.run(["cmake", "--build", build, "-t", TARGET], check=True, capture_output=True)
     program = build / TARGET
     ratios = ["on 16", "on 64", "work on 64", "memory on 64"]
-    columns = ["graph", "job", "one core, s", *ratios, "longest path on 64, %"]
+    columns = ["graph", "job", "one core, s", *ratios, "time on 64, %"]
     table = Table("Speed-up on ideal cores; work and memory against two threads", columns, ratios)
     for name in bench.options.graphs or GRAPHS:
         path = connected_graph(bench, name)
@@ -111,10 +104,10 @@ def run(bench: Bench) -> None:
         for job in bench.jobs(JOBS):
             command, *options = job.format(scratch=bench.scratch).split()
             arguments = (command, path, *options)
-            runs = {n: simulate(program, arguments, n, bench.options.repeats) for n in CORES}
+            runs = {n: simulate((program, *arguments), n, bench.options.repeats) for n in CORES}
             alone = min(run.work for run in runs.values())
             few, many = (bench.command(*arguments, threads=n, cap=CAP, budget=0) for n in (2, 64))
-            longest = places(program, runs[64]).most_common(3)
+            longest = places((program, *arguments), 64).most_common(3)
             table.row(
                 name,
                 job.replace("{scratch}/", ""),
@@ -123,6 +116,6 @@ def run(bench: Bench) -> None:
                 alone / runs[64].seconds,
                 runs[64].work / runs[2].work,
                 many.peak_bytes / few.peak_bytes,
-                ", ".join(f"`{at}` {100 * time / runs[64].seconds:.0f}" for at, time in longest),
+                ", ".join(f"`{at}` {share}" for at, share in longest),
             )
     table.finish()
