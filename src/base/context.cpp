@@ -13,7 +13,7 @@ namespace cutset {
 namespace {
 
 constexpr int kMaxThreads = 1024;
-constexpr std::size_t kBytesPerThread = 512 << 10;
+constexpr std::size_t kBytesPerThread = 256 << 10;  // Its own scratch takes most of a megabyte.
 constexpr std::chrono::milliseconds kPollInterval{20};
 
 Vectors widest_vectors() {

@@ -20,8 +20,8 @@ struct Network {
   /// What one pass costs.
   [[nodiscard]] std::size_t work() const { return edges.entries() + nodes(); }
   [[nodiscard]] bool directed() const { return !skews.empty(); }
-  /// What a search on it holds, at most.
-  [[nodiscard]] std::size_t search_bytes() const { return 24 * edges.entries() + 64UL * nodes(); }
+  /// What a search on it holds, where uneven weights make for many levels.
+  [[nodiscard]] std::size_t search_bytes() const { return 96 * work(); }
 
   /// The same without a copy.
   [[nodiscard]] Network borrowed() const {

@@ -47,6 +47,13 @@ def social(nodes):
         yield from (f"n{u} n{v} {draw() + 0.1:.2f}\n" for v in (*near, int(u * draw() ** 3)))
 
 
+def two_hubs(leaves):
+    chance = random.Random(1)
+    names = chance.sample(range(leaves + 2), leaves + 2)
+    for leaf in names[2:]:
+        yield from (f"{hub} {leaf} {round(1e9 ** chance.random())}\n" for hub in names[:2])
+
+
 @unittest.skipIf(os.environ.get("CUTSET_SANITIZE"), "sanitizers take memory of their own")
 class Memory(unittest.TestCase):
     def setUp(self):
@@ -84,6 +91,10 @@ class Memory(unittest.TestCase):
 
     def test_a_large_social_graph(self):
         self.check(social(300_000), ON_LARGE_GRAPHS)
+
+    def test_hubs_that_every_patch_meets(self):
+        jobs = (f"partition -k 3 --imbalance 0 --seed {seed} -o out.csv" for seed in range(4))
+        self.check(two_hubs(40_000), "\n".join(jobs))
 
     def test_many_runs_on_one_graph(self):
         self.check(mesh(60_000), ON_SMALLER_GRAPHS)

@@ -104,9 +104,11 @@ class PairSearch {
         const int side = pair_.side_of(v);
         if (side == Pair::kElsewhere) continue;
         at = touch(v, side);
-        // Left free, every patch would go on to search the whole border.
+        // Left free, every patch would go on to search the whole border, or all of a hub's row.
         if (Slot& met = slots_[at]; !whole_)
-          met.locked = met.foreign = met.across > kTuning.least_start_tie * (met.across - met.gain);
+          met.locked = met.foreign =
+              met.across > kTuning.least_start_tie * (met.across - met.gain) ||
+              view_.neighbor_count(v) > kTuning.search_patch;
       }
       Slot& slot = slots_[at];
       const double change = static_cast<double>(weight) * (slot.side == from ? 1 : -1);
