@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "base/random.hpp"
 #include "graph/view.hpp"
 #include "moves/objective.hpp"
 
@@ -95,8 +96,9 @@ class MoveChooser {
     return {home, listed};
   }
 
-  // A hub considers the labels at evenly spaced points of its weight. Its ties to those are exact,
-  // and a label with a fair share of them is all but sure to be there.
+  // A hub considers the labels at points spread over its weight, unevenly lest they fall in step
+  // with the numbering. Its ties to those are exact, and a label with a fair share of them is all
+  // but sure to be there.
   [[gnu::noinline]] Tally sum_ties_of_hub(NodeId u, NodeId own) {
     const double stride = static_cast<double>(view_.degree(u)) / kMostLabelsAround;
     std::size_t listed = 0;
@@ -104,7 +106,7 @@ class MoveChooser {
     for (const auto [v, weight] : view_.neighbors(u)) {
       ahead -= weight;
       if (ahead >= 0 || listed == kMostLabelsAround) continue;
-      ahead = std::max(ahead + stride, 0.0);
+      ahead = std::max(ahead + stride * (0.5 + to_unit(hash(u, listed))), 0.0);
       ties_[listed] = weight;
       around_[listed++] = add(sight_, sight_.label_of(v), weight);
     }

@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "base/random.hpp"
+#include "graph/accumulator.hpp"
 #include "graph/components.hpp"
 #include "graph/contraction.hpp"
 #include "graph/view.hpp"
@@ -46,6 +47,40 @@ TEST(Components, MatchDepthFirstSearch) {
       EXPECT_EQ(components_within(graph.adjacency(), groups, context).labels,
                 search_components(graph, groups));
     }
+  }
+}
+
+TEST(Grouping, SortsStablyAndSumsOnAnyThreads) {
+  constexpr NodeId kNodes = 100'000;
+  for (const NodeId groups : {1, 900, 30'000, 250'000}) {
+    Array<NodeId> labels = random_labels(kNodes, groups);
+    std::fill_n(labels.begin() + 500, kNodes / 2, groups / 2);
+    auto sorted = tabulate<NodeId>(Context(), kNodes, std::identity());
+    std::ranges::stable_sort(sorted, {}, [&](NodeId u) { return labels[u]; });
+    Array<EdgeId> sums(groups, 0);
+    for (NodeId u = 0; u < kNodes; ++u) sums[labels[u]] += u;
+    for (const int threads : {1, 2, 7}) {
+      const Context context({.threads = threads});
+      const Grouping grouping = group_by(labels, groups, context);
+      EXPECT_TRUE(grouping.members == sorted);
+      EXPECT_TRUE(sum_by_group<EdgeId>(grouping, context, std::identity()) == sums);
+      EXPECT_TRUE(sum_by_label<EdgeId>(labels, groups, context, std::identity()) == sums);
+    }
+  }
+}
+
+TEST(LabelAccumulator, SumsLabelsThatShareSlots) {
+  LabelAccumulator<double> sums(kMaxNodes);
+  for (const NodeId count : {5, 40'000, 300}) {
+    std::map<NodeId, double> expected;
+    for (NodeId i = 0; i < 3 * count; ++i) {
+      const NodeId label = hash(count, i) % count * 8192;
+      sums.add(label, i + 0.5);
+      expected[label] += i + 0.5;
+    }
+    std::map<NodeId, double> found;
+    sums.drain([&](NodeId label, double sum) { EXPECT_TRUE(found.emplace(label, sum).second); });
+    EXPECT_TRUE(found == expected);
   }
 }
 
