@@ -50,8 +50,7 @@ void for_each_row(const std::vector<Point>& points, std::vector<Band>& bands, co
         return distance <= reach(own.weight, band.heaviest);
       };
       std::size_t ahead = 0;
-      while (ahead < size && look(band.next + ahead++)) {
-      }
+      for (bool near = true; near && ahead < size; ++ahead) near = look(band.next + ahead);
       for (std::size_t back = 1; ahead + back <= size && look(band.next + size - back);) ++back;
     }
     end_row();
