@@ -1,6 +1,7 @@
 // The graph file of the METIS manual, section 4.1.1: a header "nodes edges [fmt [ncon]]", then a
 // line for each node with its size, its weights, and its neighbours with theirs, as fmt says.
 
+#include <atomic>
 #include <deque>
 
 #include "base/parallel.hpp"
@@ -162,8 +163,7 @@ Adjacency join_blocks(std::deque<Block>& blocks, const Header& header, EdgeId en
     rows.weights.resize(entries);
   data.node_weights.resize(header.node_weights);
   for (Array<double>& weights : data.node_weights) weights.resize(header.nodes);
-  context.run(blocks.size(), [&](std::size_t index, int) {
-    Block& block = blocks[index];
+  const auto join = [&](Block& block) {
     for (std::size_t i = 0; i < block.ends.size(); ++i) {
       rows.offsets[block.first_node + i + 1] = block.first_entry + block.ends[i];
       for (std::size_t j = 0; j < header.node_weights; ++j)
@@ -177,6 +177,14 @@ Adjacency join_blocks(std::deque<Block>& blocks, const Header& header, EdgeId en
       std::fill_n(rows.weights.data() + block.first_entry, block.targets.size(), 1);
     }
     block = {.lines = std::move(block.lines), .first_node = block.first_node};
+  };
+  // In order, or each thread would hold a slab that is half freed and a page that is half filled.
+  constexpr std::size_t kBlocksInRun = 8;
+  std::atomic<std::size_t> next = 0;
+  context.run(chunk_count(blocks.size(), kBlocksInRun), [&](std::size_t, int) {
+    const std::size_t first = next.fetch_add(kBlocksInRun);
+    for (std::size_t i = first; i < std::min(first + kBlocksInRun, blocks.size()); ++i)
+      join(blocks[i]);
   });
   rows.offsets[0] = 0;  // Last, since the first touch of a huge page takes long.
   return rows;
