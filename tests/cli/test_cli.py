@@ -31,6 +31,13 @@ def grid(side):
     return "".join([*across, *(f"{u - side} {u}\n" for u in nodes[side:])])
 
 
+class InFolder(unittest.TestCase):
+    def setUp(self):
+        scratch = tempfile.TemporaryDirectory()
+        self.addCleanup(scratch.cleanup)
+        self.folder = Path(scratch.name)
+
+
 class Cases(unittest.TestCase):
     def test_each_gives_its_value_or_its_error(self):
         for folder in sorted(CASES.iterdir()):
@@ -48,11 +55,9 @@ class Cases(unittest.TestCase):
                         self.assertAlmostEqual(one, other, places=10, msg=key)
 
 
-class Program(unittest.TestCase):
+class Program(InFolder):
     def setUp(self):
-        scratch = tempfile.TemporaryDirectory()
-        self.addCleanup(scratch.cleanup)
-        self.folder = Path(scratch.name)
+        super().setUp()
         self.output = self.folder / "out.csv"
 
     def file(self, name, text):

@@ -3,9 +3,9 @@
 import os
 import random
 import subprocess
-import tempfile
 import unittest
-from pathlib import Path
+
+from test_cli import InFolder
 
 GROWTH = 1.25
 BYTES_A_THREAD = 10**6
@@ -55,12 +55,7 @@ def two_hubs(leaves):
 
 
 @unittest.skipIf(os.environ.get("CUTSET_SANITIZE"), "sanitizers take memory of their own")
-class Memory(unittest.TestCase):
-    def setUp(self):
-        scratch = tempfile.TemporaryDirectory()
-        self.addCleanup(scratch.cleanup)
-        self.folder = Path(scratch.name)
-
+class Memory(InFolder):
     def run_job(self, job, threads):
         """The peak of resident bytes, and a hash of what it wrote."""
         command, *options = job.split()

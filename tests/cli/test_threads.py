@@ -2,11 +2,8 @@
 
 import json
 import random
-import tempfile
-import unittest
-from pathlib import Path
 
-from test_cli import cutset, grid
+from test_cli import InFolder, cutset, grid
 
 MACHINES = [(1, "baseline"), (2, "avx2"), (7, "avx512")]
 ON_EVERY_GRAPH = """
@@ -48,12 +45,7 @@ def roads(nodes):
     return "".join([*along, *across])
 
 
-class Threads(unittest.TestCase):
-    def setUp(self):
-        scratch = tempfile.TemporaryDirectory()
-        self.addCleanup(scratch.cleanup)
-        self.folder = Path(scratch.name)
-
+class Threads(InFolder):
     def outcome(self, *arguments):
         run = cutset(*arguments, "--json", cwd=self.folder)
         self.assertEqual((run.returncode, run.stderr), (0, ""))
