@@ -151,12 +151,14 @@ Graph make_graph(const EdgeList& edges, const BuildOptions& options, const Execu
 
 Graph make_graph(const MatrixView<std::int32_t>& matrix, const BuildOptions& options,
                  const Execution& execution) {
-  return owning(borrow_data(matrix, options, Context(execution)), Context(execution));
+  const Context context(execution);
+  return owning(borrow_data(matrix, options, context), context);
 }
 
 Graph make_graph(const MatrixView<std::int64_t>& matrix, const BuildOptions& options,
                  const Execution& execution) {
-  return owning(borrow_data(matrix, options, Context(execution)), Context(execution));
+  const Context context(execution);
+  return owning(borrow_data(matrix, options, context), context);
 }
 
 template <class Index, class Offset>

@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstdint>
 
+#include "base/random.hpp"
 #include "cutset/graph.hpp"
 
 namespace cutset {
@@ -29,14 +30,13 @@ class LabelTable {
   [[nodiscard]] Slot& operator[](NodeId label) const {
     Slot* slot = slots_ + (label & mask_);
     for (NodeId place = label; __builtin_expect(is_anothers(*slot, label), 0);) {
-      place += (label * kGoldenRatio >> kStepShift) | 1;
+      place += (label * kGoldenGamma >> kStepShift) | 1;
       slot = slots_ + (place & mask_);
     }
     return *slot;
   }
 
  private:
-  static constexpr std::uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
   static constexpr int kStepShift = 40;
 
   // One test that is nearly always false; two would be coin tosses.
